@@ -1,0 +1,19 @@
+#include "base/memory.h"
+
+static void *checked(void *block, size_t count, size_t size, Report *report) {
+    if (!block)
+        fail(report, STATUS_RESOURCE, "out of memory: could not get %.0f more bytes",
+             (double)count * (double)size);
+    return block;
+}
+
+void *allocate(size_t count, size_t size, Report *report) {
+    return checked(calloc(count ? count : 1, size ? size : 1), count, size, report);
+}
+
+void *reallocate(void *block, size_t count, size_t size, Report *report) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        return checked(NULL, count, size, report);
+    return checked(realloc(block, bytes ? bytes : 1), count, size, report);
+}

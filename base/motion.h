@@ -1,0 +1,69 @@
+// A prescribed rigid motion, by formulas or by a record, and the pose that it gives at a time.
+#ifndef SPUME_BASE_MOTION_H
+#define SPUME_BASE_MOTION_H
+
+#include "base/formula.h"
+
+enum { MOTION_X, MOTION_Y, MOTION_Z, MOTION_TURN, MOTION_CHANNELS };
+
+typedef struct {
+    double time;
+    double value[MOTION_CHANNELS]; // metres; the turn in degrees
+} MotionRow;
+
+typedef struct {
+    bool moves;
+    Formula formula[MOTION_CHANNELS]; // used where there is no record
+    MotionRow *record;                // rising in time; interpolated, and held beyond its ends
+    uint32_t record_rows;
+    Vec3 axis;  // unit vector
+    Vec3 pivot; // as drawn: it travels with the displacement
+} Motion;
+
+// Takes a point as drawn to where it is: rotation * drawn + offset.
+typedef struct {
+    Mat3 rotation;
+    Vec3 offset;
+} Pose;
+
+SHARED double motion_channel(const Motion *motion, int channel, double time) {
+    if (motion->record_rows == 0)
+        return formula_evaluate(&motion->formula[channel], vec3(0, 0, 0), time);
+    const MotionRow *rows = motion->record;
+    uint32_t low = 0, high = motion->record_rows - 1;
+    if (time <= rows[low].time)
+        return rows[low].value[channel];
+    if (time >= rows[high].time)
+        return rows[high].value[channel];
+    while (high - low > 1) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (rows[middle].time <= time)
+            low = middle;
+        else
+            high = middle;
+    }
+    const double share = (time - rows[low].time) / (rows[high].time - rows[low].time);
+    return rows[low].value[channel] + share * (rows[high].value[channel] - rows[low].value[channel]);
+}
+
+SHARED Pose motion_pose(const Motion *motion, double time) {
+    Pose pose;
+    const double turn = motion_channel(motion, MOTION_TURN, time);
+    pose.rotation = mat3_rotation(motion->axis, turn * (PI / 180));
+    const Vec3 moved =
+        vec3(motion_channel(motion, MOTION_X, time), motion_channel(motion, MOTION_Y, time),
+             motion_channel(motion, MOTION_Z, time));
+    pose.offset =
+        vec3_add(moved, vec3_sub(motion->pivot, mat3_apply(&pose.rotation, motion->pivot)));
+    return pose;
+}
+
+SHARED Vec3 pose_apply(const Pose *pose, Vec3 drawn) {
+    return vec3_add(mat3_apply(&pose->rotation, drawn), pose->offset);
+}
+
+SHARED Vec3 pose_undo(const Pose *pose, Vec3 placed) {
+    return mat3_apply_transposed(&pose->rotation, vec3_sub(placed, pose->offset));
+}
+
+#endif

@@ -1,0 +1,31 @@
+// What lets one header compile as C11 for the host and as CUDA C++ for the device.
+#ifndef SPUME_BASE_PORTABLE_H
+#define SPUME_BASE_PORTABLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// SHARED marks a function that both back ends run; HOT also forces it inline.
+#ifdef __CUDACC__
+#define SHARED static inline __host__ __device__
+#define HOT static __forceinline__ __host__ __device__
+#define UNROLL _Pragma("unroll")
+#else
+#define SHARED static inline
+#define HOT static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 32")
+#endif
+
+#ifdef __cplusplus
+#define BEGIN_C extern "C" {
+#define END_C }
+#else
+#define BEGIN_C
+#define END_C
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PI 3.14159265358979323846
+
+#endif

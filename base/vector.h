@@ -1,0 +1,84 @@
+// Vectors and rotations in double. Two-dimensional ones have z = 0.
+#ifndef SPUME_BASE_VECTOR_H
+#define SPUME_BASE_VECTOR_H
+
+#include "base/portable.h"
+
+#include <math.h>
+
+typedef struct {
+    double x, y, z;
+} Vec3;
+
+typedef struct {
+    Vec3 row[3];
+} Mat3;
+
+SHARED Vec3 vec3(double x, double y, double z) {
+    const Vec3 v = {x, y, z};
+    return v;
+}
+
+SHARED double vec3_get(Vec3 v, int axis) {
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+SHARED Vec3 vec3_with(Vec3 v, int axis, double value) {
+    return vec3(axis == 0 ? value : v.x, axis == 1 ? value : v.y, axis == 2 ? value : v.z);
+}
+
+SHARED Vec3 vec3_add(Vec3 a, Vec3 b) {
+    return vec3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+SHARED Vec3 vec3_sub(Vec3 a, Vec3 b) {
+    return vec3(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+SHARED Vec3 vec3_scale(Vec3 v, double factor) {
+    return vec3(v.x * factor, v.y * factor, v.z * factor);
+}
+
+// a + factor * b
+SHARED Vec3 vec3_step(Vec3 a, double factor, Vec3 b) {
+    return vec3(a.x + factor * b.x, a.y + factor * b.y, a.z + factor * b.z);
+}
+
+SHARED Vec3 vec3_min(Vec3 a, Vec3 b) {
+    return vec3(a.x < b.x ? a.x : b.x, a.y < b.y ? a.y : b.y, a.z < b.z ? a.z : b.z);
+}
+
+SHARED Vec3 vec3_max(Vec3 a, Vec3 b) {
+    return vec3(a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z);
+}
+
+SHARED double vec3_dot(Vec3 a, Vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+SHARED Vec3 vec3_cross(Vec3 a, Vec3 b) {
+    return vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+SHARED double vec3_length(Vec3 v) {
+    return sqrt(vec3_dot(v, v));
+}
+
+SHARED Vec3 mat3_apply(const Mat3 *m, Vec3 v) {
+    return vec3(vec3_dot(m->row[0], v), vec3_dot(m->row[1], v), vec3_dot(m->row[2], v));
+}
+
+SHARED Vec3 mat3_apply_transposed(const Mat3 *m, Vec3 v) {
+    return vec3_step(vec3_step(vec3_scale(m->row[0], v.x), v.y, m->row[1]), v.z, m->row[2]);
+}
+
+// A right-handed turn about the unit vector `a` (Rodrigues' formula).
+SHARED Mat3 mat3_rotation(Vec3 a, double radians) {
+    const double c = cos(radians), s = sin(radians), k = 1 - c;
+    const Mat3 m = {{{c + k * a.x * a.x, k * a.x * a.y - s * a.z, k * a.x * a.z + s * a.y},
+                     {k * a.x * a.y + s * a.z, c + k * a.y * a.y, k * a.y * a.z - s * a.x},
+                     {k * a.x * a.z - s * a.y, k * a.y * a.z + s * a.x, c + k * a.z * a.z}}};
+    return m;
+}
+
+#endif

@@ -1,0 +1,20 @@
+// A table of numbers that grows by rows and reads back exactly.
+#ifndef SPUME_OUTPUT_CSV_H
+#define SPUME_OUTPUT_CSV_H
+
+#include "output/file.h"
+
+typedef struct {
+    FILE *stream;
+    char path[PATH_SIZE];
+    size_t columns;
+} CsvFile;
+
+Status csv_open(CsvFile *csv, const char *path, const char *const *names, size_t columns,
+                Report *report);
+// A NaN leaves its cell empty. The row is in the file when this returns.
+Status csv_write_row(CsvFile *csv, const double *values, Report *report);
+// Also takes a zeroed or closed CsvFile.
+Status csv_close(CsvFile *csv, Report *report);
+
+#endif

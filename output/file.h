@@ -1,0 +1,26 @@
+// Files that are whole or absent, and folders for them.
+#ifndef SPUME_OUTPUT_FILE_H
+#define SPUME_OUTPUT_FILE_H
+
+#include "base/status.h"
+
+#include <stdio.h>
+
+enum { PATH_SIZE = 4096 };
+
+// Written under another name, and renamed once complete.
+typedef struct {
+    FILE *stream;
+    char path[PATH_SIZE], temporary[PATH_SIZE];
+} AtomicFile;
+
+Status atomic_file_open(AtomicFile *file, const char *path, Report *report);
+// Checks every write so far and publishes the file. On failure an older file at the path stays.
+Status atomic_file_commit(AtomicFile *file, Report *report);
+void atomic_file_abandon(AtomicFile *file);
+
+Status path_join(char joined[PATH_SIZE], const char *folder, const char *name, Report *report);
+// Makes the folder and its parents.
+Status folder_make(const char *path, Report *report);
+
+#endif

@@ -1,0 +1,32 @@
+// Legacy VTK point clouds, and the series file that gives ParaView their times.
+#ifndef SPUME_OUTPUT_VTK_H
+#define SPUME_OUTPUT_VTK_H
+
+#include "base/status.h"
+
+typedef enum { VTK_INT32, VTK_FLOAT, VTK_DOUBLE } VtkType;
+
+typedef struct {
+    const char *name;
+    VtkType type;
+    int components;     // a symmetric tensor is XX YY ZZ XY YZ XZ
+    const void *values; // in the host's byte order, a point's components together
+} VtkArray;
+
+typedef struct {
+    const char *title;
+    size_t count;
+    const double *points; // x y z
+    double resolution;    // m: points are written as doubles where floats would be coarser
+    const VtkArray *arrays;
+    size_t array_count;
+    bool ascii;
+} VtkCloud;
+
+Status vtk_write(const char *path, const VtkCloud *cloud, Report *report);
+
+// Writes `path` listing frames 0 to count - 1, frame k being named PREFIX + "%05d.vtk".
+Status vtk_write_series(const char *path, const char *prefix, const double *times, size_t count,
+                        Report *report);
+
+#endif

@@ -1,0 +1,36 @@
+// Turns a scene's shapes into particle sites.
+#ifndef SPUME_SIM_GEOMETRY_SAMPLING_H
+#define SPUME_SIM_GEOMETRY_SAMPLING_H
+
+#include "sim/scene/scene.h"
+
+typedef struct {
+    Vec3 *position;
+    size_t count;
+} BodySites;
+
+// The part of one lattice cell that lies in a wall. All is as drawn, before any motion.
+typedef struct {
+    Vec3 position;   // the centroid of that part
+    Vec3 normal;     // unit vector towards the nearest surface that material can touch
+    double depth;    // distance to that surface, m
+    double fraction; // of the cell's volume, in (0, 1]
+} WallSite;
+
+typedef struct {
+    WallSite *site;
+    size_t count;
+} WallSites;
+
+typedef struct {
+    BodySites *bodies; // one for each of the scene's bodies
+    WallSites *walls;  // likewise
+    int body_count, wall_count;
+} Sites;
+
+// `support` is the kernel's radius in metres: how deep a wall must be sampled, and how thick it
+// must be to hold. Whatever this returns, sites_free releases the result.
+Status sites_sample(Sites *sites, const Scene *scene, double support, Report *report);
+void sites_free(Sites *sites);
+
+#endif

@@ -1,0 +1,124 @@
+// A scene as the user wrote it: read, checked and in SI units, with nothing derived yet.
+#ifndef SPUME_SIM_SCENE_SCENE_H
+#define SPUME_SIM_SCENE_SCENE_H
+
+#include "base/motion.h"
+#include "base/status.h"
+
+enum { NAME_SIZE = 128, NONE = -1 };
+
+// A number that the scene leaves to Spume is NaN.
+#define AUTOMATIC ((double)NAN)
+
+static inline bool is_given(double value) {
+    return !isnan(value);
+}
+
+typedef enum { MODEL_FLUID, MODEL_ELASTIC } Model;
+
+typedef struct {
+    char name[NAME_SIZE];
+    int line;
+    Model model;
+    double density;
+    // fluid
+    double viscosity;                                                        // Pa s
+    double sound_speed, artificial_viscosity, shifting, background_pressure; // or AUTOMATIC
+    // elastic
+    double youngs_modulus, poisson_ratio;
+    double damping; // 1/s
+} SceneMaterial;
+
+typedef enum { SHAPE_BOX, SHAPE_SPHERE, SHAPE_CYLINDER, SHAPE_POLYGON } ShapeKind;
+
+typedef struct {
+    ShapeKind kind;
+    Vec3 min, max;               // box
+    Vec3 center;                 // sphere
+    Vec3 from, to;               // cylinder
+    double radius, inner_radius; // sphere, cylinder
+    Vec3 *points;                // polygon
+    size_t point_count;
+    Pose placement; // from angle, axis, pivot and offset
+    Formula where;  // of the placed site
+} Shape;
+
+typedef struct {
+    char name[NAME_SIZE];
+    int line;
+    int material;
+    Shape shape;
+    // A particle starts at velocity + velocity_formula + angular_velocity x (site - centre of mass).
+    Vec3 velocity;
+    Formula velocity_formula[3];
+    Vec3 angular_velocity; // rad/s
+    Formula pressure;
+} SceneBody;
+
+typedef struct {
+    char name[NAME_SIZE];
+    int line;
+    Shape shape;
+    bool hollow;
+    unsigned open_faces; // bit 2 * axis for the low face, 2 * axis + 1 for the high one
+    bool no_slip;
+    Vec3 surface_velocity; // turns with the wall
+    Motion motion;
+} SceneWall;
+
+typedef enum {
+    PROBE_PRESSURE,
+    PROBE_LEVEL,
+    PROBE_VELOCITY,
+    PROBE_FORCE,
+    PROBE_TRACK,
+    PROBE_EXTENT,
+} ProbeType;
+
+// Bodies and walls share one numbering, as parts: the bodies first, then the walls.
+typedef struct {
+    char name[NAME_SIZE];
+    int line;
+    ProbeType type;
+    Vec3 at; // where `of` is NONE; a level probe's last axis is 0
+    int of;  // a part, or NONE
+    int on;  // the part that it rides on, or NONE
+} SceneProbe;
+
+typedef struct {
+    char *path;
+
+    int dimensions;
+    double spacing, end_time;
+    Vec3 gravity;
+    double smoothing, cfl, time_step; // or AUTOMATIC
+    bool double_precision;
+    bool periodic[3];
+    Vec3 period_low, period_high;
+    Vec3 bounds_min, bounds_max; // infinite where not given
+
+    double frame_interval; // 0 for no frames
+    double probe_interval;
+    bool ascii_frames;
+
+    SceneMaterial *materials;
+    SceneBody *bodies;
+    SceneWall *walls;
+    SceneProbe *probes;
+    int material_count, body_count, wall_count, probe_count;
+} Scene;
+
+// Settings from the command line, each as "simulation.spacing=0.01".
+typedef struct {
+    const char *const *items;
+    size_t count;
+} Overrides;
+
+// After either call, whatever it returned, scene_free releases the scene.
+Status scene_read_file(Scene *scene, const char *path, Overrides overrides, Report *report);
+// `path` names the text in messages, and the files that it mentions are relative to it.
+Status scene_read_text(Scene *scene, const char *path, const char *text, Overrides overrides,
+                       Report *report);
+void scene_free(Scene *scene);
+
+#endif
