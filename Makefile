@@ -1,0 +1,82 @@
+# `make help` lists the targets and the options.
+
+BUILD ?= build
+REFERENCE ?= ../shared/reference
+PYTHON ?= python3
+PVPYTHON ?= pvpython
+
+MAKEFLAGS += --no-builtin-rules
+ifeq ($(filter -j%,$(MAKEFLAGS)),)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 2)
+endif
+ifneq ($(filter clean format,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := all
+
+include mk/toolchain.mk
+include mk/build.mk
+include mk/lint.mk
+
+.PHONY: all run test test-programs test-paraview sanitize-gpu validate clean help
+
+all: $(PROGRAM)
+
+run: $(PROGRAM)
+	$(PROGRAM) run scenes/dam_break_2d.ini --out out/dam_break_2d --force
+	@echo "Open out/dam_break_2d/particles.vtk.series and walls.vtk in ParaView, and press play."
+	@echo "The gauges' readings are in out/dam_break_2d/probes.csv."
+
+test-programs: $(PROGRAM) $(TEST_PROGRAMS)
+
+test: test-programs
+	@tests/run.sh $(BUILD)
+	@if command -v $(PYTHON) >/dev/null; then \
+	    $(PYTHON) -m validation --coarse --spume $(PROGRAM) --out out/validation-coarse; \
+	else \
+	    echo "Skipped the coarse validation cases: they need $(PYTHON)."; \
+	fi
+
+test-paraview: $(PROGRAM)
+	@command -v $(PVPYTHON) >/dev/null || \
+	    { echo "This needs pvpython: sudo apt-get install paraview python3-paraview" >&2; exit 1; }
+	SPUME=$(abspath $(PROGRAM)) $(PVPYTHON) tests/paraview/test_frames.py
+
+sanitize-gpu: $(PROGRAM) $(BUILD)/tests/kernels/test_partial_blocks
+	@tests/sanitize-gpu.sh $(BUILD)
+
+validate: $(PROGRAM)
+	REFERENCE=$(REFERENCE) $(PYTHON) -m validation --spume $(PROGRAM) \
+	    $(addprefix --case ,$(CASE)) $(addprefix --device ,$(DEVICE)) $(addprefix --jobs ,$(JOBS))
+
+clean:
+	rm -rf $(BUILD)
+
+define HELP
+Targets
+  all            build $(PROGRAM) (the default)
+  run            simulate a 2-D dam break
+  test           run the unit tests, then the coarse validation cases
+  test-programs  build the unit tests; tests/run.sh runs them without make
+  test-paraview  read Spume's output back with VTK and ParaView
+  sanitize-gpu   run the GPU code under compute-sanitizer
+  validate       compare with theory and experiment
+                 (CASE=name, DEVICE=cpu|gpu|mixed, JOBS=n, REFERENCE=folder of records)
+  lint           run clang-format, clang-tidy, ruff and mypy
+  format         reformat the source
+  clean          remove $(BUILD)
+
+Options
+  BUILD=folder       where to build
+  CUDA=0             build for the CPU only, even where there is nvcc
+  CUDA_ARCH="80 90"  GPU architectures (default: the local GPU's, or else a common few)
+  DEBUG=1            add debugging information
+  SANITIZE=1         build for the CPU only, with ASan and UBSan
+  WERROR=1           make warnings in the product's source errors
+  FETCH=1            use packages fetched into .deps/ in place of the system's libraries
+  V=1                show every command
+endef
+
+help:
+	@: $(info $(HELP))

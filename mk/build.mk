@@ -1,0 +1,105 @@
+# What is compiled, in which variants, and how it is linked.
+
+ROOMS := base neighbor kernels output sim
+find = $(sort $(shell find $1 -type f -name '$2' 2>/dev/null))
+
+PRODUCT_C := $(call find,$(ROOMS),*.c)
+CLI_C := $(filter sim/cli/%,$(PRODUCT_C))
+SIMD_C := $(filter %.simd.c,$(PRODUCT_C))
+PLAIN_C := $(filter-out $(CLI_C) $(SIMD_C),$(PRODUCT_C))
+PRODUCT_CU := $(if $(NVCC),$(call find,$(ROOMS),*.cu))
+TEST_C := $(call find,tests,test_*.c)
+SUPPORT_C := $(wildcard tests/support/*.c)
+
+# A variant's name is a list of words such as avx2-double, each standing for its FLAGS_word.
+# Only kernels/ comes in both precisions.
+SIMD_VARIANTS := $(foreach set,$(INSTRUCTION_SETS),$(addprefix $(set)-,$(PRECISIONS)))
+variant_flags = $(foreach word,$(subst -, ,$1),$(FLAGS_$(word)))
+objects = $(foreach variant,$1,$(patsubst %,$(BUILD)/objects/$(variant)/%.o,$2))
+
+# The slowest come first, so that they do not end the build alone.
+LIBRARY_OBJECTS := \
+    $(call objects,$(PRECISIONS),$(filter kernels/%,$(PRODUCT_CU))) \
+    $(call objects,plain,$(filter-out kernels/%,$(PRODUCT_CU))) \
+    $(call objects,$(SIMD_VARIANTS),$(filter kernels/%,$(SIMD_C))) \
+    $(call objects,$(INSTRUCTION_SETS),$(filter-out kernels/%,$(SIMD_C))) \
+    $(call objects,plain,$(PLAIN_C))
+CLI_OBJECTS := $(call objects,plain,$(CLI_C))
+SUPPORT_OBJECTS := $(call objects,test,$(SUPPORT_C))
+TEST_OBJECTS := $(call objects,test,$(TEST_C))
+
+PROGRAM := $(BUILD)/spume
+ARCHIVE := $(BUILD)/libspume.a
+SHARED_LIBRARY := $(BUILD)/lib/libspume.so
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_C))
+# Device code is large, so the tests share one copy of it.
+TESTED_LIBRARY := $(if $(NVCC),$(SHARED_LIBRARY),$(ARCHIVE))
+
+ifeq ($(V),1)
+announce = @mkdir -p $(@D)
+else
+announce = @mkdir -p $(@D); echo "  $1"
+Q := @
+endif
+
+# Each file of settings is rewritten only when it differs, and then rebuilds what depends on it.
+SETTINGS := $(BUILD)/settings
+SETTING_c = $(CC) $(C_FLAGS) $(C_ERRORS) $(SIMD_FLAGS) $(CFLAGS) \
+    $(call variant_flags,$(SIMD_VARIANTS))
+SETTING_cuda = $(NVCC) $(CUDA_FLAGS) $(CUDA_ERRORS) $(NVCCFLAGS)
+SETTING_link = $(LINK_FLAGS) $(LIBRARIES) $(LIBRARY_OBJECTS) $(CLI_OBJECTS) $(SUPPORT_OBJECTS)
+remember = mkdir -p $(@D); [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
+
+.PHONY: always
+$(SETTINGS)/c $(SETTINGS)/cuda $(SETTINGS)/link: always
+	@text='$(subst ','\'',$(strip $(SETTING_$(@F))))'; $(remember)
+
+# These hold two lines: the compiler's flags and the linker's.
+$(SETTINGS)/inih $(SETTINGS)/cmocka: always
+	@text=$$(CC='$(CC)' FETCH='$(FETCH)' mk/find-library.sh $(@F) $(BUILD)/lib) || exit; $(remember)
+compile_with = $(shell sed -n 1p $(SETTINGS)/$1)
+link_with = $(shell sed -n 2p $(SETTINGS)/$1)
+
+DEPENDENCY_FLAGS = -MMD -MP -MF $(@:.o=.d)
+
+define variant_rules
+$(BUILD)/objects/$1/%.c.o: %.c $(SETTINGS)/c $(SETTINGS)/inih
+	$$(call announce,CC    $$< $(filter-out plain,$1))
+	$(Q)$$(CC) $$(C_FLAGS) $$(C_ERRORS) $(if $(filter-out plain,$1),$(SIMD_FLAGS)) \
+	    $(call variant_flags,$1) $$(call compile_with,inih) $$(CFLAGS) $$(DEPENDENCY_FLAGS) -c $$< -o $$@
+
+$(BUILD)/objects/$1/%.cu.o: %.cu $(SETTINGS)/cuda
+	$$(call announce,NVCC  $$< $(filter-out plain,$1))
+	$(Q)$$(NVCC) $$(CUDA_FLAGS) $$(CUDA_ERRORS) $(call variant_flags,$1) $$(NVCCFLAGS) \
+	    $$(DEPENDENCY_FLAGS) -c $$< -o $$@
+endef
+$(foreach variant,plain $(PRECISIONS) $(INSTRUCTION_SETS) $(SIMD_VARIANTS),\
+    $(eval $(call variant_rules,$(variant))))
+
+$(TEST_OBJECTS) $(SUPPORT_OBJECTS): $(BUILD)/objects/test/%.o: % $(SETTINGS)/c $(SETTINGS)/cmocka
+	$(call announce,CC    $<)
+	$(Q)$(CC) $(C_FLAGS) $(call compile_with,cmocka) $(CFLAGS) $(DEPENDENCY_FLAGS) -c $< -o $@
+
+# A thin archive, which names the objects and does not copy them.
+$(ARCHIVE): $(LIBRARY_OBJECTS) $(SETTINGS)/link
+	$(call announce,AR    $@)
+	$(Q)rm -f $@ && $(AR) rcsT $@ $(LIBRARY_OBJECTS)
+
+$(SHARED_LIBRARY): $(LIBRARY_OBJECTS) $(SETTINGS)/link $(SETTINGS)/inih
+	$(call announce,LINK  $@)
+	$(Q)$(CC) -shared -Wl,-soname,$(@F) $(LINK_FLAGS) $(LIBRARY_OBJECTS) $(call link_with,inih) \
+	    $(LIBRARIES) -o $@
+
+$(PROGRAM): $(ARCHIVE) $(CLI_OBJECTS) $(SETTINGS)/inih
+	$(call announce,LINK  $@)
+	$(Q)$(CC) $(LINK_FLAGS) $(CLI_OBJECTS) $(ARCHIVE) $(call link_with,inih) $(LIBRARIES) -o $@
+	@echo "Built $@ ($(BUILD_NOTE))."
+
+# The run path is relative to the program, so that the build folder can move to another machine.
+$(TEST_PROGRAMS): $(BUILD)/%: $(BUILD)/objects/test/%.c.o $(SUPPORT_OBJECTS) $(TESTED_LIBRARY)
+	$(call announce,LINK  $@)
+	$(Q)$(CC) $(LINK_FLAGS) $^ $(call link_with,inih) $(call link_with,cmocka) -lm \
+	    -Wl,-rpath,'$$ORIGIN/$(shell echo $(*D) | sed 's|[^/][^/]*|..|g')/lib' -o $@
+
+-include $(wildcard $(patsubst %.o,%.d,\
+    $(LIBRARY_OBJECTS) $(CLI_OBJECTS) $(SUPPORT_OBJECTS) $(TEST_OBJECTS)))

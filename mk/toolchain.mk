@@ -1,0 +1,63 @@
+# Compilers and their flags. CFLAGS, NVCCFLAGS and LDFLAGS are the user's, and come last.
+
+ifeq ($(SANITIZE),1)
+override CUDA := 0
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+endif
+
+ifeq ($(CUDA),0)
+override NVCC :=
+else ifndef NVCC
+NVCC := $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
+endif
+ifeq ($(CUDA)$(NVCC),1)
+$(error CUDA=1 needs nvcc, on the PATH or in /usr/local/cuda/bin)
+endif
+
+DEFINES := -I. -DSPUME_CUDA=$(if $(NVCC),1,0)
+C_LANGUAGE := -std=c11 -D_POSIX_C_SOURCE=200809L -fopenmp $(DEFINES)
+C_WARNINGS := -Wall -Wextra -Wshadow -Wconversion
+C_ERRORS := $(if $(filter 1,$(WERROR)),-Werror)
+# Position-independent, since the tests may take the objects as a shared library.
+C_FLAGS := $(C_LANGUAGE) $(C_WARNINGS) -O2 -fno-math-errno -ffp-contract=fast \
+    -fPIC -fno-semantic-interposition $(SANITIZERS) $(if $(SANITIZERS),-g1) \
+    $(if $(filter 1,$(DEBUG)),-g)
+LINK_FLAGS := -fopenmp -pthread $(SANITIZERS) $(LDFLAGS)
+LIBRARIES := -lm
+
+INSTRUCTION_SETS := generic $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+SIMD_FLAGS := -O3 -Wno-psabi
+FLAGS_generic := -DSPUME_ISA=generic
+FLAGS_avx2 := -DSPUME_ISA=avx2 -mavx2 -mfma -mbmi2 -mpopcnt
+FLAGS_avx512 := -DSPUME_ISA=avx512 -mavx2 -mfma -mbmi2 -mpopcnt \
+    -mavx512f -mavx512dq -mavx512vl -mavx512bw
+
+PRECISIONS := mixed double
+FLAGS_mixed := -DSPUME_DOUBLE=0
+FLAGS_double := -DSPUME_DOUBLE=1
+
+ifneq ($(NVCC),)
+
+ifndef CUDA_ARCH
+SUPPORTED_ARCH := $(patsubst compute_%,%,$(shell $(NVCC) --list-gpu-arch))
+LOCAL_ARCH := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d .)
+# Code for x.0 runs on every x.y, and later GPUs compile the PTX. Toolkit 13 begins at 7.5.
+COMMON_ARCH := $(firstword $(filter $(SUPPORTED_ARCH),70 75)) 80 90
+CUDA_ARCH := $(or $(sort $(filter $(SUPPORTED_ARCH),$(LOCAL_ARCH))),$(COMMON_ARCH))
+endif
+NEWEST_ARCH := $(lastword $(shell printf '%s\n' $(CUDA_ARCH) | sort -n))
+
+CUDA_ERRORS := $(if $(C_ERRORS),-Werror all-warnings -Xcompiler -Werror)
+CUDA_FLAGS := -std=c++17 -O3 -lineinfo $(DEFINES) -Xcompiler -fPIC,-Wall,-Wextra \
+    --threads 0 -Wno-deprecated-gpu-targets -Xfatbin -compress-all $(if $(filter 1,$(DEBUG)),-g) \
+    $(foreach arch,$(CUDA_ARCH),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+    -gencode arch=compute_$(NEWEST_ARCH),code=compute_$(NEWEST_ARCH)
+
+# nvcc knows where its libraries are, whichever way the toolkit was installed.
+CUDA_FOLDERS := $(shell $(NVCC) --dryrun -x cu -c /dev/null 2>&1 | sed -n 's/^.. LIBRARIES=//p')
+LIBRARIES += $(CUDA_FOLDERS) -lcudart_static -lstdc++ -ldl -lrt
+BUILD_NOTE := for the CPU and for CUDA architectures $(CUDA_ARCH)
+
+else
+BUILD_NOTE := CPU-only: $(if $(filter 0,$(CUDA)),CUDA is turned off,nvcc was not found)
+endif

@@ -1,0 +1,46 @@
+#!/bin/sh
+# Usage: tests/run.sh [BUILD [PATTERN]]
+#
+# Runs the test programs that `make test-programs` left in BUILD, or those whose path holds
+# PATTERN. Needs no make, so that a build can be tested on another machine.
+set -u
+
+build=$(cd "${1:-build}" && pwd) || exit 2
+pattern=${2:-}
+cd "$(dirname "$0")/.." || exit 2
+export SPUME="$build/spume" CMOCKA_MESSAGE_OUTPUT=STDOUT
+
+log=$(mktemp) || exit 2
+trap 'rm -f "$log"' EXIT
+trap 'exit 130' INT TERM
+
+# Prints how many cases passed, failed and were skipped. A case that began and did not end failed.
+count_cases() {
+    awk '/\[ RUN      \]/ { begun++; running = 1 }
+         /\[       OK \]/ && running { passed++; running = 0 }
+         /\[  SKIPPED \]/ && running { skipped++; running = 0 }
+         /\[  FAILED  \]/ { running = 0 }
+         END { print passed + 0, begun - passed - skipped, skipped + 0 }' "$log"
+}
+
+passed=0 failed=0 skipped=0
+for source in $(find tests -name 'test_*.c' -path "*$pattern*" | sort); do
+    start=$(date +%s)
+    "$build/${source%.c}" >"$log" 2>&1
+    status=$?
+    set -- $(count_cases)
+    # A crash or a sanitizer's report outside every case is a failure too, and so is silence.
+    if [ "$2" -eq 0 ] && { [ "$status" -ne 0 ] || [ $(($1 + $3)) -eq 0 ]; }; then
+        set -- "$1" 1 "$3"
+    fi
+    if [ "$2" -ne 0 ]; then
+        cat "$log"
+        echo "${source%.c} ended with status $status"
+    fi
+    printf '%-42s %3d passed %3d failed %3d skipped %4d s\n' \
+        "${source%.c}" "$1" "$2" "$3" $(($(date +%s) - start))
+    passed=$((passed + $1)) failed=$((failed + $2)) skipped=$((skipped + $3))
+done
+
+echo "$passed passed, $failed failed, $skipped skipped"
+[ "$failed" -eq 0 ] && [ $((passed + skipped)) -gt 0 ]
