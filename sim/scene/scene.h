@@ -48,7 +48,8 @@ typedef struct {
     int line;
     int material;
     Shape shape;
-    // A particle starts at velocity + velocity_formula + angular_velocity x (site - centre of mass).
+    // A particle starts at velocity + velocity_formula + angular_velocity x (site - centre of
+    // mass).
     Vec3 velocity;
     Formula velocity_formula[3];
     Vec3 angular_velocity; // rad/s

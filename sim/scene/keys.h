@@ -1,0 +1,92 @@
+// The table of keys, and the reading of one section by it.
+#ifndef SPUME_SIM_SCENE_KEYS_H
+#define SPUME_SIM_SCENE_KEYS_H
+
+#include "sim/scene/document.h"
+
+typedef struct {
+    Vec3 *points;
+    size_t count;
+} PointList;
+
+// Where the keys of one section land. Those that a scene stores as typed go straight into its
+// structs; the others wait here to be combined.
+typedef struct {
+    Scene scene;
+    SceneMaterial material;
+    SceneBody body;
+    SceneWall wall;
+    SceneProbe probe;
+
+    int variant; // the section's Model, ShapeKind or ProbeType
+    int planar;  // dimensions = 2
+    double period[3][2];
+
+    Shape shape;
+    PointList outline; // owned
+    double angle;
+    Vec3 axis, pivot, offset;
+    const char *motion_file;
+} Draft;
+
+// Each kind with the type that it is stored as.
+typedef enum {
+    VALUE_NUMBER,    // double
+    VALUE_AUTOMATIC, // double; "automatic" is AUTOMATIC
+    VALUE_INTERVAL,  // double; "none" is 0
+    VALUE_SPAN,      // double[2]: low, high
+    VALUE_VECTOR,    // Vec3
+    VALUE_DIRECTION, // Vec3, made a unit vector
+    VALUE_GRAVITY,   // Vec3; one number points down
+    VALUE_SPIN,      // Vec3; in 2-D one number, about z
+    VALUE_LOCATION,  // Vec3; a level probe's lacks the last axis
+    VALUE_POINTS,    // PointList
+    VALUE_CHOICE,    // int: the position of the word
+    VALUE_SWITCH,    // bool: whether it is the second word, or with no words, "yes"
+    VALUE_FACES,     // unsigned
+    VALUE_FIELD,     // Formula in x, y, z
+    VALUE_HISTORY,   // Formula in t
+    VALUE_MATERIAL,  // int
+    VALUE_PART,      // int
+    VALUE_PATH,      // const char *, borrowed from the document
+} ValueKind;
+
+typedef struct {
+    double low, high;
+    bool excludes_low, excludes_high;
+    const char *wording;
+} Range;
+
+// Both lists end in NULL.
+typedef struct {
+    const char *const *available, *const *unavailable;
+} Words;
+
+typedef struct {
+    unsigned sections; // a bit for each SectionKind
+    const char *name;
+    ValueKind kind;
+    size_t offset; // in a Draft
+    const Range *range;
+    const Words *words;
+    const char *example; // marks a key that must be given wherever it applies
+    unsigned variants;   // a bit for each variant that it applies to; 0 for all
+    bool selects;        // its value is the section's variant
+    bool needs_3d;
+} Key;
+
+// What reading a value depends on.
+typedef struct {
+    const Document *document;
+    int dimensions;
+    Report *report;
+} Reading;
+
+// Stores every entry of `section` in `draft`, which holds the defaults. Refuses keys that are
+// unknown, missing or out of place.
+Status keys_read_section(const Reading *reading, const Section *section, Draft *draft);
+
+// Reads the one key that all the others depend on.
+Status keys_read_dimensions(Reading *reading, const Section *simulation);
+
+#endif

@@ -1,0 +1,274 @@
+// Builds a scene section by section: defaults, then the keys, then the rules that join keys.
+#include "sim/scene/scene.h"
+
+#include "base/memory.h"
+#include "sim/scene/motion_file.h"
+#include "sim/scene/shape.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+static const double standard_gravity = 9.81;
+static const double most_outputs = 1e9;
+
+static Draft default_draft(const Scene *scene) {
+    const Vec3 z_axis = vec3(0, 0, 1);
+    return (Draft){
+        .scene = *scene,
+        .material = {.sound_speed = AUTOMATIC,
+                     .artificial_viscosity = AUTOMATIC,
+                     .shifting = AUTOMATIC,
+                     .background_pressure = AUTOMATIC},
+        .wall.motion.axis = z_axis,
+        .probe = {.of = NONE, .on = NONE},
+        .axis = z_axis,
+    };
+}
+
+static void set_simulation_defaults(Scene *scene, int dimensions) {
+    scene->dimensions = dimensions;
+    scene->gravity = vec3_with(vec3(0, 0, 0), dimensions - 1, -standard_gravity);
+    scene->smoothing = scene->cfl = scene->time_step = AUTOMATIC;
+    scene->bounds_min = vec3(-HUGE_VAL, -HUGE_VAL, -HUGE_VAL);
+    scene->bounds_max = vec3(HUGE_VAL, HUGE_VAL, HUGE_VAL);
+}
+
+static Status set_period(const Reading *reading, const Section *section, const double *span,
+                         int axis, Scene *scene) {
+    static const char *const keys[] = {"periodic_x", "periodic_y", "periodic_z"};
+    const Entry *entry = section_entry(section, keys[axis]);
+    if (!entry)
+        return STATUS_OK;
+    const double length = span[1] - span[0], cells = length / scene->spacing;
+    const double whole = fmax(1, round(cells));
+    // Loose enough for a spacing such as 1/3 that is typed with seven digits.
+    if (fabs(cells - whole) > fmin(1e-6 * whole, 1e-3))
+        return fail_at(reading->report, entry->origin,
+                       "the period is %.9g spacings of %.9g, and must be a whole number; use "
+                       "spacing = %.12g, or end the period at %.12g",
+                       cells, scene->spacing, length / whole, span[0] + whole * scene->spacing);
+    scene->periodic[axis] = true;
+    scene->period_low = vec3_with(scene->period_low, axis, span[0]);
+    scene->period_high = vec3_with(scene->period_high, axis, span[1]);
+    return STATUS_OK;
+}
+
+static Status add_simulation(const Reading *reading, const Section *section, Draft *draft,
+                             Scene *scene) {
+    *scene = draft->scene;
+    if (scene->dimensions == 2) {
+        scene->bounds_min.z = -HUGE_VAL;
+        scene->bounds_max.z = HUGE_VAL;
+    }
+    for (int axis = 0; axis < scene->dimensions; axis++) {
+        TRY(set_period(reading, section, draft->period[axis], axis, scene));
+        const double low = vec3_get(scene->bounds_min, axis);
+        const double high = vec3_get(scene->bounds_max, axis);
+        if (low >= high)
+            return fail_at(reading->report, section_origin(section, "bounds_max"),
+                           "'bounds_max' must be above 'bounds_min' on every axis, but %c runs "
+                           "from %g to %g",
+                           'x' + axis, low, high);
+    }
+    scene->frame_interval = scene->end_time / 100;
+    scene->probe_interval = scene->end_time / 1000;
+    return STATUS_OK;
+}
+
+static Status check_interval(const Reading *reading, const Section *section, const char *key,
+                             double interval, double end_time) {
+    if (interval > 0 && end_time / interval > most_outputs)
+        return fail_at(reading->report, section_origin(section, key),
+                       "'%s' would write %.3g times in this run; use at least %g", key,
+                       end_time / interval, end_time / most_outputs);
+    return STATUS_OK;
+}
+
+static Status add_output(const Reading *reading, const Section *section, Draft *draft,
+                         Scene *scene) {
+    *scene = draft->scene;
+    TRY(check_interval(reading, section, "interval", scene->frame_interval, scene->end_time));
+    return check_interval(reading, section, "probe_interval", scene->probe_interval,
+                          scene->end_time);
+}
+
+static Status add_material(const Reading *reading, const Section *section, Draft *draft,
+                           Scene *scene) {
+    (void)reading;
+    SceneMaterial *material = &scene->materials[scene->material_count++];
+    *material = draft->material;
+    memcpy(material->name, section->name, NAME_SIZE);
+    material->line = section->origin.line;
+    material->model = (Model)draft->variant;
+    return STATUS_OK;
+}
+
+static Status add_body(const Reading *reading, const Section *section, Draft *draft, Scene *scene) {
+    TRY(shape_complete(reading, section, draft));
+    SceneBody *body = &scene->bodies[scene->body_count++];
+    *body = draft->body;
+    memcpy(body->name, section->name, NAME_SIZE);
+    body->line = section->origin.line;
+    body->shape = draft->shape;
+    draft->outline.points = NULL;
+    return STATUS_OK;
+}
+
+static Status complete_motion(const Reading *reading, const Section *section, const char *file,
+                              SceneWall *wall) {
+    Motion *motion = &wall->motion;
+    motion->moves = file != NULL;
+    for (int channel = 0; channel < MOTION_CHANNELS; channel++) {
+        const Entry *formula = section_entry(section, motion_channel_names[channel]);
+        if (formula && file)
+            return fail_at(reading->report, formula->origin,
+                           "a wall follows either formulas or a 'motion' file; make '%s' a column "
+                           "of the file",
+                           formula->key);
+        motion->moves |= formula != NULL;
+    }
+    const Entry *axis = section_entry(section, "turn_axis");
+    const Entry *pivot = section_entry(section, "turn_pivot"), *idle = axis ? axis : pivot;
+    if (idle && !file && !section_entry(section, "turn"))
+        return fail_at(reading->report, idle->origin,
+                       "'%s' does nothing without 'turn' or 'motion'; add one, such as turn = 90*t",
+                       idle->key);
+    if (!pivot)
+        motion->pivot = pose_apply(&wall->shape.placement, shape_center(&wall->shape));
+    if (!file)
+        return STATUS_OK;
+    return motion_read_file(motion, file, section_origin(section, "motion"), reading->dimensions,
+                            reading->report);
+}
+
+static Status add_wall(const Reading *reading, const Section *section, Draft *draft, Scene *scene) {
+    if (document_index(reading->document, SECTION_BODY, section->name) != NONE)
+        return fail_at(reading->report, section->origin,
+                       "a body is also named '%s'; bodies and walls need different names",
+                       section->name);
+    if (draft->wall.open_faces && !draft->wall.hollow)
+        return fail_at(reading->report, section_origin(section, "open"),
+                       "only a hollow wall has faces to leave open; add hollow = yes");
+    TRY(shape_complete(reading, section, draft));
+    SceneWall *wall = &scene->walls[scene->wall_count++];
+    *wall = draft->wall;
+    memcpy(wall->name, section->name, NAME_SIZE);
+    wall->line = section->origin.line;
+    wall->shape = draft->shape;
+    draft->outline.points = NULL;
+    return complete_motion(reading, section, draft->motion_file, wall);
+}
+
+// Columns are NAME or NAME.letters, so "a.x" could clash with a column of the probe "a".
+static bool could_be_other_column(const Document *document, const char *name) {
+    const char *dot = strrchr(name, '.');
+    if (!dot || !isalpha((unsigned char)dot[1]))
+        return false;
+    char stem[NAME_SIZE] = {0};
+    memcpy(stem, name, (size_t)(dot - name));
+    return document_index(document, SECTION_PROBE, stem) != NONE;
+}
+
+static Status add_probe(const Reading *reading, const Section *section, Draft *draft,
+                        Scene *scene) {
+    if (strcasecmp(section->name, "time") == 0 ||
+        could_be_other_column(reading->document, section->name))
+        return fail_at(reading->report, section->origin,
+                       "'%s' would clash with another column of probes.csv; choose another name",
+                       section->name);
+    if (draft->variant == PROBE_TRACK && !section_entry(section, "at") == (draft->probe.of == NONE))
+        return fail_at(reading->report, section_origin(section, "of"),
+                       "a track probe takes either 'at' (a point of material) or 'of' (a body or "
+                       "wall); give exactly one");
+    SceneProbe *probe = &scene->probes[scene->probe_count++];
+    *probe = draft->probe;
+    memcpy(probe->name, section->name, NAME_SIZE);
+    probe->line = section->origin.line;
+    probe->type = (ProbeType)draft->variant;
+    return STATUS_OK;
+}
+
+static Status add_section(const Reading *reading, const Section *section, Scene *scene) {
+    static Status (*const add[SECTION_KINDS])(const Reading *, const Section *, Draft *,
+                                              Scene *) = {
+        [SECTION_SIMULATION] = add_simulation,
+        [SECTION_OUTPUT] = add_output,
+        [SECTION_MATERIAL] = add_material,
+        [SECTION_BODY] = add_body,
+        [SECTION_WALL] = add_wall,
+        [SECTION_PROBE] = add_probe,
+    };
+    Draft draft = default_draft(scene);
+    Status status = keys_read_section(reading, section, &draft);
+    if (status == STATUS_OK)
+        status = add[section->kind](reading, section, &draft, scene);
+    free(draft.outline.points);
+    return status;
+}
+
+static Status build(Scene *scene, const Document *document, Report *report) {
+    const Origin top = {.path = document->path, .line = 1};
+    const Section *simulation = NULL;
+    for (int i = 0; i < document->section_count; i++)
+        if (document->sections[i].kind == SECTION_SIMULATION)
+            simulation = &document->sections[i];
+    if (!simulation)
+        return fail_at(report, top,
+                       "the scene has no [simulation]; add one with 'spacing' and 'end_time'");
+    Reading reading = {.document = document, .report = report};
+    TRY(keys_read_dimensions(&reading, simulation));
+    set_simulation_defaults(scene, reading.dimensions);
+
+    TRY(NEW(scene->materials, (size_t)document_count(document, SECTION_MATERIAL), report));
+    TRY(NEW(scene->bodies, (size_t)document_count(document, SECTION_BODY), report));
+    TRY(NEW(scene->walls, (size_t)document_count(document, SECTION_WALL), report));
+    TRY(NEW(scene->probes, (size_t)document_count(document, SECTION_PROBE), report));
+    TRY(add_section(&reading, simulation, scene));
+    for (int i = 0; i < document->section_count; i++)
+        if (&document->sections[i] != simulation)
+            TRY(add_section(&reading, &document->sections[i], scene));
+    if (scene->body_count == 0)
+        return fail_at(report, top,
+                       "the scene has nothing to simulate; add a [body NAME] with a material and "
+                       "a shape");
+    return STATUS_OK;
+}
+
+Status scene_read_text(Scene *scene, const char *path, const char *text, Overrides overrides,
+                       Report *report) {
+    *scene = (Scene){0};
+    const size_t size = strlen(path) + 1;
+    TRY(NEW(scene->path, size, report));
+    memcpy(scene->path, path, size);
+    Document document;
+    Status status = document_parse(&document, path, text, overrides, report);
+    if (status == STATUS_OK)
+        status = build(scene, &document, report);
+    document_free(&document);
+    return status;
+}
+
+Status scene_read_file(Scene *scene, const char *path, Overrides overrides, Report *report) {
+    *scene = (Scene){0};
+    char *text = NULL;
+    TRY(text_read_file(&text, path, report));
+    const Status status = scene_read_text(scene, path, text, overrides, report);
+    free(text);
+    return status;
+}
+
+void scene_free(Scene *scene) {
+    for (int i = 0; i < scene->body_count; i++)
+        free(scene->bodies[i].shape.points);
+    for (int i = 0; i < scene->wall_count; i++) {
+        free(scene->walls[i].shape.points);
+        free(scene->walls[i].motion.record);
+    }
+    free(scene->path);
+    free(scene->materials);
+    free(scene->bodies);
+    free(scene->walls);
+    free(scene->probes);
+    *scene = (Scene){0};
+}

@@ -1,0 +1,142 @@
+#include "sim/scene/shape.h"
+
+// Only a solid wall may be drawn with no thickness: sampling thickens it.
+static bool may_be_sheet(const Section *section, const Draft *draft) {
+    return section->kind == SECTION_WALL && !draft->wall.hollow;
+}
+
+static Status check_box(const Reading *reading, const Section *section, const Draft *draft) {
+    for (int axis = 0; axis < reading->dimensions; axis++) {
+        const double low = vec3_get(draft->shape.min, axis),
+                     high = vec3_get(draft->shape.max, axis);
+        if (high < low || (high == low && !may_be_sheet(section, draft)))
+            return fail_at(reading->report, section_origin(section, "max"),
+                           "'max' must be above 'min' on every axis, but %c runs from %g to %g",
+                           'x' + axis, low, high);
+    }
+    return STATUS_OK;
+}
+
+static Status check_radii(const Reading *reading, const Section *section, const Draft *draft) {
+    const Shape *shape = &draft->shape;
+    if (shape->inner_radius > shape->radius ||
+        (shape->inner_radius == shape->radius && !may_be_sheet(section, draft)))
+        return fail_at(reading->report, section_origin(section, "inner_radius"),
+                       "'inner_radius' is %g; it must be below 'radius', which is %g",
+                       shape->inner_radius, shape->radius);
+    return STATUS_OK;
+}
+
+static Status check_cylinder(const Reading *reading, const Section *section, const Draft *draft) {
+    const Vec3 span = vec3_sub(draft->shape.to, draft->shape.from);
+    const double length = vec3_length(span);
+    if (length < 1e-100)
+        return fail_at(reading->report, section_origin(section, "to"),
+                       "'from' and 'to' are the same point; give the two ends of the axis");
+    unsigned ends = 0;
+    for (int axis = 0; axis < 3; axis++)
+        if (fabs(vec3_get(span, axis)) > (1 - 1e-12) * length)
+            ends = 3U << (2 * axis);
+    if (draft->wall.open_faces & ~ends)
+        return fail_at(reading->report, section_origin(section, "open"),
+                       "only a cylinder's ends can be open, named by the coordinate axis that it "
+                       "is drawn along; draw it along one, and tilt it with 'angle'");
+    return check_radii(reading, section, draft);
+}
+
+// Positive if `point` is left of the line from `a` to `b`, and 0 if on it to within rounding.
+static double side_of(Vec3 a, Vec3 b, Vec3 point) {
+    const Vec3 edge = vec3_sub(b, a);
+    const double cross = vec3_cross(edge, vec3_sub(point, a)).z;
+    return fabs(cross) > 1e-9 * vec3_dot(edge, edge) ? cross : 0;
+}
+
+// Also drops repeated corners, such as a last one that closes the outline.
+static Status check_polygon(const Reading *reading, const Section *section, Draft *draft) {
+    if (reading->dimensions != 2)
+        return fail_at(
+            reading->report, section_origin(section, "shape"),
+            "a polygon needs dimensions = 2; in 3-D, tilt a box with 'angle' and 'axis'");
+    const Origin origin = section_origin(section, "points");
+    Vec3 *points = draft->outline.points;
+    size_t count = 1;
+    for (size_t i = 1; i < draft->outline.count; i++)
+        if (vec3_length(vec3_sub(points[i], points[count - 1])) > 0)
+            points[count++] = points[i];
+    if (count > 1 && vec3_length(vec3_sub(points[count - 1], points[0])) == 0)
+        count--;
+    if (count < 3)
+        return fail_at(reading->report, origin, "a polygon needs at least 3 different corners");
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = i + 2; k < count; k++) {
+            const Vec3 a = points[i], b = points[i + 1], c = points[k], d = points[(k + 1) % count];
+            if (side_of(a, b, c) * side_of(a, b, d) < 0 && side_of(c, d, a) * side_of(c, d, b) < 0)
+                return fail_at(reading->report, origin,
+                               "the edges from (%g, %g) and from (%g, %g) cross; list the corners "
+                               "in order around the outline",
+                               a.x, a.y, c.x, c.y);
+        }
+    draft->shape.points = points;
+    draft->shape.point_count = count;
+    return STATUS_OK;
+}
+
+Vec3 shape_center(const Shape *shape) {
+    Vec3 a = shape->center, b = shape->center;
+    switch (shape->kind) {
+    case SHAPE_SPHERE:
+        break;
+    case SHAPE_BOX:
+        a = shape->min;
+        b = shape->max;
+        break;
+    case SHAPE_CYLINDER:
+        a = shape->from;
+        b = shape->to;
+        break;
+    case SHAPE_POLYGON:
+        a = b = shape->points[0];
+        for (size_t i = 1; i < shape->point_count; i++) {
+            a = vec3_min(a, shape->points[i]);
+            b = vec3_max(b, shape->points[i]);
+        }
+        break;
+    }
+    return vec3_scale(vec3_add(a, b), 0.5);
+}
+
+static Status place(const Reading *reading, const Section *section, Draft *draft) {
+    const Entry *axis = section_entry(section, "axis"), *pivot = section_entry(section, "pivot");
+    const Entry *idle = axis ? axis : pivot;
+    if (idle && !section_entry(section, "angle"))
+        return fail_at(reading->report, idle->origin,
+                       "'%s' does nothing without 'angle'; add the angle in degrees%s", idle->key,
+                       section->kind == SECTION_WALL
+                           ? ", or for a moving wall use 'turn_axis' and 'turn_pivot'"
+                           : "");
+    const Vec3 about = pivot ? draft->pivot : shape_center(&draft->shape);
+    Pose *placement = &draft->shape.placement;
+    placement->rotation = mat3_rotation(draft->axis, draft->angle * (PI / 180));
+    placement->offset =
+        vec3_add(draft->offset, vec3_sub(about, mat3_apply(&placement->rotation, about)));
+    return STATUS_OK;
+}
+
+Status shape_complete(const Reading *reading, const Section *section, Draft *draft) {
+    draft->shape.kind = (ShapeKind)draft->variant;
+    switch (draft->shape.kind) {
+    case SHAPE_BOX:
+        TRY(check_box(reading, section, draft));
+        break;
+    case SHAPE_SPHERE:
+        TRY(check_radii(reading, section, draft));
+        break;
+    case SHAPE_CYLINDER:
+        TRY(check_cylinder(reading, section, draft));
+        break;
+    case SHAPE_POLYGON:
+        TRY(check_polygon(reading, section, draft));
+        break;
+    }
+    return place(reading, section, draft);
+}

@@ -1,0 +1,257 @@
+#include "sim/scene/values.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_POINTS = 10000 };
+
+int word_index(const char *const *list, const char *word) {
+    for (int i = 0; list && list[i]; i++)
+        if (strcasecmp(list[i], word) == 0)
+            return i;
+    return NONE;
+}
+
+// Fails with the entry quoted before the message.
+__attribute__((format(printf, 3, 4))) static Status
+refuse(const Reading *reading, const Entry *entry, const char *format, ...) {
+    char problem[sizeof reading->report->message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    const int shown = 60;
+    return fail_at(reading->report, entry->origin, "%s = %.*s%s: %s", entry->key, shown,
+                   entry->value, strlen(entry->value) > (size_t)shown ? "..." : "", problem);
+}
+
+// Counts all the numbers, and stores as many as fit.
+static Status scan_numbers(const Reading *reading, const Entry *entry, double *numbers,
+                           int capacity, int *count) {
+    *count = 0;
+    for (const char *text = entry->value; *text; ++*count) {
+        double number = 0;
+        if (!text_take_number(&text, &number))
+            return refuse(reading, entry, "%s%s", text_number_advice(text),
+                          capacity > 1 ? ", with spaces between them" : "");
+        if (*count < capacity)
+            numbers[*count] = number;
+    }
+    return STATUS_OK;
+}
+
+static Status read_numbers(const Reading *reading, const Entry *entry, double *numbers, int wanted,
+                           const char *meaning) {
+    int count = 0;
+    TRY(scan_numbers(reading, entry, numbers, wanted, &count));
+    if (count != wanted)
+        return refuse(reading, entry, "expected %d number%s%s, not %d", wanted,
+                      wanted == 1 ? "" : "s", meaning, count);
+    return STATUS_OK;
+}
+
+// `word`, if not NULL, may stand for the value `meant`.
+static Status read_number(const Reading *reading, const Key *key, const Entry *entry,
+                          const char *word, double meant, double *number) {
+    if (word && strcasecmp(entry->value, word) == 0) {
+        *number = meant;
+        return STATUS_OK;
+    }
+    const Range *range = key->range;
+    if (!word || !isalpha((unsigned char)*entry->value)) {
+        TRY(read_numbers(reading, entry, number, 1, ""));
+        if (!range || ((range->excludes_low ? *number > range->low : *number >= range->low) &&
+                       (range->excludes_high ? *number < range->high : *number <= range->high)))
+            return STATUS_OK;
+    }
+    return refuse(reading, entry, "must be a number %s%s%s", range->wording,
+                  word ? ", or the word " : "", word ? word : "");
+}
+
+static Status read_span(const Reading *reading, const Entry *entry, double *span) {
+    TRY(read_numbers(reading, entry, span, 2, " (low high)"));
+    if (span[0] >= span[1])
+        return refuse(reading, entry, "the first number must be below the second");
+    return STATUS_OK;
+}
+
+static Status read_vector(const Reading *reading, const Entry *entry, Vec3 *vector) {
+    double numbers[3] = {0};
+    TRY(read_numbers(reading, entry, numbers, reading->dimensions,
+                     reading->dimensions == 2 ? " (x y, in 2-D)" : " (x y z, in 3-D)"));
+    *vector = vec3(numbers[0], numbers[1], numbers[2]);
+    return STATUS_OK;
+}
+
+static Status read_direction(const Reading *reading, const Entry *entry, Vec3 *direction) {
+    TRY(read_vector(reading, entry, direction));
+    const double length = vec3_length(*direction);
+    if (length < 1e-100)
+        return refuse(reading, entry, "a direction cannot be zero; 0 0 1 is the z axis");
+    *direction = vec3(direction->x / length, direction->y / length, direction->z / length);
+    return STATUS_OK;
+}
+
+static Status read_gravity(const Reading *reading, const Entry *entry, Vec3 *gravity) {
+    double numbers[3] = {0};
+    int count = 0;
+    TRY(scan_numbers(reading, entry, numbers, 3, &count));
+    if (count != 1)
+        return read_vector(reading, entry, gravity);
+    if (numbers[0] < 0)
+        return refuse(reading, entry,
+                      "one number is the pull downward, so write %g; or give a vector",
+                      -numbers[0]);
+    *gravity = vec3_with(vec3(0, 0, 0), reading->dimensions - 1, 0 - numbers[0]);
+    return STATUS_OK;
+}
+
+static Status read_spin(const Reading *reading, const Entry *entry, Vec3 *spin) {
+    if (reading->dimensions == 3)
+        return read_vector(reading, entry, spin);
+    return read_numbers(reading, entry, &spin->z, 1, " (rad/s anticlockwise, in 2-D)");
+}
+
+static Status read_location(const Reading *reading, const Entry *entry, int type, Vec3 *location) {
+    if (type != PROBE_LEVEL)
+        return read_vector(reading, entry, location);
+    double numbers[2] = {0};
+    TRY(read_numbers(reading, entry, numbers, reading->dimensions - 1,
+                     " (a level probe omits the last axis)"));
+    *location = vec3(numbers[0], numbers[1], 0);
+    return STATUS_OK;
+}
+
+static Status read_points(const Reading *reading, const Entry *entry, PointList *list) {
+    double pair[2];
+    int count = 0;
+    TRY(scan_numbers(reading, entry, pair, 2, &count));
+    if (count % 2 != 0 || count < 2 * 3 || count > 2 * MAX_POINTS)
+        return refuse(reading, entry, "expected x y pairs for 3 to %d corners, not %d numbers",
+                      MAX_POINTS, count);
+    list->count = (size_t)count / 2;
+    TRY(NEW(list->points, list->count, reading->report));
+    const char *text = entry->value;
+    for (size_t i = 0; i < list->count; i++) {
+        text_take_number(&text, &list->points[i].x);
+        text_take_number(&text, &list->points[i].y);
+    }
+    return STATUS_OK;
+}
+
+static Status read_choice(const Reading *reading, const Words *words, const Entry *entry,
+                          int *choice) {
+    *choice = word_index(words->available, entry->value);
+    if (*choice != NONE)
+        return STATUS_OK;
+    WordList list = {0};
+    for (const char *const *word = words->available; *word; word++)
+        word_list_add(&list, *word);
+    const bool known = word_index(words->unavailable, entry->value) != NONE;
+    return refuse(reading, entry, "%s; use one of %s",
+                  known ? "not available in this version" : "not known", list.text);
+}
+
+static Status read_switch(const Reading *reading, const Key *key, const Entry *entry, bool *on) {
+    static const char *const pairs[] = {"no", "yes", "false", "true", "off", "on", "0", "1", NULL};
+    static const Words answers = {pairs, NULL};
+    int choice = 0;
+    TRY(read_choice(reading, key->words ? key->words : &answers, entry, &choice));
+    *on = choice % 2 == 1;
+    return STATUS_OK;
+}
+
+static Status read_faces(const Reading *reading, const Entry *entry, unsigned *faces) {
+    for (const char *text = entry->value; *text; text += 2 + strspn(text + 2, " \t,")) {
+        const int axis = tolower((unsigned char)text[0]) - 'x';
+        if (axis < 0 || axis >= reading->dimensions || (text[1] != '-' && text[1] != '+'))
+            return refuse(reading, entry, "expected faces out of x- x+ y- y+%s",
+                          reading->dimensions == 3 ? " z- z+" : "; in 2-D the top is y+");
+        *faces |= 1U << (2 * axis + (text[1] == '+'));
+    }
+    return STATUS_OK;
+}
+
+static Status read_formula(const Reading *reading, const Entry *entry, unsigned variables,
+                           Formula *formula) {
+    if (formula_compile(formula, entry->value, variables, reading->report) != STATUS_OK)
+        return refuse(reading, entry, "%s", reading->report->message);
+    if (variables == FORMULA_IN_TIME && !isfinite(formula_evaluate(formula, vec3(0, 0, 0), 0)))
+        return refuse(reading, entry, "the formula must give a finite number at t = 0");
+    return STATUS_OK;
+}
+
+// Finds a name among the sections of the kinds `first` to `last`, numbered in that order.
+static Status read_reference(const Reading *reading, const Entry *entry, SectionKind first,
+                             SectionKind last, int *index) {
+    const Document *document = reading->document;
+    int before = 0;
+    for (SectionKind kind = first; kind <= last; kind++) {
+        const int position = document_index(document, kind, entry->value);
+        if (position != NONE) {
+            *index = before + position;
+            return STATUS_OK;
+        }
+        before += document_count(document, kind);
+    }
+    WordList list = {0};
+    for (int i = 0; i < document->section_count; i++)
+        if (document->sections[i].kind >= first && document->sections[i].kind <= last)
+            word_list_add(&list, document->sections[i].name);
+    return refuse(reading, entry, "no %s has that name; the scene has %s",
+                  first == SECTION_MATERIAL ? "[material]" : "[body] or [wall]",
+                  before ? list.text : "none, so add one");
+}
+
+Status value_read(const Reading *reading, const Key *key, const Entry *entry, Draft *draft) {
+    if (!*entry->value)
+        return fail_at(reading->report, entry->origin,
+                       "'%s' has no value; give one after the =, or leave the key out", key->name);
+    void *value = (char *)draft + key->offset;
+    switch (key->kind) {
+    case VALUE_NUMBER:
+        return read_number(reading, key, entry, NULL, 0, value);
+    case VALUE_AUTOMATIC:
+        return read_number(reading, key, entry, "automatic", AUTOMATIC, value);
+    case VALUE_INTERVAL:
+        return read_number(reading, key, entry, "none", 0, value);
+    case VALUE_SPAN:
+        return read_span(reading, entry, value);
+    case VALUE_VECTOR:
+        return read_vector(reading, entry, value);
+    case VALUE_DIRECTION:
+        return read_direction(reading, entry, value);
+    case VALUE_GRAVITY:
+        return read_gravity(reading, entry, value);
+    case VALUE_SPIN:
+        return read_spin(reading, entry, value);
+    case VALUE_LOCATION:
+        return read_location(reading, entry, draft->variant, value);
+    case VALUE_POINTS:
+        return read_points(reading, entry, value);
+    case VALUE_CHOICE:
+        return read_choice(reading, key->words, entry, value);
+    case VALUE_SWITCH:
+        return read_switch(reading, key, entry, value);
+    case VALUE_FACES:
+        return read_faces(reading, entry, value);
+    case VALUE_FIELD:
+        return read_formula(reading, entry,
+                            reading->dimensions == 2 ? FORMULA_IN_PLANE : FORMULA_IN_SPACE, value);
+    case VALUE_HISTORY:
+        return read_formula(reading, entry, FORMULA_IN_TIME, value);
+    case VALUE_MATERIAL:
+        return read_reference(reading, entry, SECTION_MATERIAL, SECTION_MATERIAL, value);
+    case VALUE_PART:
+        return read_reference(reading, entry, SECTION_BODY, SECTION_WALL, value);
+    case VALUE_PATH:
+        *(const char **)value = entry->value;
+        break;
+    }
+    return STATUS_OK;
+}

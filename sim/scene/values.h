@@ -1,0 +1,13 @@
+// Turns the text of one entry into its value.
+#ifndef SPUME_SIM_SCENE_VALUES_H
+#define SPUME_SIM_SCENE_VALUES_H
+
+#include "sim/scene/keys.h"
+
+// Checks the value against `key`, and stores it where `key` says.
+Status value_read(const Reading *reading, const Key *key, const Entry *entry, Draft *draft);
+
+// The position of `word`, in any letter case, in a list that ends in NULL or is NULL; or NONE.
+int word_index(const char *const *list, const char *word);
+
+#endif
