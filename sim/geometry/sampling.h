@@ -10,6 +10,8 @@ typedef struct {
 } BodySites;
 
 // The part of one lattice cell that lies in a wall. All is as drawn, before any motion.
+// position + depth * normal is always on the surface. Where a cell wraps around a concave corner,
+// its centroid can lie just outside the wall, and the depth is then slightly negative.
 typedef struct {
     Vec3 position;   // the centroid of that part
     Vec3 normal;     // unit vector towards the nearest surface that material can touch

@@ -1,0 +1,193 @@
+// A cell is first split along every face that is at right angles to an axis, which makes those
+// exact. Pieces that another surface crosses are then halved a few times, and the smallest take
+// the surface for a plane.
+#include "sim/geometry/cut_cell.h"
+
+#include "sim/geometry/period.h"
+
+// More walls or faces than this in one cell are far below what the lattice resolves.
+enum { MAX_RIVALS = 32, MAX_PLANES = 32 };
+
+enum { HALVINGS_2D = 4, HALVINGS_3D = 2 };
+
+static const double sliver = 0.005;
+
+// Lengths are in spacings, from the cell's centre.
+typedef struct {
+    const Scene *scene;
+    Vec3 center;
+    const Wall *wall;
+    const Wall *rivals[MAX_RIVALS]; // later walls that reach into the cell
+    int rival_count;
+    double planes[3][MAX_PLANES]; // rising, from one side of the cell to the other
+    int plane_count[3];
+    double volume;
+    Vec3 moment;
+} Cell;
+
+// How much of a piece lies in a wall.
+typedef struct {
+    double share;
+    Vec3 normal;
+    bool certain;
+} Fill;
+
+static Vec3 times(Vec3 a, Vec3 b) {
+    return vec3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
+static Fill fill_of(const Cell *cell, const Wall *wall, Vec3 middle, Vec3 size) {
+    const double spacing = cell->scene->spacing;
+    const Surface surface = wall_nearest(wall, vec3_step(cell->center, spacing, middle));
+    const double distance = surface.distance / spacing;
+    if (wall->square || 4 * distance * distance >= vec3_dot(size, size))
+        return (Fill){distance < 0, surface.normal, true};
+    // The height of the plane over the middle of the piece, along the axis that it is flattest to.
+    const Vec3 rise = times(surface.normal, size), steep = vec3_max(rise, vec3_scale(rise, -1));
+    const double share = 0.5 - distance / fmax(fmax(steep.x, steep.y), steep.z);
+    return (Fill){share < 0 ? 0 : share > 1 ? 1 : share, surface.normal, false};
+}
+
+// The share of a piece that is in both: nested if they face the same way, apart if they face each
+// other, and independent at right angles.
+static double overlap(Fill a, Fill b) {
+    const double cosine = vec3_dot(a.normal, b.normal), independent = a.share * b.share;
+    const double parallel = cosine > 0 ? fmin(a.share, b.share) : fmax(0, a.share + b.share - 1);
+    return independent + fabs(cosine) * (parallel - independent);
+}
+
+static void add_piece(Cell *cell, Vec3 middle, Vec3 size, int halvings);
+
+static void add_halves(Cell *cell, Vec3 middle, Vec3 size, int halvings) {
+    for (int corner = 0; corner < 1 << cell->scene->dimensions; corner++) {
+        const Vec3 side = vec3(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
+        add_piece(cell, vec3_step(middle, 0.25, times(side, size)), vec3_scale(size, 0.5),
+                  halvings - 1);
+    }
+}
+
+static void add_piece(Cell *cell, Vec3 middle, Vec3 size, int halvings) {
+    const Fill own = fill_of(cell, cell->wall, middle, size);
+    if (own.certain && own.share == 0)
+        return;
+    Fill taken = {.certain = true};
+    for (int i = 0; i < cell->rival_count; i++) {
+        const Fill rival = fill_of(cell, cell->rivals[i], middle, size);
+        if (rival.certain && rival.share == 1)
+            return;
+        taken = (Fill){taken.share + rival.share - overlap(taken, rival),
+                       rival.share > taken.share ? rival.normal : taken.normal,
+                       taken.certain && rival.certain};
+    }
+    if (halvings > 0 && !(own.certain && taken.certain)) {
+        add_halves(cell, middle, size, halvings);
+        return;
+    }
+    const double share = taken.share > 0 ? own.share - overlap(own, taken) : own.share;
+    const double volume = share * size.x * size.y * (cell->scene->dimensions == 3 ? size.z : 1);
+    // What is left lies away from the wall's own surface, and away from its rivals.
+    Vec3 lean = vec3_step(vec3_scale(own.normal, own.share - 1), taken.share, taken.normal);
+    lean = vec3_max(vec3(-1, -1, -1), vec3_min(lean, vec3(1, 1, 1)));
+    cell->volume += volume;
+    cell->moment = vec3_step(cell->moment, volume, vec3_step(middle, 0.5, times(lean, size)));
+}
+
+static void add_plane(Cell *cell, int axis, double at) {
+    double *planes = cell->planes[axis];
+    int *count = &cell->plane_count[axis], place = 0;
+    while (place < *count && planes[place] < at - SAME_PLACE)
+        place++;
+    if (place == 0 || place == *count || planes[place] < at + SAME_PLACE || *count == MAX_PLANES)
+        return;
+    for (int i = (*count)++; i > place; i--)
+        planes[i] = planes[i - 1];
+    planes[place] = at;
+}
+
+static void add_planes_of_solid(Cell *cell, const Solid *solid) {
+    const double spacing = cell->scene->spacing;
+    if (fabs(solid_distance(solid, cell->center)) >= cell_radius(cell->scene))
+        return;
+    for (size_t i = 0, count = solid->kind->face_count(solid); i < count; i++) {
+        const Face face = solid_face(solid, i, cell->center);
+        const double distance = face.surface.distance / spacing;
+        const int axis = fabs(distance) < 0.5 ? aligned_axis(face.surface.normal) : NONE;
+        if (axis != NONE && vec3_length(face.aside) < spacing)
+            add_plane(cell, axis, -distance * vec3_get(face.surface.normal, axis));
+    }
+}
+
+static void add_planes_of_wall(Cell *cell, const Wall *wall) {
+    add_planes_of_solid(cell, &wall->outer);
+    if (wall->source->hollow)
+        add_planes_of_solid(cell, &wall->cavity);
+}
+
+// The cell's own sides, or the seam of a period that crosses it.
+static void set_sides(Cell *cell) {
+    const Scene *scene = cell->scene;
+    for (int face = 0; face < 6; face++) {
+        const int axis = face / 2;
+        double reach = axis < scene->dimensions ? 0.5 : 0;
+        if (scene->periodic[axis]) {
+            const double seam = -period_seam(scene, face, cell->center).distance / scene->spacing;
+            reach = seam < reach - SAME_PLACE ? seam : reach;
+        }
+        cell->planes[axis][face % 2] = face % 2 ? reach : -reach;
+        cell->plane_count[axis] = 2;
+    }
+}
+
+// False if one of them fills the cell.
+static bool find_rivals(Cell *cell, const WallUnion *walls) {
+    const double radius = cell_radius(cell->scene);
+    cell->rival_count = 0;
+    for (int i = walls->other_count - 1; i >= 0 && walls->others[i] > walls->wall; i--) {
+        const Wall *rival = walls->others[i];
+        if (!box_is_near(&rival->bounds, cell->center, radius))
+            continue;
+        const double distance = wall_distance(rival, cell->center);
+        if (distance >= radius || !solid_where_holds(&rival->outer, cell->center))
+            continue;
+        if (distance <= -radius)
+            return false;
+        if (cell->rival_count < MAX_RIVALS)
+            cell->rivals[cell->rival_count++] = rival;
+    }
+    return true;
+}
+
+static void add_pieces(Cell *cell) {
+    const int halvings = cell->scene->dimensions == 2 ? HALVINGS_2D : HALVINGS_3D;
+    const double *x = cell->planes[0], *y = cell->planes[1], *z = cell->planes[2];
+    for (int k = 1; k < cell->plane_count[2]; k++)
+        for (int j = 1; j < cell->plane_count[1]; j++)
+            for (int i = 1; i < cell->plane_count[0]; i++) {
+                const Vec3 low = vec3(x[i - 1], y[j - 1], z[k - 1]), high = vec3(x[i], y[j], z[k]);
+                add_piece(cell, vec3_scale(vec3_add(low, high), 0.5), vec3_sub(high, low),
+                          halvings);
+            }
+}
+
+bool cut_cell(const WallUnion *walls, Vec3 center, WallSite *site) {
+    Cell cell; // its arrays are too large to zero for every cell
+    cell.scene = walls->scene;
+    cell.center = center;
+    cell.wall = walls->wall;
+    cell.volume = 0;
+    cell.moment = vec3(0, 0, 0);
+    if (!find_rivals(&cell, walls))
+        return false;
+    set_sides(&cell);
+    add_planes_of_wall(&cell, cell.wall);
+    for (int i = 0; i < cell.rival_count; i++)
+        add_planes_of_wall(&cell, cell.rivals[i]);
+    add_pieces(&cell);
+    if (cell.volume < sliver)
+        return false;
+    const bool whole = cell.volume > 1 - SAME_PLACE;
+    site->fraction = whole ? 1 : cell.volume;
+    site->position =
+        whole ? center : vec3_step(center, cell.scene->spacing / cell.volume, cell.moment);
+    return true;
+}

@@ -1,0 +1,156 @@
+#include "sim/geometry/scan.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+enum { SLAB_COUNT = 128 };
+
+// The cells from `first` up to, but without, `end`.
+typedef struct {
+    int64_t first[3], end[3];
+} Block;
+
+// Some layers along the last axis: one thread's work, with the sites that it found.
+typedef struct {
+    char *sites;
+    size_t count, capacity;
+    bool out_of_memory;
+} Slab;
+
+static Vec3 lattice_point(const Scan *scan, int64_t i, double j, double k) {
+    return vec3(scan->origin.x + ((double)i + 0.5) * scan->spacing,
+                scan->origin.y + (j + 0.5) * scan->spacing,
+                scan->dimensions == 3 ? scan->origin.z + (k + 0.5) * scan->spacing : 0);
+}
+
+// How many points of a row are clear, counting from the one that has this clearance.
+static int64_t clear_points(const Scan *scan, double clearance) {
+    return clearance < 0 ? 0 : 1 + (int64_t)fmin(clearance / scan->spacing, 1e15);
+}
+
+static bool make_room(const Scan *scan, Slab *slab) {
+    if (slab->count < slab->capacity)
+        return true;
+    const size_t capacity = slab->capacity ? 2 * slab->capacity : 1024;
+    char *grown = realloc(slab->sites, capacity * scan->site_size);
+    slab->out_of_memory = !grown;
+    if (grown) {
+        slab->sites = grown;
+        slab->capacity = capacity;
+    }
+    return grown != NULL;
+}
+
+static void scan_row(const Scan *scan, const Block *row, Slab *slab) {
+    for (int64_t i = row->first[0]; i < row->end[0];) {
+        const Vec3 point = lattice_point(scan, i, (double)row->first[1], (double)row->first[2]);
+        const int64_t clear = clear_points(scan, scan->clearance(scan->context, point));
+        if (clear > 0) {
+            i += clear;
+            continue;
+        }
+        if (!make_room(scan, slab))
+            return;
+        slab->count +=
+            scan->make_site(scan->context, point, slab->sites + slab->count * scan->site_size);
+        i++;
+    }
+}
+
+// Shortens all the rows of a block at once, by looking along its centre line.
+static void trim_rows(const Scan *scan, Block *block) {
+    const double half_y = (double)(block->end[1] - block->first[1] - 1) / 2;
+    const double half_z = (double)(block->end[2] - block->first[2] - 1) / 2;
+    const double j = (double)block->first[1] + half_y, k = (double)block->first[2] + half_z;
+    const double radius = sqrt(half_y * half_y + half_z * half_z) * scan->spacing;
+    for (int64_t clear = 1; clear > 0 && block->first[0] < block->end[0];
+         block->first[0] += clear) {
+        const Vec3 point = lattice_point(scan, block->first[0], j, k);
+        clear = clear_points(scan, scan->clearance(scan->context, point) - radius);
+    }
+    for (int64_t clear = 1; clear > 0 && block->first[0] < block->end[0]; block->end[0] -= clear) {
+        const Vec3 point = lattice_point(scan, block->end[0] - 1, j, k);
+        clear = clear_points(scan, scan->clearance(scan->context, point) - radius);
+    }
+}
+
+// Halving in z before y keeps the sites in order.
+static void scan_block(const Scan *scan, Block block, Slab *slab) {
+    const int axis = block.end[2] - block.first[2] > 1 ? 2 : 1;
+    const int64_t layers = block.end[axis] - block.first[axis];
+    if (slab->out_of_memory)
+        return;
+    if (layers == 1) {
+        scan_row(scan, &block, slab);
+        return;
+    }
+    trim_rows(scan, &block);
+    if (block.first[0] >= block.end[0])
+        return;
+    Block upper = block;
+    block.end[axis] = upper.first[axis] = block.first[axis] + layers / 2;
+    scan_block(scan, block, slab);
+    scan_block(scan, upper, slab);
+}
+
+// False if there is no such cell.
+static bool find_cells(const Scan *scan, Block *block) {
+    *block = (Block){.end = {1, 1, 1}};
+    const Vec3 low = vec3_sub(scan->bounds.low, scan->origin);
+    const Vec3 high = vec3_sub(scan->bounds.high, scan->origin);
+    for (int axis = 0; axis < 3; axis++) {
+        if (axis == scan->dimensions)
+            break;
+        block->first[axis] = (int64_t)floor(vec3_get(low, axis) / scan->spacing + SAME_PLACE);
+        block->end[axis] = (int64_t)ceil(vec3_get(high, axis) / scan->spacing - SAME_PLACE);
+        if (block->first[axis] >= block->end[axis])
+            return false;
+    }
+    return true;
+}
+
+// Frees the slabs' sites.
+static Status join_slabs(const Scan *scan, Slab *slabs, void **sites, size_t *count,
+                         Report *report) {
+    size_t start[SLAB_COUNT], total = 0;
+    bool out_of_memory = false;
+    for (int i = 0; i < SLAB_COUNT; i++) {
+        start[i] = total;
+        total += slabs[i].count;
+        out_of_memory |= slabs[i].out_of_memory;
+    }
+    if (out_of_memory)
+        fail(report, STATUS_RESOURCE, "out of memory after sampling %zu particles", total);
+    char *joined = out_of_memory ? NULL : allocate(total, scan->site_size, report);
+#pragma omp parallel for schedule(static)
+    for (int i = 0; i < SLAB_COUNT; i++) {
+        if (joined && slabs[i].sites)
+            memcpy(joined + start[i] * scan->site_size, slabs[i].sites,
+                   slabs[i].count * scan->site_size);
+        free(slabs[i].sites);
+    }
+    *sites = joined;
+    *count = joined ? total : 0;
+    return joined ? STATUS_OK : STATUS_RESOURCE;
+}
+
+Status scan_lattice(const Scan *scan, void **sites, size_t *count, Report *report) {
+    Slab slabs[SLAB_COUNT] = {0};
+    Block whole;
+    if (find_cells(scan, &whole)) {
+        const int up = scan->dimensions - 1;
+        const int64_t layers = whole.end[up] - whole.first[up];
+#pragma omp parallel for schedule(dynamic)
+        for (int i = 0; i < SLAB_COUNT; i++) {
+            Block block = whole;
+            block.first[up] = whole.first[up] + layers * i / SLAB_COUNT;
+            block.end[up] = whole.first[up] + layers * (i + 1) / SLAB_COUNT;
+            Slab slab = {0}; // a local, so that threads do not share its cache line
+            if (block.first[up] < block.end[up])
+                scan_block(scan, block, &slab);
+            slabs[i] = slab;
+        }
+    }
+    return join_slabs(scan, slabs, sites, count, report);
+}

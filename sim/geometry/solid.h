@@ -1,0 +1,94 @@
+// Shapes as signed distance functions, with one descriptor for each kind.
+#ifndef SPUME_SIM_GEOMETRY_SOLID_H
+#define SPUME_SIM_GEOMETRY_SOLID_H
+
+#include "sim/scene/scene.h"
+
+// Lengths that differ by less than this many spacings are equal.
+#define SAME_PLACE 1e-6
+
+typedef struct {
+    Vec3 low, high;
+} Box;
+
+// A surface as seen from a point.
+typedef struct {
+    double distance; // negative inside
+    Vec3 normal;     // outward, unit
+} Surface;
+
+// One face as seen from a point, whose foot on it is point - distance * normal + aside.
+typedef struct {
+    Surface surface; // continued beyond the face's ends
+    Vec3 aside;      // zero unless the point lies beyond those ends
+} Face;
+
+// In 2-D, an area and a perimeter.
+typedef struct {
+    double volume, area;
+} Measure;
+
+typedef struct Solid Solid;
+
+// Everything here is in the frame that the shape is drawn in.
+typedef struct {
+    void (*prepare)(Solid *solid); // or NULL
+    Box (*bounds)(const Solid *solid);
+    Measure (*measure)(const Solid *solid);
+    Surface (*nearest)(const Solid *solid, Vec3 point);
+    size_t (*face_count)(const Solid *solid);
+    Face (*face)(const Solid *solid, size_t index, Vec3 point);
+    // Moves the faces outward: those in the mask `open` by `open_margin`, the others by `margin`.
+    void (*grow)(Solid *solid, double margin, unsigned open, double open_margin);
+    // Brings what is thinner up to `thickness`, about its middle. Tells whether anything was.
+    bool (*thicken)(Solid *solid, double thickness);
+} SolidKind;
+
+struct Solid {
+    const SolidKind *kind;
+    Shape shape; // a copy to resize, which borrows its points
+    int dimensions;
+    double tolerance;  // m
+    Vec3 axis, across; // a cylinder's: unit vectors along it and at right angles
+    double winding;    // a polygon's: 1 anticlockwise, -1 clockwise
+    double margin;     // how far a polygon has grown
+};
+
+extern const SolidKind solid_box, solid_sphere, solid_cylinder, solid_polygon;
+
+Solid solid_from_shape(const Shape *shape, const Scene *scene);
+
+// These take and give placed coordinates.
+Box solid_bounds(const Solid *solid);
+Surface solid_nearest(const Solid *solid, Vec3 point);
+Face solid_face(const Solid *solid, size_t index, Vec3 point);
+
+static inline double solid_distance(const Solid *solid, Vec3 point) {
+    return solid->kind->nearest(solid, pose_undo(&solid->shape.placement, point)).distance;
+}
+
+static inline bool solid_where_holds(const Solid *solid, Vec3 point) {
+    const Formula *where = &solid->shape.where;
+    return where->length == 0 || formula_is_true(formula_evaluate(where, point, 0));
+}
+
+static inline Vec3 axis_direction(int axis, double sign) {
+    return vec3_with(vec3(0, 0, 0), axis, sign);
+}
+
+// The coordinate axis that a unit vector lies along, or NONE.
+static inline int aligned_axis(Vec3 direction) {
+    for (int axis = 0; axis < 3; axis++)
+        if (fabs(vec3_get(direction, (axis + 1) % 3)) + fabs(vec3_get(direction, (axis + 2) % 3)) <
+            1e-12)
+            return axis;
+    return NONE;
+}
+
+static inline bool box_is_near(const Box *box, Vec3 point, double reach) {
+    return point.x >= box->low.x - reach && point.x <= box->high.x + reach &&
+           point.y >= box->low.y - reach && point.y <= box->high.y + reach &&
+           point.z >= box->low.z - reach && point.z <= box->high.z + reach;
+}
+
+#endif

@@ -1,0 +1,91 @@
+#include "sim/geometry/wall.h"
+
+Wall wall_from_scene(const Scene *scene, const SceneWall *source, double support, Report *report) {
+    Wall wall = {.source = source, .outer = solid_from_shape(&source->shape, scene)};
+    const SolidKind *kind = wall.outer.kind;
+    if (source->hollow) {
+        const double shell = ceil(support / scene->spacing - SAME_PLACE) * scene->spacing;
+        wall.cavity = wall.outer;
+        kind->grow(&wall.outer, shell, source->open_faces, 0);
+        // The cavity runs out through an open face, so that no site takes that for a surface.
+        kind->grow(&wall.cavity, 0, source->open_faces, 2 * shell);
+    } else if (kind->thicken(&wall.outer, support)) {
+        remark(report,
+               "%s:%d: [wall %s] is too thin to hold at this spacing, and was thickened to %.4g m "
+               "about its middle",
+               scene->path, source->line, source->name, support);
+    }
+    wall.bounds = solid_bounds(&wall.outer);
+    const Mat3 *rotation = &source->shape.placement.rotation;
+    wall.square = source->shape.kind == SHAPE_BOX && aligned_axis(rotation->row[0]) != NONE &&
+                  aligned_axis(rotation->row[1]) != NONE;
+    wall.start = motion_pose(&source->motion, 0);
+    return wall;
+}
+
+static bool turns(const Motion *motion) {
+    for (uint32_t i = 0; i < motion->record_rows; i++)
+        if (motion->record[i].value[MOTION_TURN] != 0)
+            return true;
+    return motion->formula[MOTION_TURN].length > 0;
+}
+
+static bool move_together(const Motion *a, const Motion *b, double tolerance) {
+    if (a->moves != b->moves || a->record_rows != b->record_rows)
+        return false;
+    for (int channel = 0; channel < MOTION_CHANNELS; channel++) {
+        if (!formula_equal(&a->formula[channel], &b->formula[channel]))
+            return false;
+        for (uint32_t i = 0; i < a->record_rows; i++)
+            if (a->record[i].time != b->record[i].time ||
+                a->record[i].value[channel] != b->record[i].value[channel])
+                return false;
+    }
+    // Any two pivots on the same axis give the same turn.
+    return !turns(a) ||
+           (vec3_length(vec3_sub(a->axis, b->axis)) < 1e-12 &&
+            vec3_length(vec3_cross(vec3_sub(a->pivot, b->pivot), a->axis)) < tolerance);
+}
+
+static bool come_near(const Scene *scene, const Box *a, const Box *b, double reach) {
+    const Vec3 gap = vec3_max(vec3_sub(a->low, b->high), vec3_sub(b->low, a->high));
+    for (int axis = 0; axis < 3; axis++)
+        if (!scene->periodic[axis] && vec3_get(gap, axis) > reach)
+            return false;
+    return true;
+}
+
+WallUnion wall_union(const Scene *scene, double support, const Wall *walls, int index,
+                     const Wall **others) {
+    const Wall *wall = &walls[index];
+    int count = 0;
+    for (const Wall *other = walls; other < walls + scene->wall_count; other++)
+        if (other != wall && come_near(scene, &wall->bounds, &other->bounds, 2 * support) &&
+            move_together(&wall->source->motion, &other->source->motion, wall->outer.tolerance))
+            others[count++] = other;
+    return (WallUnion){scene, support, wall, others, count};
+}
+
+Surface wall_nearest(const Wall *wall, Vec3 point) {
+    const Surface outer = solid_nearest(&wall->outer, point);
+    if (!wall->source->hollow)
+        return outer;
+    const Surface cavity = solid_nearest(&wall->cavity, point);
+    if (outer.distance > -cavity.distance)
+        return outer;
+    return (Surface){-cavity.distance, vec3_scale(cavity.normal, -1)};
+}
+
+double wall_distance(const Wall *wall, Vec3 point) {
+    const double outer = solid_distance(&wall->outer, point);
+    const double inner = wall->source->hollow ? -solid_distance(&wall->cavity, point) : outer;
+    return outer > inner ? outer : inner;
+}
+
+bool wall_contains(const Wall *wall, Vec3 point) {
+    const double tolerance = wall->outer.tolerance;
+    return box_is_near(&wall->bounds, point, tolerance) &&
+           !(wall->source->hollow && solid_distance(&wall->cavity, point) < -tolerance) &&
+           solid_distance(&wall->outer, point) <= tolerance &&
+           solid_where_holds(&wall->outer, point);
+}
