@@ -38,9 +38,15 @@ static Vec3 times(Vec3 a, Vec3 b) {
 
 static Fill fill_of(const Cell *cell, const Wall *wall, Vec3 middle, Vec3 size) {
     const double spacing = cell->scene->spacing;
-    const Surface surface = wall_nearest(wall, vec3_step(cell->center, spacing, middle));
+    const Vec3 point = vec3_step(cell->center, spacing, middle);
+    if (wall->square) {
+        const bool inside = box_is_near(&wall->bounds, point, 0) &&
+                            !(wall->source->hollow && box_is_near(&wall->cavity_bounds, point, 0));
+        return (Fill){.share = inside, .certain = true};
+    }
+    const Surface surface = wall_nearest(wall, point);
     const double distance = surface.distance / spacing;
-    if (wall->square || 4 * distance * distance >= vec3_dot(size, size))
+    if (4 * distance * distance >= vec3_dot(size, size))
         return (Fill){distance < 0, surface.normal, true};
     // The height of the plane over the middle of the piece, along the axis that it is flattest to.
     const Vec3 rise = times(surface.normal, size), steep = vec3_max(rise, vec3_scale(rise, -1));
@@ -117,10 +123,27 @@ static void add_planes_of_solid(Cell *cell, const Solid *solid) {
     }
 }
 
+static void add_planes_of_box(Cell *cell, const Box *box) {
+    const double scale = 1 / cell->scene->spacing;
+    const Vec3 low = vec3_scale(vec3_sub(box->low, cell->center), scale);
+    const Vec3 high = vec3_scale(vec3_sub(box->high, cell->center), scale);
+    const double sides[6] = {low.x, high.x, low.y, high.y, low.z, high.z};
+    for (int face = 0; face < 2 * cell->scene->dimensions; face++)
+        if (fabs(sides[face]) < 0.5 - SAME_PLACE)
+            add_plane(cell, face / 2, sides[face]);
+}
+
+// Square walls hold most of a scene's cells, and their faces are simply their bounds.
 static void add_planes_of_wall(Cell *cell, const Wall *wall) {
-    add_planes_of_solid(cell, &wall->outer);
-    if (wall->source->hollow)
-        add_planes_of_solid(cell, &wall->cavity);
+    if (wall->square) {
+        add_planes_of_box(cell, &wall->bounds);
+        if (wall->source->hollow)
+            add_planes_of_box(cell, &wall->cavity_bounds);
+    } else {
+        add_planes_of_solid(cell, &wall->outer);
+        if (wall->source->hollow)
+            add_planes_of_solid(cell, &wall->cavity);
+    }
 }
 
 // The cell's own sides, or the seam of a period that crosses it.

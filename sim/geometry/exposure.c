@@ -122,11 +122,9 @@ static Surface where_exit(const WallUnion *walls, Vec3 point) {
 
 // The distance is minus infinity if no exposed surface is found.
 static Surface nearest_exposed(const WallUnion *walls, Vec3 point, Surface nearest) {
-    const Scene *scene = walls->scene;
-    const bool has_seams = scene->periodic[0] || scene->periodic[1] || scene->periodic[2];
     const bool settled = is_exposed(walls, point, nearest);
     Surface best = settled ? nearest : (Surface){.distance = -HUGE_VAL}, exit;
-    if (!settled || has_seams)
+    if (!settled || has_period(walls->scene))
         for (size_t i = 0, count = exit_count(walls); i < count; i++)
             if (find_exit(walls, i, point, &exit) &&
                 exit.distance > best.distance + walls->wall->outer.tolerance &&

@@ -40,6 +40,22 @@ static inline Vec3 period_wrap(const Scene *scene, Vec3 point) {
     return point;
 }
 
+// Moves a point that lies on a seam just inside the period, at its low end or at its high one.
+static inline Vec3 period_off_seam(const Scene *scene, Vec3 point, bool high_end) {
+    const double tolerance = SAME_PLACE * scene->spacing;
+    for (int axis = 0; axis < 3; axis++)
+        if (scene->periodic[axis] &&
+            fabs(vec3_get(vec3_sub(point, scene->period_low), axis)) <= tolerance)
+            point = vec3_with(point, axis,
+                              high_end ? vec3_get(scene->period_high, axis) - 4 * tolerance
+                                       : vec3_get(scene->period_low, axis) + 4 * tolerance);
+    return point;
+}
+
+static inline bool has_period(const Scene *scene) {
+    return scene->periodic[0] || scene->periodic[1] || scene->periodic[2];
+}
+
 // One end of a period, as the surface of what lies within. Even faces are the low ends.
 static inline Surface period_seam(const Scene *scene, int face, Vec3 point) {
     const int axis = face / 2;

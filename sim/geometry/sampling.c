@@ -24,9 +24,16 @@ typedef struct {
 
 static double body_clearance(const void *context, Vec3 point) {
     const BodyScan *scan = context;
+    const Scene *scene = scan->geometry->scene;
     const Solid *solid = &scan->geometry->bodies[scan->index];
-    return solid->tolerance + (scan->own_lattice ? solid->kind->nearest(solid, point).distance
-                                                 : solid_distance(solid, point));
+    if (scan->own_lattice)
+        return solid->kind->nearest(solid, point).distance + solid->tolerance;
+    double distance = solid_distance(solid, point);
+    // A site on the seam is inside a shape that is drawn from one end of the period to the other.
+    if (fabs(distance) <= solid->tolerance && has_period(scene))
+        distance = fmax(solid_distance(solid, period_off_seam(scene, point, false)),
+                        solid_distance(solid, period_off_seam(scene, point, true)));
+    return distance + solid->tolerance;
 }
 
 // By a wall, where that is at time 0, or by a later body.
@@ -52,8 +59,13 @@ static bool make_body_site(const void *context, Vec3 point, void *site) {
     if (scan->own_lattice)
         point = pose_apply(&solid->shape.placement, point);
     *(Vec3 *)site = point;
-    return period_contains(scan->geometry->scene, point) && solid_where_holds(solid, point) &&
-           !is_taken(scan->geometry, scan->index, point);
+    const Scene *scene = scan->geometry->scene;
+    if (has_period(scene)) {
+        if (!period_contains(scene, point))
+            return false;
+        point = period_off_seam(scene, point, false);
+    }
+    return solid_where_holds(solid, point) && !is_taken(scan->geometry, scan->index, point);
 }
 
 // The whole number of cells that is nearest to the box in size, with the same centre.

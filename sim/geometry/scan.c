@@ -6,6 +6,9 @@
 
 enum { SLAB_COUNT = 128 };
 
+// In spacings. A point this near the edge of a clearance is asked for itself.
+static const double caution = 100 * SAME_PLACE;
+
 // The cells from `first` up to, but without, `end`.
 typedef struct {
     int64_t first[3], end[3];
@@ -26,7 +29,10 @@ static Vec3 lattice_point(const Scan *scan, int64_t i, double j, double k) {
 
 // How many points of a row are clear, counting from the one that has this clearance.
 static int64_t clear_points(const Scan *scan, double clearance) {
-    return clearance < 0 ? 0 : 1 + (int64_t)fmin(clearance / scan->spacing, 1e15);
+    if (clearance < 0)
+        return 0;
+    const double cells = clearance / scan->spacing - caution;
+    return 1 + (int64_t)(cells < 1e15 ? cells : 1e15);
 }
 
 static bool make_room(const Scan *scan, Slab *slab) {
@@ -63,7 +69,7 @@ static void trim_rows(const Scan *scan, Block *block) {
     const double half_y = (double)(block->end[1] - block->first[1] - 1) / 2;
     const double half_z = (double)(block->end[2] - block->first[2] - 1) / 2;
     const double j = (double)block->first[1] + half_y, k = (double)block->first[2] + half_z;
-    const double radius = sqrt(half_y * half_y + half_z * half_z) * scan->spacing;
+    const double radius = (sqrt(half_y * half_y + half_z * half_z) + caution) * scan->spacing;
     for (int64_t clear = 1; clear > 0 && block->first[0] < block->end[0];
          block->first[0] += clear) {
         const Vec3 point = lattice_point(scan, block->first[0], j, k);

@@ -9,6 +9,7 @@ Wall wall_from_scene(const Scene *scene, const SceneWall *source, double support
         kind->grow(&wall.outer, shell, source->open_faces, 0);
         // The cavity runs out through an open face, so that no site takes that for a surface.
         kind->grow(&wall.cavity, 0, source->open_faces, 2 * shell);
+        wall.cavity_bounds = solid_bounds(&wall.cavity);
     } else if (kind->thicken(&wall.outer, support)) {
         remark(report,
                "%s:%d: [wall %s] is too thin to hold at this spacing, and was thickened to %.4g m "

@@ -9,7 +9,7 @@ typedef struct {
     const SceneWall *source;
     Solid outer;
     Solid cavity; // taken out of `outer` if the wall is hollow
-    Box bounds;
+    Box bounds, cavity_bounds;
     bool square; // every face is at right angles to a coordinate axis
     Pose start;  // at time 0
 } Wall;
