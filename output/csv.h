@@ -12,7 +12,8 @@ typedef struct {
 
 Status csv_open(CsvFile *csv, const char *path, const char *const *names, size_t columns,
                 Report *report);
-// A NaN leaves its cell empty. The row is in the file when this returns.
+// A NaN leaves its cell empty. The row is in the file when this returns; if it cannot be, the
+// file is closed with its earlier rows whole.
 Status csv_write_row(CsvFile *csv, const double *values, Report *report);
 // Also takes a zeroed or closed CsvFile.
 Status csv_close(CsvFile *csv, Report *report);

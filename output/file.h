@@ -17,8 +17,14 @@ typedef struct {
 Status atomic_file_open(AtomicFile *file, const char *path, Report *report);
 // Checks every write so far and publishes the file. On failure an older file at the path stays.
 Status atomic_file_commit(AtomicFile *file, Report *report);
+// Also takes a file that is zeroed, failed to open, or is closed.
 void atomic_file_abandon(AtomicFile *file);
 
+// Reports that `action`, such as "write", failed on `path` with the errno `error`. A path that
+// cannot be used is the user's to mend, and anything else is the disk's fault.
+Status file_failure(Report *report, const char *action, const char *path, int error);
+
+Status path_copy(char copy[PATH_SIZE], const char *path, Report *report);
 Status path_join(char joined[PATH_SIZE], const char *folder, const char *name, Report *report);
 // Makes the folder and its parents.
 Status folder_make(const char *path, Report *report);

@@ -7,7 +7,7 @@
 typedef enum { VTK_INT32, VTK_FLOAT, VTK_DOUBLE } VtkType;
 
 typedef struct {
-    const char *name;
+    const char *name; // one word
     VtkType type;
     int components;     // a symmetric tensor is XX YY ZZ XY YZ XZ
     const void *values; // in the host's byte order, a point's components together
@@ -20,7 +20,7 @@ typedef struct {
     double resolution;    // m: points are written as doubles where floats would be coarser
     const VtkArray *arrays;
     size_t array_count;
-    bool ascii;
+    bool ascii; // binary all the same if a value is not finite, which VTK cannot read as text
 } VtkCloud;
 
 Status vtk_write(const char *path, const VtkCloud *cloud, Report *report);
