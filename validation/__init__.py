@@ -1,0 +1,1 @@
+"""Compares Spume with theory and experiment, through its command line and output files only."""
