@@ -54,7 +54,7 @@ def draw_particles(axes: Any, run: Output, colour: str) -> tuple[Any, ...]:
     axes.figure.colorbar(dots, ax=axes, label=f"{colour} at {frame.time:.3g} s, {unit}")
     margin = 5 * run.spacing
     axes.set(xlim=(min(x) - margin, max(x) + margin), ylim=(min(y) - margin, max(y) + margin))
-    axes.set_aspect("equal")
+    axes.set_aspect("equal", anchor="C")
 
     if (walls := run.last_walls()) is None:
         return (dots,)
