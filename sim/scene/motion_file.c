@@ -93,8 +93,12 @@ static Status read_table(Motion *motion, const char *path, char *text, int dimen
     while (text) {
         char *line = text_split(&text, '\n');
         table.origin.line++;
-        const char first = line[strspn(line, " \t,;")];
-        if (first == '\0' || first == '#')
+        // Empty cells at the end of a row are a spreadsheet's padding.
+        size_t length = strlen(line);
+        while (length > 0 && strchr(" \t,;", line[length - 1]))
+            line[--length] = '\0';
+        // Below the header, # begins a spreadsheet's error value and not a comment.
+        if (length == 0 || (*line == '#' && table.column_count == 0))
             continue;
         TRY(table.column_count ? append_row(&table, line, motion)
                                : read_header(&table, line, dimensions));

@@ -232,7 +232,7 @@ static void motion_records_are_read_by_column_name(void **state) {
     Scene scene;
     Report report = {0};
     assert_int_equal(
-        read_with_record(&scene, "\ufeffturn, \"time\",move_y\r\n0,0,1\r\n\r\n10,2,3\r\n20,3,3",
+        read_with_record(&scene, "\ufeffturn, \"time\",move_y\r\n0,0,1\r\n\r\n10,2,3\r\n20,3,3,",
                          &report),
         STATUS_OK);
     const Motion *motion = &scene.walls[0].motion;
@@ -247,6 +247,7 @@ static void motion_records_are_read_by_column_name(void **state) {
                                     {"time,turn,turn\n", ":1: the column 'turn' appears twice"},
                                     {"time,turn\n", ":1: there is no motion"},
                                     {"time,turn\n0,0\n\n0,1\n", ":4: time 0 follows 0"},
+                                    {"time,turn\n0,0\n#N/A,1\n", ":3: time is '#N/A'"},
                                     {"time,turn\n0,nan\n", ":2: turn is 'nan'"},
                                     {"time,turn\n0,1,5\n", ":2: this row has too many"},
                                     {"time,turn\n0\n", ":2: this row has too few"}};
