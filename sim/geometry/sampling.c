@@ -154,9 +154,7 @@ static Status sample_all(Sites *sites, Geometry *geometry, Report *report) {
     TRY(NEW(geometry->bodies, body_count, report));
     TRY(NEW(geometry->body_bounds, body_count, report));
     TRY(NEW(geometry->walls, wall_count, report));
-    geometry->wall_scratch = allocate(wall_count, sizeof(void *), report);
-    if (!geometry->wall_scratch)
-        return STATUS_RESOURCE;
+    TRY(NEW(geometry->wall_scratch, wall_count, report));
     for (size_t i = 0; i < body_count; i++) {
         geometry->bodies[i] = solid_from_shape(&scene->bodies[i].shape, scene);
         geometry->body_bounds[i] = solid_bounds(&geometry->bodies[i]);
