@@ -43,7 +43,8 @@ SHARED double motion_channel(const Motion *motion, int channel, double time) {
             high = middle;
     }
     const double share = (time - rows[low].time) / (rows[high].time - rows[low].time);
-    return rows[low].value[channel] + share * (rows[high].value[channel] - rows[low].value[channel]);
+    return rows[low].value[channel] +
+           share * (rows[high].value[channel] - rows[low].value[channel]);
 }
 
 SHARED Pose motion_pose(const Motion *motion, double time) {

@@ -10,10 +10,16 @@
 #ifdef __CUDACC__
 #define SHARED static inline __host__ __device__
 #define HOT static __forceinline__ __host__ __device__
-#define UNROLL _Pragma("unroll")
 #else
 #define SHARED static inline
 #define HOT static inline __attribute__((always_inline))
+#endif
+
+#if defined(__CUDA_ARCH__)
+#define UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define UNROLL
+#else
 #define UNROLL _Pragma("GCC unroll 32")
 #endif
 
@@ -24,6 +30,10 @@
 #define BEGIN_C
 #define END_C
 #endif
+
+// Pastes two tokens together, after expanding them.
+#define JOIN(a, b) JOIN_EXPANDED(a, b)
+#define JOIN_EXPANDED(a, b) a##b
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PI 3.14159265358979323846

@@ -14,6 +14,10 @@ typedef struct {
     Vec3 row[3];
 } Mat3;
 
+typedef struct {
+    Vec3 low, high;
+} Box;
+
 SHARED Vec3 vec3(double x, double y, double z) {
     const Vec3 v = {x, y, z};
     return v;

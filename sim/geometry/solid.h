@@ -7,10 +7,6 @@
 // Lengths that differ by less than this many spacings are equal.
 #define SAME_PLACE 1e-6
 
-typedef struct {
-    Vec3 low, high;
-} Box;
-
 // A surface as seen from a point.
 typedef struct {
     double distance; // negative inside

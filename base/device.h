@@ -1,0 +1,61 @@
+// Where arrays live and work runs: the host's threads or one CUDA device.
+#ifndef SPUME_BASE_DEVICE_H
+#define SPUME_BASE_DEVICE_H
+
+#include "base/status.h"
+
+BEGIN_C
+
+typedef enum { ISA_GENERIC, ISA_AVX2, ISA_AVX512, ISA_COUNT } Isa;
+
+typedef struct Device Device;
+
+// All of a device's work runs in order. Only `download` and `wait` wait for it.
+typedef struct {
+    Status (*allocate)(Device *device, void **data, size_t bytes, Report *report);
+    void (*release)(Device *device, void *data);
+    Status (*upload)(Device *device, void *to, const void *from, size_t bytes, Report *report);
+    Status (*download)(Device *device, void *to, const void *from, size_t bytes, Report *report);
+    Status (*fill)(Device *device, void *data, int byte, size_t bytes, Report *report);
+    Status (*wait)(Device *device, Report *report);
+    void (*close)(Device *device);
+} DeviceOps;
+
+struct Device {
+    const DeviceOps *ops;
+    bool is_gpu;
+    char name[256];
+    size_t bytes, peak_bytes; // held in buffers
+    int threads;              // CPU
+    Isa isa;                  // CPU
+    void *stream;             // GPU
+    int multiprocessors;      // GPU
+    size_t memory;            // GPU: bytes on the card
+};
+
+// The widest instruction set that this processor runs.
+Isa isa_best(void);
+const char *isa_name(Isa isa);
+
+// `threads` of 0 takes OpenMP's default.
+void device_open_cpu(Device *device, int threads, Isa isa);
+// Fails, saying why, where there is no usable GPU or the build has no CUDA.
+Status device_open_gpu(Device *device, Report *report);
+void device_close(Device *device);
+
+// Device memory that grows on demand. A zeroed Buffer is empty.
+typedef struct {
+    void *data;
+    size_t bytes;
+} Buffer;
+
+// Makes room for `bytes`. To grow, it frees first and takes `spare` bytes more, so the contents
+// are lost.
+Status buffer_reserve(Device *device, Buffer *buffer, size_t bytes, size_t spare, Report *report);
+// Reserves, and uploads `from`.
+Status buffer_set(Device *device, Buffer *buffer, const void *from, size_t bytes, Report *report);
+void buffer_release(Device *device, Buffer *buffer);
+
+END_C
+
+#endif

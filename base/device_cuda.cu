@@ -1,0 +1,90 @@
+// A CUDA card as a device, with a stream of its own.
+#include "base/cuda.cuh"
+
+#include <cstdio>
+
+namespace {
+
+Status gpu_allocate(Device *device, void **data, size_t bytes, Report *report) {
+    const cudaError_t outcome = cudaMalloc(data, bytes);
+    if (outcome == cudaErrorMemoryAllocation) {
+        (void)cudaGetLastError(); // Clears it: the card is still usable.
+        *data = nullptr;
+        return fail(report, STATUS_RESOURCE,
+                    "out of GPU memory: needed %zu bytes beside the %zu in use, on a card of %zu; "
+                    "try a larger spacing or --device cpu",
+                    bytes, device->bytes, device->memory);
+    }
+    TRY_CUDA(outcome, report);
+    return STATUS_OK;
+}
+
+// A failure here repeats one that an earlier call has reported.
+void gpu_release(Device *, void *data) {
+    (void)cudaFree(data);
+}
+
+Status gpu_wait(Device *device, Report *report) {
+    TRY_CUDA(cudaStreamSynchronize(stream_of(device)), report);
+    return STATUS_OK;
+}
+
+// CUDA stages pageable memory before it returns, so the caller may free `from` at once.
+Status gpu_upload(Device *device, void *to, const void *from, size_t bytes, Report *report) {
+    TRY_CUDA(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_of(device)), report);
+    return STATUS_OK;
+}
+
+Status gpu_download(Device *device, void *to, const void *from, size_t bytes, Report *report) {
+    TRY_CUDA(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream_of(device)), report);
+    return gpu_wait(device, report);
+}
+
+Status gpu_fill(Device *device, void *data, int byte, size_t bytes, Report *report) {
+    TRY_CUDA(cudaMemsetAsync(data, byte, bytes, stream_of(device)), report);
+    return STATUS_OK;
+}
+
+void gpu_close(Device *device) {
+    (void)cudaStreamDestroy(stream_of(device));
+}
+
+const DeviceOps gpu_ops = {gpu_allocate, gpu_release, gpu_upload, gpu_download,
+                           gpu_fill,     gpu_wait,    gpu_close};
+
+// Asking for its attributes shows whether this build has code for the card.
+__global__ void empty_kernel() {
+}
+
+} // namespace
+
+Status device_open_gpu(Device *device, Report *report) {
+    *device = Device{};
+    int count = 0;
+    const cudaError_t found = cudaGetDeviceCount(&count);
+    if (found == cudaErrorInsufficientDriver)
+        return fail(report, STATUS_RESOURCE,
+                    "no usable GPU: the NVIDIA driver is missing, or too old for CUDA %d",
+                    CUDART_VERSION / 1000);
+    if (found != cudaSuccess || count == 0)
+        return fail(report, STATUS_RESOURCE, "no usable GPU: %s", cudaGetErrorString(found));
+
+    cudaDeviceProp card;
+    TRY_CUDA(cudaGetDeviceProperties(&card, 0), report);
+    cudaFuncAttributes attributes;
+    const cudaError_t loaded = cudaFuncGetAttributes(&attributes, empty_kernel);
+    if (loaded != cudaSuccess)
+        return fail(report, STATUS_RESOURCE,
+                    "no usable GPU: %s: %s; if the card is free, try make CUDA_ARCH=%d%d",
+                    card.name, cudaGetErrorString(loaded), card.major, card.minor);
+
+    cudaStream_t stream;
+    TRY_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), report);
+    device->ops = &gpu_ops;
+    device->is_gpu = true;
+    device->stream = stream;
+    device->multiprocessors = card.multiProcessorCount;
+    device->memory = card.totalGlobalMem;
+    (void)snprintf(device->name, sizeof device->name, "%s", card.name);
+    return STATUS_OK;
+}

@@ -1,0 +1,106 @@
+// The back-end interface: what the CPU and CUDA drivers do, each compiled for both precisions.
+#ifndef SPUME_KERNELS_DRIVER_H
+#define SPUME_KERNELS_DRIVER_H
+
+#include "kernels/ceilings.h"
+#include "kernels/clock.h"
+#include "kernels/measures.h"
+#include "neighbor/neighbor.h"
+
+BEGIN_C
+
+// A row's segments. A wall's row has only the second, which holds fluid.
+enum { SEGMENT_OWN, SEGMENT_OTHER, SEGMENT_WALL };
+
+// A pair pass sums over each row of one class, and then finishes the particle from its sums.
+// X(NAME, prefix of its functions in physics/, class, sums, whether it reports extremes)
+#define PASSES(X)                                                                                  \
+    X(FLUID_STRAIN, fluid_strain, CLASS_FLUID, 7, false)                                           \
+    X(SOLID_STRAIN, solid_strain, CLASS_SOLID, 21, false)                                          \
+    X(WALL_PRESSURE, wall_pressure, CLASS_WALL, 2, true)                                           \
+    X(FLUID_STRESS, fluid_stress, CLASS_FLUID, 8, true)                                            \
+    X(SOLID_STRESS, solid_stress, CLASS_SOLID, 13, true)                                           \
+    X(WALL_LOAD, wall_load, CLASS_WALL, 3, false)
+
+typedef enum {
+#define X(NAME, ...) PASS_##NAME,
+    PASSES(X)
+#undef X
+        PASS_COUNT,
+    STEP_PASSES = PASS_WALL_LOAD, // those before it make a step, in order
+} Pass;
+
+enum { MOST_SUMS = 21 };
+
+typedef struct {
+    const char *name;
+    Class kind;
+    int sums;
+} PassInfo;
+
+const PassInfo *pass_info(Pass pass);
+
+// How many GPU threads share a row: a few lanes of a warp, or a whole block.
+typedef enum { LAYOUT_AUTO, LAYOUT_TEAM, LAYOUT_BLOCK } Layout;
+
+// The step runs fused. `verify` and the tests also run the halves apart, through an array of sums.
+typedef enum { RUN_FUSED, RUN_SUMS, RUN_FINISH } PassMode;
+
+typedef struct {
+    Pass pass;
+    PassMode mode;
+    Layout layout;
+    void *sums; // real[particles][sums], unless fused
+} PassRun;
+
+// Where a step's extremes collect. On the GPU they are spread over rows, to spread the atomics.
+enum { EXTREME_ROWS = 32, EXTREME_ROW_WORDS = 32 };
+
+// All that a driver works on. Pointers are into device memory.
+typedef struct {
+    Device *device;
+    SolverModel model;
+    Particles of[CLASS_COUNT];
+    uint32_t present[CLASS_COUNT]; // these come first; the rest are lost
+    CellIndex cells[CLASS_COUNT];
+    NeighborLists lists;
+    Clock *clock;
+    WallPoses *poses;
+    void *extremes; // uint32_t[EXTREME_ROWS][EXTREME_ROW_WORDS]
+} State;
+
+// Once any wall moves, the wall pass reports the extremes of them all.
+SHARED bool state_has_still_walls(const State *state) {
+    return state->of[CLASS_WALL].count > 0 && state->model.motion_count == 0;
+}
+
+typedef struct {
+    // While the clock is halted, the passes of a step and the tick do nothing.
+    Status (*pass)(const State *state, PassRun run, Report *report);
+    Status (*tick)(const State *state, Report *report);
+    Status (*clear_extremes)(const State *state, Report *report);
+    // Sets anchors `lead` seconds past the middle of the coming step.
+    Status (*anchor)(const State *state, Class kind, double lead, Report *report);
+    // Sets the fixed-point positions that the next pass reads from `position`.
+    Status (*pack)(const State *state, Class kind, Report *report);
+
+    Status (*sample)(const State *state, const Vec3 *points, uint32_t count, double reach,
+                     Sample *samples, Report *report);
+    // Fills TALLY_SHARES tallies, whose sum in order is the part's.
+    Status (*tally)(const State *state, int part, Tally *shares, Report *report);
+    // `ids` rise. A lost particle's place is left as it was.
+    Status (*locate)(const State *state, const uint32_t *ids, uint32_t count, Vec3 *places,
+                     Report *report);
+
+    CeilingLoads loads;
+} Driver;
+
+const Driver *driver_for(const Device *device, bool double_precision);
+
+typedef const Driver *DriverGetter(void);
+DriverGetter driver_generic_mixed, driver_generic_double, driver_avx2_mixed, driver_avx2_double,
+    driver_avx512_mixed, driver_avx512_double, driver_cuda_mixed, driver_cuda_double;
+
+END_C
+
+#endif

@@ -1,0 +1,70 @@
+// A simulation on a device: its arrays, its lists, and the loop that steps them.
+#ifndef SPUME_KERNELS_ENGINE_H
+#define SPUME_KERNELS_ENGINE_H
+
+#include "kernels/driver.h"
+
+// Seconds and calls, for `bench`. Timing a stage waits for the device.
+enum { STAGE_TICK = STEP_PASSES, STAGE_SORT, STAGE_LIST, STAGE_COUNT };
+
+typedef struct {
+    double seconds[STAGE_COUNT];
+    uint64_t calls[STAGE_COUNT];
+} StageTimes;
+
+typedef struct {
+    State state;
+    const Driver *driver;
+    SolverModel model; // with the host's pointers
+    Clock clock;       // the host's copy, current between calls
+    Layout layout;
+    uint64_t listed_at;     // the step of the last list build
+    uint32_t planned_steps; // that those lists were meant to last
+    uint64_t list_builds;
+    StageTimes *times; // NULL unless timing
+
+    Buffer fields[CLASS_COUNT][FIELD_COUNT];
+    Buffer parts, motions, records, poses, clock_memory, extremes;
+    Buffer question, answer; // of a measurement
+} Engine;
+
+// Copies the particles to the device. The model's parts and motions must outlive the engine; the
+// particles need not. Whatever this returns, engine_close releases the engine.
+Status engine_open(Engine *engine, Device *device, const SolverModel *model,
+                   const HostParticles *particles, Layout layout, Report *report);
+void engine_close(Engine *engine);
+
+// Builds the first lists and computes the first forces. The time stays 0.
+Status engine_start(Engine *engine, Report *report);
+
+// Takes at least one step, and goes on to `pause_step`, or until the next step would reach
+// `pause_time`. Stops early, with STATUS_UNSTABLE and no message, at a fault.
+Status engine_advance(Engine *engine, uint64_t pause_step, double pause_time, Report *report);
+
+// The stages of a step, one at a time.
+Status engine_rebuild(Engine *engine, Report *report);
+Status engine_resume(Engine *engine, uint64_t pause_step, double pause_time, Report *report);
+Status engine_pass(Engine *engine, Pass pass, PassMode mode, void *sums, Report *report);
+Status engine_tick(Engine *engine, Report *report);
+
+// Allocates in `host` what it lacks of `fields`. Lost particles come too, with an absent group.
+Status engine_download(Engine *engine, HostParticles *host, unsigned classes, FieldSet fields,
+                       Report *report);
+
+// Measurements, between steps.
+Status engine_sample(Engine *engine, const Vec3 *points, uint32_t count, Sample *samples,
+                     Report *report);
+Status engine_tally(Engine *engine, int part, Tally *tally, Report *report);
+// `ids` rise. A lost particle's place is NaN.
+Status engine_locate(Engine *engine, const uint32_t *ids, uint32_t count, Vec3 *places,
+                     Report *report);
+
+// Of all bodies, the lost ones too.
+static inline uint32_t engine_body_particles(const Engine *engine) {
+    return engine->state.of[CLASS_FLUID].count + engine->state.of[CLASS_SOLID].count;
+}
+
+// One of the clock's boxes of positions, in metres, a little generous.
+Box engine_box(const Engine *engine, int which);
+
+#endif

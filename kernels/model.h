@@ -1,0 +1,79 @@
+// What stays the same through a run: the discretisation, and each body's and wall's constants.
+#ifndef SPUME_KERNELS_MODEL_H
+#define SPUME_KERNELS_MODEL_H
+
+#include "base/motion.h"
+#include "kernels/fields.h"
+#include "neighbor/grid.h"
+
+// The method's fixed coefficients. docs/method.md gives their equations.
+#define SUPPORT 2.0              // the kernel's radius, over h
+#define MOST_SKIN 0.3            // that a plan gives the lists, over the support
+#define DENSITY_DIFFUSION 0.1    // delta
+#define ACOUSTIC_DAMPING 0.1     // bulk viscosity, over density * c * h
+#define SURFACE_COVER 0.8        // a particle with less of its kernel covered is on a free surface
+#define MOST_SHIFTING 0.25       // the shift in a step, over h^2 times the concentration's gradient
+#define HOURGLASS_STIFFNESS 0.2  // over the shear modulus
+#define HOURGLASS_VISCOSITY 0.01 // over density * c * h
+#define CONTACT_STIFFNESS 0.5    // over density * c^2
+#define FLUID_CLEARANCE 0.25     // spacings that the guard keeps between a particle and a wall
+#define SOLID_CLEARANCE 0.5
+#define GUARD_RADIUS 0.75 // spacings: the disc of surface that a wall particle guards
+#define LEAST_DENSITY 0.3 // over the density at rest; beyond these a run is unstable
+#define MOST_DENSITY 2.0
+#define MOST_SQUARED_SPEED 1e30
+
+// A body or a wall.
+typedef struct {
+    Class kind;
+    uint32_t group;
+    double density, sound_speed;
+    double bulk_modulus;
+    // fluid
+    double viscosity; // Pa s
+    // A pair's artificial viscosity goes with linear + quadratic * its parting speed, if positive.
+    double linear_viscosity; // m/s
+    double quadratic_viscosity;
+    double shifting, background_pressure;
+    // solid
+    double shear_modulus, damping;
+    // wall
+    bool no_slip;
+    Vec3 surface_velocity;
+    int motion; // its place among the motions, or -1
+} Part;
+
+typedef struct {
+    Space space;
+    double spacing, h;
+    Vec3 origin; // near the particles: floats and fixed point count from it
+    Vec3 gravity;
+    Vec3 head_gravity; // the part that pressure can balance: none along a periodic axis
+    Box bounds;        // a particle outside is lost
+    bool double_precision;
+    unsigned features;
+    bool many_groups[CLASS_COUNT];
+    bool viscous; // some fluid has a viscosity
+
+    double cfl, sound_speed; // the fastest material's
+    double damping_rate;     // 1/s: what viscosity and damping add to the inverse of the step
+    double fixed_step;       // 0 for automatic
+    uint32_t list_steps;     // steps between list builds; 0 for automatic
+
+    const Part *parts;
+    const Motion *motions;
+    uint32_t part_count, motion_count;
+} SolverModel;
+
+SHARED double particle_volume(const SolverModel *model) {
+    return model->spacing * model->spacing * (model->space.dimensions == 3 ? model->spacing : 1);
+}
+
+// The Wendland C2 kernel at its centre, times a particle's volume.
+SHARED double kernel_peak(const SolverModel *model) {
+    const double h = model->h;
+    return particle_volume(model) *
+           (model->space.dimensions == 3 ? 21 / (16 * PI * h * h * h) : 7 / (4 * PI * h * h));
+}
+
+#endif

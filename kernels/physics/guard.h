@@ -1,0 +1,107 @@
+// The kick, and the guard that keeps it from carrying a particle through a wall.
+//
+// Each wall particle near the surface guards a small disc of it. A particle over a disc may not
+// close on it to less than a clearance. Fluid is normally held off by pressure before that; for a
+// solid, this is the contact with walls.
+#ifndef SPUME_KERNELS_PHYSICS_GUARD_H
+#define SPUME_KERNELS_PHYSICS_GUARD_H
+
+#include "kernels/physics/particle.h"
+
+// Over h.
+PAIR real guard_clearance(const View *view, Class kind) {
+    return (kind == CLASS_FLUID ? R(FLUID_CLEARANCE) : R(SOLID_CLEARANCE)) * view->spacing /
+           view->h;
+}
+
+// Above zero where a wall neighbour may have to act in the next step. `relative` is its velocity
+// less the particle's, before the kick; the margin leaves room for the kick.
+PAIR wide guard_alarm(const View *view, Class kind, const Pair *pair, Neighbors j, Wide3 relative) {
+    const WideQuad normal = gather_quad(view->of[CLASS_WALL].normal, j, 1);
+    const real spacing = view->spacing / view->h;
+    const wide above = -wide3_dot(pair->d, normal.v);
+    const wide closing = wide3_dot(relative, normal.v) * ((real)view->clock->dt_next / view->h);
+    const wide room = above - normal.w - at_least(closing, 0);
+    const wide alarm = at_least(guard_clearance(view, kind) + R(0.05) * spacing - room, 0);
+    const wide aside = pair->q_squared - above * above;
+    const wide near = where_less(aside, wide_of(R(GUARD_RADIUS * GUARD_RADIUS) * spacing * spacing),
+                                 where_less(normal.w, wide_of(spacing), alarm));
+    return near * pair->slope;
+}
+
+typedef struct {
+    real excess; // m/s by which the particle closes too fast
+    Real3 normal;
+    uint32_t wall_particle;
+} Breach;
+
+PAIR Breach worst_breach(const View *view, Class kind, uint32_t i, Real3 velocity) {
+    const Arrays *wall = &view->of[CLASS_WALL];
+    const Row row = row_of(view, kind, i);
+    const Point own = view->of[kind].point[i];
+    const real spacing = view->spacing / view->h, clearance = guard_clearance(view, kind);
+    const real speed_per_gap = view->h / (real)view->clock->dt_next;
+    Breach worst = {0, {0, 0, 0}, 0};
+    for (uint32_t k = row.edge[SEGMENT_WALL]; k < row.edge[SEGMENT_WALL + 1]; k++) {
+        const uint32_t j = row.index[k];
+        const Point other = wall->point[j];
+        const Quad normal = wall->normal[j];
+        const Real3 d = real3((real)(signed_fixed)(own.x - other.x) * view->unit.x,
+                              (real)(signed_fixed)(own.y - other.y) * view->unit.y,
+                              (real)(signed_fixed)(own.z - other.z) * view->unit.z);
+        const real above = real3_dot(d, xyz(normal)), gap = above - normal.w;
+        if (normal.w >= spacing || gap < R(-0.6) * spacing ||
+            real3_dot(d, d) >= R(SUPPORT * SUPPORT) ||
+            real3_dot(d, d) - above * above >= R(GUARD_RADIUS * GUARD_RADIUS) * spacing * spacing)
+            continue;
+        // A particle inside the clearance keeps its gap. One that is almost in the wall, as it can
+        // get where the discs curve, is eased out.
+        const real eased = real_min(real_max(R(0.05) * spacing - gap, 0), R(0.002) * spacing);
+        const real allowed = (real_max(gap - clearance, 0) - eased) * speed_per_gap;
+        const real excess =
+            real3_dot(real3_step(xyz(wall->velocity[j]), -1, velocity), xyz(normal)) - allowed;
+        if (excess > worst.excess) {
+            worst.excess = excess;
+            worst.normal = xyz(normal);
+            worst.wall_particle = j;
+        }
+    }
+    return worst;
+}
+
+// Gives the velocity for the next step, and stores the acceleration that leads to it.
+PAIR Real3 kick(const View *view, Class kind, uint32_t i, Real3 acceleration, bool alarmed,
+                Extremes *extremes) {
+    const Arrays *arrays = &view->of[kind], *wall = &view->of[CLASS_WALL];
+    const real time = kick_time(view);
+    const Real3 free_velocity = real3_step(xyz(arrays->velocity[i]), time, acceleration);
+    extremes_raise(extremes, MOST_ACCELERATION_SQUARED,
+                   (float)real3_dot(acceleration, acceleration));
+
+    // The worst breach goes first, so the order of the row does not matter. A corner has three.
+    Real3 velocity = free_velocity;
+    uint32_t touched = 0;
+    for (int round = 0; alarmed && round < 4; round++) {
+        const Breach breach = worst_breach(view, kind, i, velocity);
+        if (!(breach.excess > R(1e-7) * view->h / time))
+            break;
+        const uint32_t j = breach.wall_particle;
+        velocity = real3_step(velocity, breach.excess, breach.normal);
+        if (kind == CLASS_SOLID && (view->features & WITH_NO_SLIP) && wall->belt[j].w > 0) {
+            const Real3 slip = real3_step(velocity, -1, xyz(wall->belt[j]));
+            velocity =
+                real3_step(xyz(wall->belt[j]), real3_dot(slip, breach.normal), breach.normal);
+        }
+        touched = round == 0 ? wall->part[j] : touched;
+    }
+
+    const Real3 guarded = real3_scale(real3_step(velocity, -1, free_velocity), 1 / time);
+    arrays->acceleration[i] = quad(real3_step(acceleration, 1, guarded), 0);
+    if (view->features & WITH_LOADS)
+        arrays->contact[i] =
+            quad(real3_scale(guarded, (real)part_of(view, kind, i)->density * view->volume),
+                 (real)touched);
+    return velocity;
+}
+
+#endif

@@ -1,0 +1,123 @@
+// What every material shares: the kernel, fixed-point positions, and the drift.
+#ifndef SPUME_KERNELS_PHYSICS_PARTICLE_H
+#define SPUME_KERNELS_PHYSICS_PARTICLE_H
+
+#include "kernels/view.h"
+
+// Wendland (1995), C2: W = W(0) (1 - q/2)^4 (1 + 2q), with q = r / h.
+typedef struct {
+    Wide3 d; // from the particle to its neighbour, over h
+    wide w;  // the real that came with the neighbour's Point
+    wide q_squared, q, per_q;
+    wide taper; // 1 - q/2, and 0 outside the support
+    wide slope; // taper^3: volume * grad W = view.gradient * slope * d
+} Pair;
+
+PAIR Pair pair_with(const View *view, const Point *points, Neighbors j, Point own) {
+    const WideQuad offset = gather_offset(points, j, own, view->unit);
+    Pair pair;
+    pair.d = offset.v;
+    pair.w = offset.w;
+    // The small term keeps coincident particles finite.
+    pair.q_squared = R(1e-30) + pair.d.x * pair.d.x + pair.d.y * pair.d.y + pair.d.z * pair.d.z;
+    pair.per_q = inverse_root(pair.q_squared);
+    pair.q = pair.q_squared * pair.per_q;
+    pair.taper = where_listed(j, at_least(1 - R(0.5) * pair.q, 0));
+    pair.slope = pair.taper * pair.taper * pair.taper;
+    return pair;
+}
+
+// W over W(0).
+PAIR wide pair_weight(const Pair *pair) {
+    return pair->slope * pair->taper * (1 + 2 * pair->q);
+}
+
+// A member of the neighbours' Parts.
+#define GATHER_PART(view, kind, j, member)                                                         \
+    gather_through((view)->of[kind].part, j, &(view)->parts->member, sizeof(Part) / sizeof(double))
+
+PAIR Point point_at(const View *view, Vec3 position, real w) {
+    const Vec3 from_origin = vec3_sub(position, view->origin);
+    const Point point = {fixed_of(from_origin.x * view->per_range.x),
+                         fixed_of(from_origin.y * view->per_range.y),
+                         fixed_of(from_origin.z * view->per_range.z), w};
+    return point;
+}
+
+PAIR const Part *part_of(const View *view, Class kind, uint32_t i) {
+    return &view->parts[view->of[kind].part[i]];
+}
+
+// The velocity that carries a particle through the coming step.
+PAIR Real3 drift_velocity(const View *view, Class kind, uint32_t i) {
+    const Real3 velocity = xyz(view->of[kind].velocity[i]);
+    return kind == CLASS_FLUID ? real3_step(velocity, 1, xyz(view->of[kind].shift[i])) : velocity;
+}
+
+// Takes a particle through the step, and publishes where it arrives.
+PAIR void drift(const View *view, Class kind, uint32_t i, real w) {
+    const Arrays *arrays = &view->of[kind];
+    const Vec3 position =
+        vec3_step(arrays->position[i], view->clock->dt, vec3_of(drift_velocity(view, kind, i)));
+    arrays->position[i] = position;
+    arrays->point[i] = point_at(view, position, w);
+}
+
+// The time between the middles of this step and the next.
+PAIR real kick_time(const View *view) {
+    return (real)(0.5 * (view->clock->dt + view->clock->dt_next));
+}
+
+PAIR void enclose(Extremes *extremes, int box, Real3 v) {
+    extremes_enclose(extremes, box, (float)v.x, (float)v.y, (float)v.z);
+}
+
+// Publishes the middle of the next step, and reports how far that step strays from the anchor.
+PAIR void look_ahead(const View *view, Class kind, uint32_t i, Vec3 position, Real3 velocity,
+                     real w, Extremes *extremes) {
+    const Arrays *arrays = &view->of[kind];
+    const double half = 0.5 * view->clock->dt_next;
+    const Vec3 midway = vec3_step(position, half, vec3_of(velocity));
+    arrays->midway[i] = point_at(view, midway, w);
+
+    const Real3 strayed = real3_of(vec3_sub(midway, arrays->anchor[i]));
+    enclose(extremes, BOX_OF_DRIFT, strayed);
+    enclose(extremes, BOX_OF_DRIFT, real3_step(strayed, (real)half, velocity));
+    enclose(extremes, BOX_OF_VELOCITY, velocity);
+    enclose(extremes, kind == CLASS_WALL ? BOX_OF_WALLS : BOX_OF_BODIES,
+            real3_of(vec3_sub(position, view->origin)));
+    const real speed_squared = real3_dot(velocity, velocity);
+    extremes_raise(extremes, MOST_SPEED_SQUARED, (float)speed_squared);
+    if (!(speed_squared < R(MOST_SQUARED_SPEED)))
+        extremes_raise(extremes, ANY_FAULT, 1);
+}
+
+// Reports a body's particle that has left the bounds, or whose density has left its range.
+PAIR void check_particle(const View *view, Class kind, uint32_t i, Vec3 at, real density_ratio,
+                         Extremes *extremes) {
+    const Box *bounds = &view->bounds;
+    if (at.x < bounds->low.x || at.y < bounds->low.y || at.z < bounds->low.z ||
+        at.x > bounds->high.x || at.y > bounds->high.y || at.z > bounds->high.z) {
+        view->of[kind].group[i] = GROUP_ABSENT;
+        extremes_raise(extremes, ANY_LOST, 1);
+    }
+    if (!(density_ratio > R(LEAST_DENSITY) && density_ratio < R(MOST_DENSITY)))
+        extremes_raise(extremes, ANY_FAULT, 1);
+}
+
+PAIR void anchor_particle(const View *view, Class kind, uint32_t i, double lead) {
+    const Arrays *arrays = &view->of[kind];
+    arrays->anchor[i] = vec3_step(arrays->position[i], 0.5 * view->clock->dt + lead,
+                                  vec3_of(drift_velocity(view, kind, i)));
+}
+
+PAIR void pack_particle(const View *view, Class kind, uint32_t i) {
+    const Arrays *arrays = &view->of[kind];
+    const Vec3 position = arrays->position[i];
+    const Vec3 midway =
+        vec3_step(position, 0.5 * view->clock->dt, vec3_of(drift_velocity(view, kind, i)));
+    arrays->midway[i] = point_at(view, midway, kind == CLASS_FLUID ? arrays->pressure[i] : 0);
+    arrays->point[i] = point_at(view, position, 0);
+}
+
+#endif

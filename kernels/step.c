@@ -1,0 +1,209 @@
+// The time loop: queue steps, let the clock halt them, rebuild the lists, go on.
+#include "base/timer.h"
+#include "kernels/engine.h"
+
+enum { MOST_PLANNED_STEPS = 32 };
+
+#define LEAST_SKIN 0.04 // over the support: room for accelerations, which no plan foresees
+#define SKIN_MARGIN 1.15
+#define BUILD_COST 1.5 // of sorting and listing, in steps
+
+static Status stage_begins(Engine *engine, int stage, Report *report) {
+    if (!engine->times)
+        return STATUS_OK;
+    TRY(engine->state.device->ops->wait(engine->state.device, report));
+    engine->times->seconds[stage] -= wall_seconds();
+    return STATUS_OK;
+}
+
+static Status stage_ends(Engine *engine, int stage, Report *report) {
+    if (!engine->times)
+        return STATUS_OK;
+    TRY(engine->state.device->ops->wait(engine->state.device, report));
+    engine->times->seconds[stage] += wall_seconds();
+    engine->times->calls[stage]++;
+    return STATUS_OK;
+}
+
+// Lists are built for where the particles will be halfway through the lists' life, which halves
+// the skin that a given life needs. The plan is a guess; the clock checks every step against it.
+typedef struct {
+    uint32_t steps;
+    double lead; // s from the middle of the coming step to that moment
+    double skin; // m
+} ListPlan;
+
+static ListPlan plan_for(const Engine *engine, uint32_t steps) {
+    const double spread = extremes_spread(&engine->clock.extremes, BOX_OF_VELOCITY);
+    ListPlan plan = {.steps = steps, .lead = 0.5 * (steps - 0.5) * engine->clock.dt};
+    plan.skin = fmax(SKIN_MARGIN * spread * plan.lead, LEAST_SKIN * SUPPORT * engine->model.h);
+    return plan;
+}
+
+static ListPlan plan_lists(const Engine *engine) {
+    const SolverModel *model = &engine->model;
+    const double support = SUPPORT * model->h;
+    uint32_t most = model->list_steps ? model->list_steps : MOST_PLANNED_STEPS;
+    if (!model->list_steps && engine->list_builds > 0) { // Lists that went stale early plan less.
+        const uint64_t lasted = engine->clock.step - engine->listed_at;
+        most = 2 * lasted + 2 < most ? (uint32_t)(2 * lasted + 2) : most;
+    }
+    ListPlan best = plan_for(engine, 1);
+    double least_cost = INFINITY;
+    for (uint32_t steps = 1; steps <= most; steps++) {
+        const ListPlan plan = plan_for(engine, steps);
+        const double cost =
+            pow(1 + plan.skin / support, model->space.dimensions) * (1 + BUILD_COST / steps);
+        if ((cost < least_cost || model->list_steps) && plan.skin < MOST_SKIN * support) {
+            least_cost = cost;
+            best = plan;
+        }
+    }
+    return best;
+}
+
+static Status sort_class(Engine *engine, Class kind, ListPlan plan, Report *report) {
+    State *state = &engine->state;
+    const Particles *particles = &state->of[kind];
+    TRY(engine->driver->anchor(state, kind, plan.lead, report));
+
+    Box box = engine_box(engine, kind == CLASS_WALL ? BOX_OF_WALLS : BOX_OF_BODIES);
+    const double margin = 1.001 * extremes_root(&engine->clock.extremes, MOST_SPEED_SQUARED) *
+                              (0.5 * engine->clock.dt + plan.lead) +
+                          1e-3 * engine->model.h;
+    const Vec3 around = vec3(margin, margin, engine->model.space.dimensions == 3 ? margin : 0);
+    box = (Box){vec3_sub(box.low, around), vec3_add(box.high, around)};
+    // Still walls are sorted once, for a skin as thick as they are likely to meet.
+    const double support = SUPPORT * engine->model.h;
+    const double radius = kind == CLASS_WALL ? 1.15 * support : support + plan.skin;
+    const Grid grid = grid_plan(&engine->model.space, box, 1.001 * radius, particles->count);
+
+    Sortable sortable = {.position = particles->field[FIELD_ANCHOR],
+                         .group = particles->field[FIELD_GROUP],
+                         .count = particles->count};
+    _Static_assert((int)FIELD_COUNT <= (int)MAX_COLUMNS, "every field may have to be reordered");
+    for (Field f = 0; f < FIELD_COUNT; f++)
+        if (particles->field[f] && field_info(f)->lifetime == CARRIED)
+            sortable.columns[sortable.column_count++] = (Column){
+                particles->field[f], (uint32_t)field_bytes(f, engine->model.double_precision)};
+    TRY(neighbor_sort(state->device, &state->cells[kind], &grid, &sortable, &state->lists, report));
+
+    if (engine->list_builds == 0 || engine->clock.extremes.of[ANY_LOST] > 0)
+        TRY(cell_index_present(state->device, &state->cells[kind], &state->present[kind], report));
+    // No pass writes a still wall's place again.
+    if (kind == CLASS_WALL && state_has_still_walls(state))
+        TRY(engine->driver->pack(state, kind, report));
+    return STATUS_OK;
+}
+
+static RowSet rows_of(const State *state, Class kind) {
+    RowSet rows = {.index = &state->cells[kind],
+                   .position = state->of[kind].field[FIELD_ANCHOR],
+                   .group = state->of[kind].field[FIELD_GROUP]};
+    if (kind == CLASS_WALL) {
+        rows.segment[SEGMENT_OTHER] = (Sweep){MATCH_ANY, CLASS_FLUID};
+        return rows;
+    }
+    const bool many = state->model.many_groups[kind];
+    rows.segment[SEGMENT_OWN] = (Sweep){many ? MATCH_SAME_GROUP : MATCH_ANY, (int)kind};
+    rows.segment[SEGMENT_OTHER] = (Sweep){many ? MATCH_OTHER_GROUP : MATCH_NONE, (int)kind};
+    rows.segment[SEGMENT_WALL] = (Sweep){MATCH_ANY, CLASS_WALL};
+    return rows;
+}
+
+Status engine_rebuild(Engine *engine, Report *report) {
+    State *state = &engine->state;
+    const ListPlan plan = plan_lists(engine);
+    RowSet sets[CLASS_COUNT];
+    TRY(stage_begins(engine, STAGE_SORT, report));
+    for (Class kind = 0; kind < CLASS_COUNT; kind++) {
+        const bool settled = kind == CLASS_WALL && state_has_still_walls(state);
+        if (state->of[kind].count > 0 && !(settled && engine->list_builds > 0))
+            TRY(sort_class(engine, kind, plan, report));
+        sets[kind] = rows_of(state, kind);
+    }
+    TRY(stage_ends(engine, STAGE_SORT, report));
+
+    TRY(stage_begins(engine, STAGE_LIST, report));
+    TRY(neighbor_list(state->device, &state->lists, sets, CLASS_COUNT,
+                      SUPPORT * engine->model.h + plan.skin, report));
+    Clock *clock = &engine->clock;
+    clock->skin = plan.skin;
+    clock->stale_step = engine->model.list_steps ? clock->step + plan.steps : UINT64_MAX;
+    clock->halt &= ~(uint32_t)HALT_STALE;
+    engine->listed_at = clock->step;
+    engine->planned_steps = plan.steps;
+    engine->list_builds++;
+    return stage_ends(engine, STAGE_LIST, report);
+}
+
+Status engine_resume(Engine *engine, uint64_t pause_step, double pause_time, Report *report) {
+    Clock *clock = &engine->clock;
+    if (clock->halt & HALT_STALE)
+        TRY(engine_rebuild(engine, report));
+    clock->pause_step = pause_step;
+    clock->pause_time = pause_time;
+    clock->halt = 0;
+    Device *device = engine->state.device;
+    return device->ops->upload(device, engine->state.clock, clock, sizeof *clock, report);
+}
+
+Status engine_pass(Engine *engine, Pass pass, PassMode mode, void *sums, Report *report) {
+    if (engine->state.present[pass_info(pass)->kind] == 0)
+        return STATUS_OK;
+    const PassRun run = {pass, mode, engine->layout, sums};
+    return engine->driver->pass(&engine->state, run, report);
+}
+
+static Status read_clock(Engine *engine, Report *report) {
+    Device *device = engine->state.device;
+    TRY(device->ops->download(device, &engine->clock, engine->state.clock, sizeof(Clock), report));
+    return engine->clock.halt & HALT_FAULT ? STATUS_UNSTABLE : STATUS_OK;
+}
+
+Status engine_tick(Engine *engine, Report *report) {
+    TRY(engine->driver->tick(&engine->state, report));
+    return read_clock(engine, report);
+}
+
+static Status queue_step(Engine *engine, Report *report) {
+    for (Pass pass = 0; pass < STEP_PASSES; pass++) {
+        if (engine->state.present[pass_info(pass)->kind] == 0)
+            continue;
+        TRY(stage_begins(engine, (int)pass, report));
+        TRY(engine_pass(engine, pass, RUN_FUSED, NULL, report));
+        TRY(stage_ends(engine, (int)pass, report));
+    }
+    TRY(stage_begins(engine, STAGE_TICK, report));
+    TRY(engine->driver->tick(&engine->state, report));
+    return stage_ends(engine, STAGE_TICK, report);
+}
+
+// As many steps as are likely to run before a halt. More would idle, and change nothing.
+static uint64_t steps_to_queue(const Engine *engine) {
+    const Clock *clock = &engine->clock;
+    if (!engine->state.device->is_gpu || engine->times || clock->dt == 0)
+        return 1;
+    const double age = (double)(clock->step - engine->listed_at);
+    const double listed = fmax(engine->planned_steps - age + 1, 1 + age / 4);
+    const double timed = (clock->pause_time - clock->time) / clock->dt;
+    const double counted = (double)clock->pause_step - (double)clock->step;
+    return (uint64_t)fmax(fmin(fmin(listed, MOST_PLANNED_STEPS), fmin(timed, counted)), 1);
+}
+
+Status engine_advance(Engine *engine, uint64_t pause_step, double pause_time, Report *report) {
+    TRY(engine_resume(engine, pause_step, pause_time, report));
+    for (;;) {
+        for (uint64_t left = steps_to_queue(engine); left > 0; left--)
+            TRY(queue_step(engine, report));
+        TRY(read_clock(engine, report));
+        if (engine->clock.halt & HALT_PAUSED)
+            return STATUS_OK;
+        if (engine->clock.halt)
+            TRY(engine_resume(engine, pause_step, pause_time, report));
+    }
+}
+
+Status engine_start(Engine *engine, Report *report) {
+    return engine_advance(engine, 0, INFINITY, report);
+}

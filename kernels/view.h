@@ -1,0 +1,100 @@
+// The state as the physics sees it: typed arrays, and constants in the working precision.
+#ifndef SPUME_KERNELS_VIEW_H
+#define SPUME_KERNELS_VIEW_H
+
+#include "kernels/driver.h"
+#include "kernels/wide.h"
+
+typedef struct {
+#define X(NAME, member, element, ...) element *member;
+    FIELDS(X)
+#undef X
+    uint32_t present, first_row;
+} Arrays;
+
+typedef struct {
+    Arrays of[CLASS_COUNT];
+    const uint64_t *offsets;
+    const uint32_t *splits, *indices;
+    const Clock *clock;
+    const Part *parts;
+    const WallPoses *poses;
+
+    int dimensions;
+    unsigned features;
+    bool viscous, many_fluids;
+    real h, spacing;
+    real volume;   // of a particle at rest
+    real peak;     // volume * W(0)
+    real gradient; // volume * grad W = gradient * (1 - q/2)^3 * offset / h
+    Real3 unit;    // of fixed point, over h
+    Real3 gravity, head_gravity;
+    Vec3 origin, per_range;
+    Box bounds;
+} View;
+
+// Fixed point spans this many h, or a whole fraction of a period: far more than any listed pair.
+#define FIXED_SPAN 32
+
+static inline View view_of(const State *state) {
+    const SolverModel *model = &state->model;
+    View view;
+    for (int kind = 0; kind < CLASS_COUNT; kind++) {
+        Arrays *arrays = &view.of[kind];
+#define X(NAME, member, element, ...)                                                              \
+    arrays->member = (element *)state->of[kind].field[FIELD_##NAME];
+        FIELDS(X)
+#undef X
+        arrays->present = state->present[kind];
+        arrays->first_row = state->lists.first_row[kind];
+    }
+    view.offsets = (const uint64_t *)state->lists.offsets.data;
+    view.splits = (const uint32_t *)state->lists.splits.data;
+    view.indices = (const uint32_t *)state->lists.indices.data;
+    view.clock = state->clock;
+    view.parts = model->parts;
+    view.poses = state->poses;
+
+    view.dimensions = model->space.dimensions;
+    view.features = model->features;
+    view.viscous = model->viscous;
+    view.many_fluids = model->many_groups[CLASS_FLUID];
+    view.h = (real)model->h;
+    view.spacing = (real)model->spacing;
+    view.volume = (real)particle_volume(model);
+    view.peak = (real)kernel_peak(model);
+    view.gradient = (real)(5 * kernel_peak(model) / model->h);
+    view.gravity = real3_of(model->gravity);
+    view.head_gravity = real3_of(model->head_gravity);
+    view.origin = model->origin;
+    view.bounds = model->bounds;
+
+    double range[3];
+    for (int a = 0; a < 3; a++) {
+        const double period = vec3_get(model->space.period, a), span = FIXED_SPAN * model->h;
+        range[a] = model->space.periodic[a] ? period / fmax(floor(period / span), 1) : span;
+    }
+    view.per_range = vec3(1 / range[0], 1 / range[1], 1 / range[2]);
+    view.unit = real3_of(vec3_scale(vec3_at(range), 1 / (FIXED_RANGE * model->h)));
+    return view;
+}
+
+typedef struct {
+    const uint32_t *index;
+    uint32_t edge[SEGMENTS + 1]; // segment k is from edge[k] to edge[k + 1]
+} Row;
+
+PAIR Row row_of(const View *view, Class kind, uint32_t i) {
+    const size_t r = (size_t)view->of[kind].first_row + i;
+    const uint64_t begin = view->offsets[r];
+    Row row;
+    row.index = view->indices + begin;
+    row.edge[0] = 0;
+    UNROLL
+    for (int k = 1; k < SEGMENTS; k++)
+        row.edge[k] = view->splits[r * (SEGMENTS - 1) + (size_t)k - 1];
+    row.edge[SEGMENTS] = (uint32_t)(view->offsets[r + 1] - begin);
+    return row;
+}
+
+#endif

@@ -1,0 +1,65 @@
+// What the CPU and CUDA halves of this room share.
+#ifndef SPUME_NEIGHBOR_SEARCH_H
+#define SPUME_NEIGHBOR_SEARCH_H
+
+#include "neighbor/neighbor.h"
+
+BEGIN_C
+
+// Arrays that are read a vector at a time have this many elements to spare.
+enum { VECTOR_SPARE = 16 };
+
+typedef struct {
+    Grid grid;
+    const uint32_t *starts;
+    const void *spots;
+    const Vec3 *position;
+    const uint32_t *group;
+    uint32_t count, first_row;
+    Sweep segment[SEGMENTS];
+} SearchSet;
+
+typedef struct {
+    SearchSet set[MAX_SETS];
+    int set_count;
+    uint32_t rows;
+    float radius;
+    uint64_t *offsets;
+    uint32_t *splits, *indices;
+    uint64_t capacity; // of `indices`
+} Search;
+
+SHARED uint32_t sort_key(const Grid *grid, Vec3 position, uint32_t group) {
+    return group == GROUP_ABSENT ? grid->cell_count : grid_key(grid, position);
+}
+
+SHARED int sort_key_bits(const Grid *grid) {
+    int bits = 1;
+    while (grid->cell_count >> bits)
+        bits++;
+    return bits;
+}
+
+// Where a column's reordered copy lies in the borrowed memory; past the last, the size needed.
+SHARED size_t column_offset(const Sortable *particles, int column) {
+    size_t offset = 0;
+    for (int c = 0; c < column; c++)
+        offset += ((size_t)particles->columns[c].bytes * particles->count + 255) / 256 * 256;
+    return offset;
+}
+
+// Grows the index array to hold `entries`, and points the search at it.
+Status search_make_room(Device *device, NeighborLists *lists, Search *search, uint64_t entries,
+                        Report *report);
+
+Status sort_on_cpu(Device *device, CellIndex *index, const Sortable *particles,
+                   NeighborLists *lists, Report *report);
+Status sort_on_gpu(Device *device, CellIndex *index, const Sortable *particles,
+                   NeighborLists *lists, Report *report);
+
+typedef Status Lister(Device *device, NeighborLists *lists, Search *search, Report *report);
+Lister list_on_cpu_generic, list_on_cpu_avx2, list_on_cpu_avx512, list_on_gpu;
+
+END_C
+
+#endif

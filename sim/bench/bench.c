@@ -1,0 +1,114 @@
+#include "sim/bench/bench.h"
+
+#include "base/timer.h"
+
+// tests/sim/test_commands.c holds this to scenes/kleefsman.ini.
+static const char BENCHMARK[] = "[simulation]\nspacing = 0.01\nend_time = 0.6\nsmoothing = 1.5\n"
+                                "[material water]\nmodel = fluid\ndensity = 1000\n"
+                                "sound_speed = 46.5\n"
+                                "[wall tank]\nshape = box\nmin = 0 0 0\nmax = 3.22 1 1\n"
+                                "hollow = yes\nopen = z+\n"
+                                "[wall obstacle]\nshape = box\nmin = 0.6635 0.2985 0\n"
+                                "max = 0.8245 0.7015 0.161\n"
+                                "[body reservoir]\nmaterial = water\nshape = box\n"
+                                "min = 1.992 0 0\nmax = 3.22 1 0.55\n";
+
+Status bench_scene(Scene *scene, Overrides overrides, Report *report) {
+    return scene_read_text(scene, "benchmark", BENCHMARK, overrides, report);
+}
+
+// Counted from kernels/physics/: floating-point operations for a list entry of the main segment,
+// and the bytes of a particle's own fields that the pass reads or writes, in reals and others.
+static const struct {
+    double operations, reals, bytes;
+} COSTS[STEP_PASSES] = {
+    [PASS_FLUID_STRAIN] = {57, 22, 52}, [PASS_SOLID_STRAIN] = {72, 48, 52},
+    [PASS_WALL_PRESSURE] = {34, 5, 0},  [PASS_FLUID_STRESS] = {37, 29, 52},
+    [PASS_SOLID_STRESS] = {62, 33, 52},
+};
+
+static Status entries_of(Engine *engine, Class kind, double *entries, Report *report) {
+    const NeighborLists *lists = &engine->state.lists;
+    Device *device = engine->state.device;
+    uint64_t ends[2];
+    for (unsigned k = 0; k < 2; k++)
+        TRY(device->ops->download(
+            device, &ends[k], (const uint64_t *)lists->offsets.data + lists->first_row[kind + k],
+            sizeof ends[k], report));
+    *entries = (double)(ends[1] - ends[0]);
+    return STATUS_OK;
+}
+
+static Status describe_stages(Bench *bench, Engine *engine, const StageTimes *times,
+                              Report *report) {
+    static const char *const others[] = {"tick", "sort", "list"};
+    const double real = engine->model.double_precision ? sizeof(double) : sizeof(float);
+    const double row = sizeof(uint64_t) + (SEGMENTS - 1) * sizeof(uint32_t);
+    for (int s = 0; s < STAGE_COUNT; s++) {
+        if (times->calls[s] == 0)
+            continue;
+        BenchStage *stage = &bench->stages[bench->stage_count++];
+        *stage = (BenchStage){.calls = times->calls[s], .seconds = times->seconds[s]};
+        if (s >= STEP_PASSES) {
+            stage->name = others[s - STEP_PASSES];
+            continue;
+        }
+        const PassInfo *pass = pass_info((Pass)s);
+        double entries = 0;
+        TRY(entries_of(engine, pass->kind, &entries, report));
+        stage->name = pass->name;
+        stage->operations = entries * COSTS[s].operations;
+        stage->bytes =
+            entries * sizeof(uint32_t) +
+            engine->state.present[pass->kind] * (row + COSTS[s].reals * real + COSTS[s].bytes);
+    }
+    return STATUS_OK;
+}
+
+static Status run_to_end(Simulation *simulation, uint64_t most_steps, Report *report) {
+    const Clock *clock = &simulation->engine.clock;
+    const double end = simulation->scene->end_time;
+    TRY(simulation_start(simulation, report));
+    while (clock->time < end && clock->step < most_steps)
+        TRY(simulation_advance(simulation, most_steps, end, report));
+    return STATUS_OK;
+}
+
+static Status reopen(Simulation *simulation, Report *report) {
+    Engine *engine = &simulation->engine;
+    const Layout layout = engine->layout;
+    engine_close(engine);
+    return engine_open(engine, &simulation->device, &simulation->setup.model,
+                       &simulation->setup.particles, layout, report);
+}
+
+Status bench_run(Bench *bench, Simulation *simulation, uint64_t most_steps, Report *report) {
+    Engine *engine = &simulation->engine;
+    Device *device = &simulation->device;
+    TRY(device->ops->wait(device, report));
+    const double started = wall_seconds();
+    TRY(run_to_end(simulation, most_steps, report));
+    *bench = (Bench){.loop_seconds = wall_seconds() - started,
+                     .time = engine->clock.time,
+                     .steps = engine->clock.step,
+                     .list_builds = engine->list_builds,
+                     .particles = engine_body_particles(engine),
+                     .wall_particles = engine->state.of[CLASS_WALL].count,
+                     .peak_bytes = device->peak_bytes};
+    Tally tally;
+    TRY(engine_tally(engine, ALL_BODIES, &tally, report));
+    bench->lost = bench->particles - (uint32_t)tally.of[TALLY_PARTICLES];
+    double wall_entries = 0;
+    TRY(entries_of(engine, CLASS_WALL, &wall_entries, report));
+    bench->listed_neighbors =
+        ((double)engine->state.lists.entries - wall_entries) / bench->particles;
+
+    StageTimes times = {0};
+    TRY(reopen(simulation, report));
+    engine->times = &times;
+    const Status status = run_to_end(simulation, most_steps, report);
+    engine->times = NULL;
+    TRY(status);
+    TRY(describe_stages(bench, engine, &times, report));
+    return ceilings_measure(device, &engine->driver->loads, &bench->ceilings, report);
+}

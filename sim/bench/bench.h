@@ -1,0 +1,33 @@
+// The benchmark: a run without output, timed whole and then stage by stage.
+#ifndef SPUME_SIM_BENCH_BENCH_H
+#define SPUME_SIM_BENCH_BENCH_H
+
+#include "kernels/ceilings.h"
+#include "sim/run/simulation.h"
+
+typedef struct {
+    const char *name;
+    uint64_t calls;
+    double seconds;
+    // For a pass, what it must at least move and compute in a call, with the last lists. Else 0.
+    double bytes, operations;
+} BenchStage;
+
+typedef struct {
+    double time, loop_seconds;
+    uint64_t steps, list_builds;
+    uint32_t particles, wall_particles, lost;
+    double listed_neighbors; // for a body's particle, in the last lists
+    size_t peak_bytes;
+    BenchStage stages[STAGE_COUNT];
+    size_t stage_count;
+    Ceilings ceilings;
+} Bench;
+
+// The scene of scenes/kleefsman.ini at spacing 0.01, to 0.6 s. Release it with scene_free.
+Status bench_scene(Scene *scene, Overrides overrides, Report *report);
+
+// Runs to the scene's end, or for `most_steps`, twice: the second time it waits for every stage.
+Status bench_run(Bench *bench, Simulation *simulation, uint64_t most_steps, Report *report);
+
+#endif

@@ -1,0 +1,17 @@
+// The commands. Results go to standard output; progress and messages to standard error.
+#ifndef SPUME_SIM_CLI_COMMANDS_H
+#define SPUME_SIM_CLI_COMMANDS_H
+
+#include "sim/cli/options.h"
+
+Status command_run(const Options *options, Simulation *simulation, Report *report);
+Status command_verify(const Options *options, Simulation *simulation, Report *report);
+Status command_bench(const Options *options, Simulation *simulation, Report *report);
+Status command_info(const Options *options, Report *report);
+
+// Refuses an earlier run's folder before any work is done.
+Status command_run_check(const Options *options, Report *report);
+// The signal that stopped the run, or 0.
+int command_run_signal(void);
+
+#endif

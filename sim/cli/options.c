@@ -1,0 +1,198 @@
+#include "sim/cli/options.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_THREADS = 4096 };
+
+const char *options_help(void) {
+    return "Spume simulates water and solids by smoothed particle hydrodynamics.\n"
+           "\n"
+           "Usage\n"
+           "  spume run SCENE      simulate, and write frames for ParaView\n"
+           "  spume verify SCENE   compare each stage of a step with a plain reference\n"
+           "  spume bench [SCENE]  time the benchmark dam break, or a scene, and each stage\n"
+           "  spume info           show the version, the devices and the instruction set\n"
+           "\n"
+           "Options\n"
+           "  --out DIR                 where to write (default: out/ and the scene's name)\n"
+           "  --force                   replace an earlier run's output\n"
+           "  --set SECTION.KEY=VALUE   change a key of the scene; may be repeated\n"
+           "  --steps N                 stop after N steps; for verify, the step to check\n"
+           "  --device auto|cpu|gpu     auto takes a GPU where there is one\n"
+           "  --kernel auto|block|team  on a GPU, a block or a few lanes for each particle\n"
+           "  --threads N               CPU threads (default: all)\n"
+           "  --isa generic|avx2|avx512 the widest CPU instructions to use (default: the best)\n"
+           "  --json                    print the result as JSON on standard output\n"
+           "  --quiet                   print errors only\n"
+           "  --help, --version\n"
+           "\n"
+           "Examples\n"
+           "  spume run scenes/dam_break_2d.ini\n"
+           "  spume run scenes/kleefsman.ini --set simulation.spacing=0.01 --out fine\n"
+           "  spume run scenes/rubber_rings.ini --device gpu --kernel block --force\n"
+           "  spume verify scenes/dam_break_3d.ini --set simulation.precision=double\n"
+           "  spume bench --set simulation.spacing=0.02 --json\n"
+           "\n"
+           "Exit status\n"
+           "  0 done; 1 verify found a difference; 2 bad usage or input; 3 unstable;\n"
+           "  4 out of memory or disk, or a device fault; 128 + N stopped by signal N\n";
+}
+
+static Status choose(const char *what, const char *word, const char *const *choices, int count,
+                     int *choice, Report *report) {
+    char list[128] = "";
+    for (*choice = 0; *choice < count; ++*choice) {
+        if (strcmp(word, choices[*choice]) == 0)
+            return STATUS_OK;
+        const size_t used = strlen(list);
+        (void)snprintf(list + used, sizeof list - used, "%s%s",
+                       *choice == 0          ? ""
+                       : *choice + 1 < count ? ", "
+                                             : " or ",
+                       choices[*choice]);
+    }
+    return fail(report, STATUS_INPUT, "%s is %s, not '%s'", what, list, word);
+}
+
+static Status whole_number(const char *what, const char *word, uint64_t least, uint64_t most,
+                           uint64_t *number, Report *report) {
+    char *end = NULL;
+    errno = 0;
+    *number = strtoull(word, &end, 10);
+    if (word[0] < '0' || word[0] > '9' || *end || errno || *number < least || *number > most)
+        return fail(report, STATUS_INPUT, "%s takes a whole number from %llu to %llu, not '%s'",
+                    what, (unsigned long long)least, (unsigned long long)most, word);
+    return STATUS_OK;
+}
+
+typedef enum {
+    OUT,
+    SET,
+    STEPS,
+    DEVICE,
+    KERNEL,
+    THREADS,
+    ISA,
+    FORCE,
+    JSON,
+    QUIET,
+    OPTION_COUNT
+} Option;
+
+enum { RUN = 1 << COMMAND_RUN, SIMULATING = RUN | 1 << COMMAND_VERIFY | 1 << COMMAND_BENCH };
+
+static const struct {
+    const char *name;
+    bool takes_value;
+    unsigned commands;
+} OPTIONS[OPTION_COUNT] = {
+    {"--out", true, RUN},    {"--set", true, SIMULATING},    {"--steps", true, SIMULATING},
+    {"--device", true, ~0U}, {"--kernel", true, SIMULATING}, {"--threads", true, ~0U},
+    {"--isa", true, ~0U},    {"--force", false, RUN},        {"--json", false, ~0U},
+    {"--quiet", false, ~0U},
+};
+
+static Status apply(Options *options, Option option, const char *value, Report *report) {
+    static const char *const devices[] = {"auto", "cpu", "gpu"};
+    static const char *const kernels[] = {"auto", "team", "block"};
+    const char *const sets[] = {isa_name(ISA_GENERIC), isa_name(ISA_AVX2), isa_name(ISA_AVX512)};
+    const char *name = OPTIONS[option].name;
+    int choice = 0;
+    uint64_t number = 0;
+    switch (option) {
+    case OUT:
+        options->out = value;
+        break;
+    case SET:
+        options->overrides[options->override_count++] = value;
+        break;
+    case STEPS:
+        return whole_number(name, value, 0, INT64_MAX, &options->steps, report);
+    case DEVICE:
+        TRY(choose(name, value, devices, COUNT_OF(devices), &choice, report));
+        options->machine.device = (DeviceChoice)choice;
+        break;
+    case KERNEL:
+        TRY(choose(name, value, kernels, COUNT_OF(kernels), &choice, report));
+        options->machine.layout = (Layout)choice;
+        break;
+    case THREADS:
+        TRY(whole_number(name, value, 1, MOST_THREADS, &number, report));
+        options->machine.threads = (int)number;
+        break;
+    case ISA:
+        TRY(choose(name, value, sets, COUNT_OF(sets), &choice, report));
+        options->machine.isa = (Isa)choice;
+        break;
+    default:
+        *(option == FORCE  ? &options->force
+          : option == JSON ? &options->json
+                           : &options->quiet) = true;
+    }
+    return STATUS_OK;
+}
+
+// Takes "--name value" or "--name=value" from words[*at] on.
+static Status take_option(Options *options, int count, char **words, int *at, Report *report) {
+    const char *word = words[*at];
+    const size_t length = strcspn(word, "=");
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        const char *name = OPTIONS[option].name;
+        if (strlen(name) != length || strncmp(word, name, length) != 0)
+            continue;
+        if (!(OPTIONS[option].commands >> options->command & 1))
+            return fail(report, STATUS_INPUT, "%s does not apply to spume %s", name, words[1]);
+        const char *value = word[length] ? word + length + 1 : NULL;
+        if (!OPTIONS[option].takes_value)
+            return value ? fail(report, STATUS_INPUT, "%s takes no value", name)
+                         : apply(options, option, "", report);
+        if (!value && *at + 1 < count)
+            value = words[++*at];
+        if (!value || !*value)
+            return fail(report, STATUS_INPUT, "%s needs a value", name);
+        return apply(options, option, value, report);
+    }
+    return fail(report, STATUS_INPUT, "this version has no option %s; spume --help lists them",
+                word);
+}
+
+Status options_parse(Options *options, int count, char **words, Report *report) {
+    static const char *const commands[] = {"run", "verify", "bench", "info", "help"};
+    *options = (Options){.machine = {.isa = ISA_AVX512}, .steps = UINT64_MAX};
+    for (int k = 1; k < count; k++) {
+        const bool help = strcmp(words[k], "--help") == 0 || strcmp(words[k], "-h") == 0;
+        if (help || strcmp(words[k], "--version") == 0) {
+            options->command = help ? COMMAND_HELP : COMMAND_VERSION;
+            return STATUS_OK;
+        }
+    }
+    if (count < 2)
+        return fail(report, STATUS_INPUT,
+                    "give a command, as in: spume run SCENE; see spume --help");
+    int command = 0;
+    TRY(choose("the command", words[1], commands, COUNT_OF(commands), &command, report));
+    options->command = (Command)command;
+    TRY(NEW(options->overrides, (size_t)count, report));
+
+    for (int k = 2; k < count; k++) {
+        if (words[k][0] == '-')
+            TRY(take_option(options, count, words, &k, report));
+        else if (options->scene || !(SIMULATING >> command & 1))
+            return fail(report, STATUS_INPUT, "spume %s has no use for '%s'", words[1], words[k]);
+        else
+            options->scene = words[k];
+    }
+    if (!options->scene && (command == COMMAND_RUN || command == COMMAND_VERIFY))
+        return fail(report, STATUS_INPUT, "give a scene, as in: spume %s scenes/dam_break_2d.ini",
+                    words[1]);
+    return STATUS_OK;
+}
+
+void options_free(Options *options) {
+    free((void *)options->overrides);
+    *options = (Options){0};
+}

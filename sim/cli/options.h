@@ -1,0 +1,36 @@
+// The command line's words.
+#ifndef SPUME_SIM_CLI_OPTIONS_H
+#define SPUME_SIM_CLI_OPTIONS_H
+
+#include "sim/run/simulation.h"
+
+typedef enum {
+    COMMAND_RUN,
+    COMMAND_VERIFY,
+    COMMAND_BENCH,
+    COMMAND_INFO,
+    COMMAND_HELP,
+    COMMAND_VERSION
+} Command;
+
+typedef struct {
+    Command command;
+    const char *scene, *out; // NULL if not given
+    Machine machine;
+    uint64_t steps; // UINT64_MAX if not given
+    const char **overrides;
+    size_t override_count;
+    bool force, quiet, json;
+} Options;
+
+// Whatever this returns, options_free releases the result.
+Status options_parse(Options *options, int count, char **words, Report *report);
+void options_free(Options *options);
+
+static inline Overrides options_overrides(const Options *options) {
+    return (Overrides){options->overrides, options->override_count};
+}
+
+const char *options_help(void);
+
+#endif

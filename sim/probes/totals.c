@@ -1,0 +1,53 @@
+#include "sim/probes/probes.h"
+
+static const struct {
+    const char *name;
+    bool in_plane;
+} TOTALS[MOST_TOTALS] = {
+    {"particles", true},
+    {"lost", true},
+    {"mass", true},
+    {"momentum_x", true},
+    {"momentum_y", true},
+    {"momentum_z", false},
+    {"angular_momentum_x", false},
+    {"angular_momentum_y", false},
+    {"angular_momentum_z", true},
+    {"kinetic_energy", true},
+    {"potential_energy", true},
+    {"internal_energy", true},
+    {"max_speed", true},
+};
+
+size_t totals_names(int dimensions, const char *names[MOST_TOTALS]) {
+    size_t count = 0;
+    for (size_t k = 0; k < MOST_TOTALS; k++)
+        if (dimensions == 3 || TOTALS[k].in_plane)
+            names[count++] = TOTALS[k].name;
+    return count;
+}
+
+Status totals_measure(Engine *engine, double values[MOST_TOTALS], Report *report) {
+    Tally tally;
+    TRY(engine_tally(engine, ALL_BODIES, &tally, report));
+    const double *of = tally.of;
+    const double all[MOST_TOTALS] = {
+        of[TALLY_PARTICLES],
+        engine_body_particles(engine) - of[TALLY_PARTICLES],
+        of[TALLY_MASS],
+        of[TALLY_MOMENTUM],
+        of[TALLY_MOMENTUM + 1],
+        of[TALLY_MOMENTUM + 2],
+        of[TALLY_ANGULAR],
+        of[TALLY_ANGULAR + 1],
+        of[TALLY_ANGULAR + 2],
+        of[TALLY_KINETIC],
+        0 - vec3_dot(engine->model.head_gravity, vec3_at(of + TALLY_MOMENT)),
+        of[TALLY_INTERNAL],
+        sqrt(fmax(of[TALLY_SPEED_SQUARED], 0)),
+    };
+    for (size_t k = 0; k < MOST_TOTALS; k++)
+        if (engine->model.space.dimensions == 3 || TOTALS[k].in_plane)
+            *values++ = all[k];
+    return STATUS_OK;
+}

@@ -1,0 +1,28 @@
+// The frames. The time loop only copies the particles; a thread of its own converts and writes.
+#ifndef SPUME_SIM_RUN_FRAMES_H
+#define SPUME_SIM_RUN_FRAMES_H
+
+#include "output/background.h"
+#include "sim/run/simulation.h"
+
+typedef struct {
+    const Simulation *simulation;
+    const char *folder;
+    Background *writer;
+    // The writer owns all that follows while it works.
+    HostParticles copy;
+    Clock clock; // of the copy
+    double *times;
+    size_t count, capacity;
+} Frames;
+
+// Whatever this returns, frames_close releases the result. Moving walls are drawn from the
+// set-up's particles, which must stay.
+Status frames_open(Frames *frames, const Simulation *simulation, const char *folder,
+                   Report *report);
+// `time` is at most a step before the clock's.
+Status frames_write(Frames *frames, Engine *engine, double time, Report *report);
+// Waits for the last frame.
+Status frames_close(Frames *frames, Report *report);
+
+#endif

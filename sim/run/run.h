@@ -1,0 +1,32 @@
+// A whole run: the time loop with its rows, frames and summary.
+#ifndef SPUME_SIM_RUN_RUN_H
+#define SPUME_SIM_RUN_RUN_H
+
+#include "sim/run/simulation.h"
+
+#include <stdio.h>
+
+typedef enum { RUN_FINISHED, RUN_STOPPED, RUN_UNSTABLE } Ending;
+
+typedef struct {
+    Ending ending;
+    double time, loop_seconds;
+    uint64_t steps;
+    uint32_t particles, lost;
+} RunSummary;
+
+typedef struct {
+    const char *folder; // what an earlier run wrote there is replaced
+    uint64_t most_steps;
+    // Called several times a second, if given. False stops the run.
+    bool (*watch)(void *context, const Clock *clock, double loop_seconds);
+    void *context;
+} RunOptions;
+
+// The summary is filled, and summary.json written, for STATUS_UNSTABLE too.
+Status run_simulation(Simulation *simulation, const RunOptions *options, RunSummary *summary,
+                      Report *report);
+
+void summary_print_json(FILE *stream, const Simulation *simulation, const RunSummary *summary);
+
+#endif

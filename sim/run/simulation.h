@@ -1,0 +1,41 @@
+// A scene, set up and on a device.
+#ifndef SPUME_SIM_RUN_SIMULATION_H
+#define SPUME_SIM_RUN_SIMULATION_H
+
+#include "kernels/engine.h"
+#include "sim/setup/setup.h"
+
+#define SPUME_VERSION "0.1.0"
+
+typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU } DeviceChoice;
+
+typedef struct {
+    DeviceChoice device;
+    Layout layout;
+    int threads; // 0 for all
+    Isa isa;     // the widest to use
+} Machine;
+
+typedef struct {
+    const Scene *scene;
+    Setup setup;
+    Device device;
+    Engine engine;
+} Simulation;
+
+// With DEVICE_AUTO, remarks on why it fell back to the CPU.
+Status machine_open(Device *device, Machine machine, Report *report);
+
+// Sets the scene up and uploads it. The scene must outlive the simulation, which must not move.
+// Whatever this returns, simulation_close releases it.
+Status simulation_open(Simulation *simulation, const Scene *scene, Machine machine, Report *report);
+void simulation_close(Simulation *simulation);
+
+// As engine_advance, with a message that says what became unstable.
+Status simulation_advance(Simulation *simulation, uint64_t pause_step, double pause_time,
+                          Report *report);
+Status simulation_start(Simulation *simulation, Report *report);
+
+const char *simulation_kernel_name(const Simulation *simulation);
+
+#endif

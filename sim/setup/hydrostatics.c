@@ -1,0 +1,179 @@
+// A fluid's first pressure: the weight of the column of lattice cells above each particle.
+#include "base/memory.h"
+#include "sim/setup/lattice_map.h"
+#include "sim/setup/setup.h"
+
+// A body's particles, which come layer by layer from the bottom.
+typedef struct {
+    size_t begin, end;
+    double weight; // Pa over one spacing
+    double level;  // the pressure at the top of the current layer, away from walls
+} Stack;
+
+typedef struct {
+    Setup *setup;
+    const Scene *scene;
+    int up;
+    LatticeMap filled;  // the cells of fluid and walls
+    LatticeMap columns; // each one's lowest layer so far, and the pressure under it
+    Stack *stacks;
+} Hydrostatics;
+
+static Cell cell_at(const SolverModel *model, Vec3 at) {
+    at = vec3_scale(space_wrap(&model->space, at), 1 / model->spacing);
+    return (Cell){{(int64_t)floor(at.x), (int64_t)floor(at.y), (int64_t)floor(at.z)}};
+}
+
+static Vec3 fluid_at(const Hydrostatics *work, size_t i) {
+    return host_get_vector(&work->setup->particles, CLASS_FLUID, FIELD_POSITION, i);
+}
+
+static bool is_filled_beside(const Hydrostatics *work, Vec3 at, int axis, int side) {
+    const SolverModel *model = &work->setup->model;
+    return lattice_set_has(
+        &work->filled,
+        cell_at(model, vec3_with(at, axis, vec3_get(at, axis) + side * model->spacing)));
+}
+
+static Status mark_filled_cells(Hydrostatics *work, Report *report) {
+    const HostParticles *host = &work->setup->particles;
+    const SolverModel *model = &work->setup->model;
+    // A wall that starts displaced or turned is off the lattice, and must leave no cell out.
+    const int corners = model->features & WITH_MOVING_WALLS ? 1 << model->space.dimensions : 0;
+    for (Class kind = 0; kind < CLASS_COUNT; kind++)
+        for (size_t i = 0; i < host->of[kind].count; i++) {
+            const Vec3 at = host_get_vector(host, kind, FIELD_POSITION, i);
+            TRY(lattice_set_add(&work->filled, cell_at(model, at), report));
+            for (int c = 0; c < corners && kind == CLASS_WALL; c++) {
+                const Vec3 corner =
+                    vec3(c & 1 ? 1 : -1, c & 2 ? 1 : -1, corners == 4 ? 0 : (c & 4 ? 1 : -1));
+                TRY(lattice_set_add(&work->filled,
+                                    cell_at(model, vec3_step(at, 0.4 * model->spacing, corner)),
+                                    report));
+            }
+        }
+    return STATUS_OK;
+}
+
+static bool is_confined(const Hydrostatics *work) {
+    for (size_t i = work->setup->particles.of[CLASS_FLUID].count; i-- > 0;)
+        for (int face = 0; face < 2 * work->scene->dimensions; face++)
+            if (!is_filled_beside(work, fluid_at(work, i), face / 2, face % 2 ? 1 : -1))
+                return false;
+    return true;
+}
+
+static int64_t top_layer(const Hydrostatics *work, const Stack *stack) {
+    return stack->end > stack->begin
+               ? cell_at(&work->setup->model, fluid_at(work, stack->end - 1)).index[work->up]
+               : INT64_MIN;
+}
+
+// Weighs one layer of a body. Under a wall, the pressure is that of the open columns beside it, so
+// those go first.
+static Status weigh_layer(Hydrostatics *work, int body, int64_t layer, Report *report) {
+    Stack *stack = &work->stacks[body];
+    const bool given = work->scene->bodies[body].pressure.length > 0;
+    double open_sum = 0, open_count = 0;
+    size_t i = stack->end, covered = 0;
+    for (int round = 0; round == 0 || (round == 1 && covered > 0); round++) {
+        for (i = stack->end; i > stack->begin; i--) {
+            const Vec3 at = fluid_at(work, i - 1);
+            Cell cell = cell_at(&work->setup->model, at);
+            if (cell.index[work->up] != layer)
+                break;
+            cell.index[work->up] = 0;
+            const bool known = lattice_map_find(&work->columns, cell) != NULL;
+            LatticeEntry *column = NULL;
+            TRY(lattice_map_take(&work->columns, cell, &column, report));
+            if (!known)
+                column->number = INT64_MAX;
+            if (column->number == layer)
+                continue;
+            if (column->number != layer + 1) {
+                const bool under_wall = is_filled_beside(work, at, work->up, 1);
+                covered += under_wall;
+                if (under_wall && round == 0)
+                    continue;
+                column->value = under_wall ? stack->level : 0;
+            }
+            open_sum += column->value;
+            open_count++;
+            if (!given)
+                host_set(&work->setup->particles, CLASS_FLUID, FIELD_PRESSURE, i - 1, 0,
+                         column->value + 0.5 * stack->weight);
+            column->number = layer;
+            column->value += stack->weight;
+        }
+        if (round == 0 && open_count > 0)
+            stack->level = open_sum / open_count;
+    }
+    stack->level += stack->weight;
+    stack->end = i;
+    return STATUS_OK;
+}
+
+static Status weigh_columns(Hydrostatics *work, Report *report) {
+    for (;;) {
+        int64_t layer = INT64_MIN;
+        for (int b = 0; b < work->scene->body_count; b++) {
+            const int64_t top = top_layer(work, &work->stacks[b]);
+            layer = top > layer ? top : layer;
+        }
+        if (layer == INT64_MIN)
+            return STATUS_OK;
+        for (int b = 0; b < work->scene->body_count; b++)
+            if (top_layer(work, &work->stacks[b]) == layer)
+                TRY(weigh_layer(work, b, layer, report));
+    }
+}
+
+// Where gravity crosses the lattice, a body's depth counts from its highest particle.
+static void weigh_from_top(Hydrostatics *work, int body) {
+    const Stack *stack = &work->stacks[body];
+    const Vec3 gravity = work->setup->model.head_gravity;
+    double top = INFINITY;
+    for (size_t i = stack->begin; i < stack->end; i++)
+        top = fmin(top, vec3_dot(gravity, fluid_at(work, i)));
+    for (size_t i = stack->begin; i < stack->end; i++)
+        host_set(&work->setup->particles, CLASS_FLUID, FIELD_PRESSURE, i, 0,
+                 work->setup->parts[body].density * (vec3_dot(gravity, fluid_at(work, i)) - top) +
+                     0.5 * stack->weight);
+}
+
+static Status weigh(Hydrostatics *work, bool *confined, Report *report) {
+    const Setup *setup = work->setup;
+    TRY(mark_filled_cells(work, report));
+    *confined = is_confined(work);
+    const double gravity = vec3_length(setup->model.head_gravity);
+    if (gravity == 0)
+        return STATUS_OK;
+
+    TRY(NEW(work->stacks, (size_t)work->scene->body_count, report));
+    const uint32_t *parts = host_words(&setup->particles, CLASS_FLUID, FIELD_PART);
+    for (size_t i = 0; i < setup->particles.of[CLASS_FLUID].count; i++) {
+        Stack *stack = &work->stacks[parts[i]];
+        if (stack->end == 0)
+            *stack =
+                (Stack){.begin = i,
+                        .weight = setup->parts[parts[i]].density * gravity * setup->model.spacing};
+        stack->end = i + 1;
+    }
+    if (vec3_get(setup->model.head_gravity, work->up) <= -gravity * (1 - 1e-12))
+        return weigh_columns(work, report);
+    for (int b = 0; b < work->scene->body_count; b++)
+        if (work->scene->bodies[b].pressure.length == 0)
+            weigh_from_top(work, b);
+    return STATUS_OK;
+}
+
+Status setup_hydrostatics(Setup *setup, const Scene *scene, bool *confined, Report *report) {
+    if (setup->particles.of[CLASS_FLUID].count == 0)
+        return STATUS_OK;
+    Hydrostatics work = {.setup = setup, .scene = scene, .up = scene->dimensions - 1};
+    const Status status = weigh(&work, confined, report);
+    lattice_map_free(&work.filled);
+    lattice_map_free(&work.columns);
+    free(work.stacks);
+    return status;
+}

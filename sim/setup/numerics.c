@@ -1,0 +1,206 @@
+// The values that a scene leaves to Spume. docs/method.md gives each formula and its reason.
+#include "sim/setup/setup.h"
+
+#define FLUID_CFL 0.9
+#define SOLID_CFL 0.5
+#define MACH 0.1
+#define LINEAR_VISCOSITY 0.003 // alpha
+#define QUADRATIC_VISCOSITY 0.5
+#define SHIFTING 10
+#define VISCOUS_STEP 0.2 // over h^2 / nu
+
+enum { MOTION_SAMPLES = 4096 };
+
+typedef struct {
+    Box bodies, walls;                // of the particles' centres
+    double lowest_wall, highest_body; // against gravity
+    double lowest_body;
+    double speed_squared; // the most that a fluid particle has, or that its pressure could give it
+} Scales;
+
+static Box box_with(Box box, Vec3 point) {
+    return (Box){vec3_min(box.low, point), vec3_max(box.high, point)};
+}
+
+static Scales measure_scales(const Setup *setup, const Scene *scene) {
+    const HostParticles *host = &setup->particles;
+    const Box empty = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    Scales scales = {empty, empty, INFINITY, -INFINITY, INFINITY, 0};
+    const double gravity = vec3_length(setup->model.head_gravity);
+    const Vec3 up = vec3_scale(setup->model.head_gravity, gravity > 0 ? -1 / gravity : 0);
+    for (Class kind = 0; kind < CLASS_COUNT; kind++)
+        for (size_t i = 0; i < host->of[kind].count; i++) {
+            const Vec3 at = host_get_vector(host, kind, FIELD_POSITION, i);
+            const double height = vec3_dot(at, up);
+            if (kind == CLASS_WALL) {
+                const double depth = host_get(host, kind, FIELD_NORMAL, i, 3) * setup->model.h;
+                const Vec3 normal = host_get_vector(host, kind, FIELD_NORMAL, i);
+                scales.walls = box_with(scales.walls, at);
+                scales.lowest_wall =
+                    fmin(scales.lowest_wall, height + depth * vec3_dot(normal, up));
+                continue;
+            }
+            scales.bodies = box_with(scales.bodies, at);
+            scales.highest_body = fmax(scales.highest_body, height + scene->spacing / 2);
+            scales.lowest_body = fmin(scales.lowest_body, height - scene->spacing / 2);
+            const uint32_t body = host_words(host, kind, FIELD_PART)[i];
+            const Vec3 velocity = host_get_vector(host, kind, FIELD_VELOCITY, i);
+            double squared = vec3_dot(velocity, velocity);
+            if (kind == CLASS_FLUID && scene->bodies[body].pressure.length > 0)
+                squared = fmax(squared, 2 * fabs(host_get(host, kind, FIELD_PRESSURE, i, 0)) /
+                                            setup->parts[body].density);
+            scales.speed_squared = fmax(scales.speed_squared, squared);
+        }
+    return scales;
+}
+
+// The fastest that any point of a wall, or of its surface, moves in the run.
+static Status measure_wall_speed(const Setup *setup, const Scene *scene, int w, double *speed,
+                                 Report *report) {
+    const SceneWall *wall = &scene->walls[w];
+    const Motion *motion = &wall->motion;
+    const HostParticles *host = &setup->particles;
+    *speed = vec3_length(wall->surface_velocity);
+    if (!motion->moves)
+        return STATUS_OK;
+    double radius = 0, fastest = 0, before[MOTION_CHANNELS] = {0};
+    for (size_t i = 0; i < host->of[CLASS_WALL].count; i++)
+        if ((int)host_words(host, CLASS_WALL, FIELD_PART)[i] == scene->body_count + w) {
+            const Vec3 arm =
+                vec3_sub(host_get_vector(host, CLASS_WALL, FIELD_DRAWN, i), motion->pivot);
+            radius = fmax(radius, vec3_length(vec3_cross(arm, motion->axis)));
+        }
+    const double interval = scene->end_time / MOTION_SAMPLES;
+    for (int k = 0; k <= MOTION_SAMPLES; k++) {
+        double change[MOTION_CHANNELS];
+        for (int c = 0; c < MOTION_CHANNELS; c++) {
+            const double value = motion_channel(motion, c, k * interval);
+            if (!isfinite(value))
+                return fail(report, STATUS_INPUT,
+                            "%s:%d: the motion of [wall %s] gives no finite number at t = %g",
+                            scene->path, wall->line, wall->name, k * interval);
+            change[c] = k > 0 ? value - before[c] : 0;
+            before[c] = value;
+        }
+        const double travel =
+            vec3_length(vec3(change[MOTION_X], change[MOTION_Y], change[MOTION_Z])) +
+            fabs(change[MOTION_TURN]) * (PI / 180) * radius;
+        fastest = fmax(fastest, travel / interval);
+    }
+    *speed += fastest;
+    return STATUS_OK;
+}
+
+// What gravity along a periodic axis can drive: until the end, or until friction holds it.
+static double driven_speed(const Setup *setup, const Scene *scene, const Scales *scales) {
+    const SolverModel *model = &setup->model;
+    const double drive = vec3_length(vec3_sub(model->gravity, model->head_gravity));
+    if (drive == 0 || scene->wall_count == 0)
+        return 0;
+    double width = 0, thinnest = INFINITY;
+    for (int a = 0; a < scene->dimensions; a++)
+        if (!scene->periodic[a])
+            width = fmax(width, vec3_get(vec3_sub(scales->bodies.high, scales->bodies.low), a));
+    width = width > 0 ? width + scene->spacing : vec3_length(model->space.period);
+    for (int b = 0; b < scene->body_count; b++)
+        thinnest = fmin(thinnest, setup->parts[b].viscosity / setup->parts[b].density);
+    const double laminar = thinnest > 0 ? drive * width * width / (4 * thinnest) : INFINITY;
+    return fmin(fmin(drive * scene->end_time, laminar), 20 * sqrt(drive * width));
+}
+
+static Status expected_speed(const Setup *setup, const Scene *scene, const Scales *scales,
+                             double *speed, Report *report) {
+    double walls = 0;
+    for (int w = 0; w < scene->wall_count; w++) {
+        double one = 0;
+        TRY(measure_wall_speed(setup, scene, w, &one, report));
+        walls = fmax(walls, one);
+    }
+    const double drop = scales->highest_body - fmin(scales->lowest_wall, scales->lowest_body);
+    const double driven = driven_speed(setup, scene, scales);
+    *speed = sqrt(scales->speed_squared + 2 * vec3_length(setup->model.head_gravity) * drop +
+                  walls * walls + driven * driven);
+    if (*speed == 0) // Nothing will move.
+        *speed = scene->spacing / scene->end_time;
+    return STATUS_OK;
+}
+
+static void choose_for_fluid(Part *part, const SceneMaterial *material, const SolverModel *model,
+                             double speed, double background) {
+    part->sound_speed = is_given(material->sound_speed) ? material->sound_speed : speed / MACH;
+    part->bulk_modulus = part->density * part->sound_speed * part->sound_speed;
+    part->shifting = is_given(material->shifting) ? material->shifting : SHIFTING;
+    part->background_pressure =
+        is_given(material->background_pressure) ? material->background_pressure : background;
+    if (is_given(material->artificial_viscosity)) {
+        part->linear_viscosity = material->artificial_viscosity * part->sound_speed;
+        return;
+    }
+    // Only as much is added as the real viscosity falls short by.
+    const double real =
+        2 * (model->space.dimensions + 2) * part->viscosity / (part->density * model->h);
+    part->linear_viscosity = LINEAR_VISCOSITY * part->sound_speed - real;
+    part->quadratic_viscosity = QUADRATIC_VISCOSITY;
+}
+
+// Without bounds, a particle is lost a scene's diagonal below the lowest wall.
+static void choose_bounds(SolverModel *model, const Scene *scene, const Scales *scales) {
+    const int up = scene->dimensions - 1;
+    if (scene->wall_count > 0 && isinf(vec3_get(model->bounds.low, up))) {
+        const Box all = box_with(box_with(scales->bodies, scales->walls.low), scales->walls.high);
+        model->bounds.low =
+            vec3_with(model->bounds.low, up,
+                      vec3_get(scales->walls.low, up) - vec3_length(vec3_sub(all.high, all.low)));
+        // A wall that travels down takes the limit with it.
+        double lowest = 0;
+        for (uint32_t m = 0; m < model->motion_count; m++)
+            for (int k = 0; k <= MOTION_SAMPLES; k++)
+                lowest = fmin(lowest, motion_channel(&model->motions[m], up,
+                                                     k * scene->end_time / MOTION_SAMPLES));
+        model->bounds.low =
+            vec3_with(model->bounds.low, up, vec3_get(model->bounds.low, up) + lowest);
+    }
+    for (int a = 0; a < 3; a++)
+        if (scene->periodic[a] || a >= scene->dimensions) {
+            model->bounds.low = vec3_with(model->bounds.low, a, -INFINITY);
+            model->bounds.high = vec3_with(model->bounds.high, a, INFINITY);
+        }
+}
+
+Status setup_numerics(Setup *setup, const Scene *scene, bool confined, Report *report) {
+    SolverModel *model = &setup->model;
+    const Scales scales = measure_scales(setup, scene);
+    double speed = 0, densest = 0, lightest = INFINITY;
+    TRY(expected_speed(setup, scene, &scales, &speed, report));
+    for (int b = 0; b < scene->body_count; b++) {
+        densest = fmax(densest, setup->parts[b].density);
+        lightest = fmin(lightest, setup->parts[b].density);
+    }
+    const bool fluid = setup->parts[0].kind == CLASS_FLUID;
+    if (fluid && densest > 10 * lightest)
+        return fail(report, STATUS_INPUT,
+                    "%s: the fluids' densities, %g and %g, differ more than tenfold, which this "
+                    "method cannot hold; leave the lighter one out",
+                    scene->path, lightest, densest);
+
+    for (int b = 0; b < scene->body_count; b++) {
+        Part *part = &setup->parts[b];
+        // A light fluid under a dense one bears the dense one's pressure.
+        if (fluid)
+            choose_for_fluid(part, &scene->materials[scene->bodies[b].material], model,
+                             speed * sqrt(densest / part->density),
+                             confined ? densest * speed * speed : 0);
+        // Between two fluids, the lighter feels up to twice its own viscosity.
+        const double viscosity = (model->many_groups[CLASS_FLUID] ? 2 : 1) * part->viscosity;
+        const double diffusivity =
+            viscosity / part->density + fmax(part->linear_viscosity, 0) * model->h / 4;
+        model->sound_speed = fmax(model->sound_speed, part->sound_speed);
+        model->damping_rate =
+            fmax(model->damping_rate,
+                 diffusivity / (VISCOUS_STEP * model->h * model->h) + part->damping);
+    }
+    model->cfl = is_given(scene->cfl) ? scene->cfl : fluid ? FLUID_CFL : SOLID_CFL;
+    model->fixed_step = is_given(scene->time_step) ? scene->time_step : 0;
+    choose_bounds(model, scene, &scales);
+    return STATUS_OK;
+}

@@ -1,0 +1,134 @@
+// The particles' first state.
+#include "sim/setup/setup.h"
+
+static const FieldSet FIRST_FIELDS =
+    FIELD_BIT(FIELD_ID) | FIELD_BIT(FIELD_PART) | FIELD_BIT(FIELD_GROUP) |
+    FIELD_BIT(FIELD_POSITION) | FIELD_BIT(FIELD_VELOCITY) | FIELD_BIT(FIELD_PRESSURE) |
+    FIELD_BIT(FIELD_STRESS) | FIELD_BIT(FIELD_VOLUME) | FIELD_BIT(FIELD_ENERGY) |
+    FIELD_BIT(FIELD_NORMAL) | FIELD_BIT(FIELD_BELT) | FIELD_BIT(FIELD_DRAWN) |
+    FIELD_BIT(FIELD_DRAWN_NORMAL);
+
+// Where a part's particles start in their class, and their first id.
+typedef struct {
+    size_t index, id;
+} Slot;
+
+static void name_particle(Setup *setup, int part, Slot first, size_t k, Vec3 position) {
+    HostParticles *host = &setup->particles;
+    const Class kind = setup->parts[part].kind;
+    const size_t i = first.index + k;
+    host_words(host, kind, FIELD_ID)[i] = (uint32_t)(first.id + k);
+    host_words(host, kind, FIELD_PART)[i] = (uint32_t)part;
+    host_words(host, kind, FIELD_GROUP)[i] = setup->parts[part].group;
+    host_set_vector(host, kind, FIELD_POSITION, i, position);
+}
+
+static void compress_solid(HostParticles *host, const Part *part, size_t i, double pressure) {
+    for (unsigned a = 0; a < 3; a++)
+        host_set(host, CLASS_SOLID, FIELD_STRESS, i, a, 0 - pressure);
+    host_set(host, CLASS_SOLID, FIELD_VOLUME, i, 0, exp(-pressure / part->bulk_modulus));
+    host_set(host, CLASS_SOLID, FIELD_ENERGY, i, 0, 0.5 * pressure * pressure / part->bulk_modulus);
+}
+
+static Status place_body(Setup *setup, const Scene *scene, int b, const BodySites *sites,
+                         Slot first, Report *report) {
+    const SceneBody *body = &scene->bodies[b];
+    const Part *part = &setup->parts[b];
+    HostParticles *host = &setup->particles;
+    Vec3 center = {0, 0, 0};
+    for (size_t k = 0; k < sites->count; k++)
+        center = vec3_add(center, vec3_sub(sites->position[k], sites->position[0]));
+    center = vec3_step(sites->position[0], 1 / (double)sites->count, center);
+
+    size_t undefined = SIZE_MAX;
+#pragma omp parallel for schedule(static) reduction(min : undefined)
+    for (size_t k = 0; k < sites->count; k++) {
+        const Vec3 at = sites->position[k];
+        Vec3 velocity =
+            vec3_add(body->velocity, vec3_cross(body->angular_velocity, vec3_sub(at, center)));
+        velocity = vec3_add(velocity, vec3(formula_evaluate(&body->velocity_formula[0], at, 0),
+                                           formula_evaluate(&body->velocity_formula[1], at, 0),
+                                           formula_evaluate(&body->velocity_formula[2], at, 0)));
+        const double pressure = formula_evaluate(&body->pressure, at, 0);
+        if (!isfinite(vec3_dot(velocity, velocity) + pressure) && k < undefined)
+            undefined = k;
+        name_particle(setup, b, first, k, at);
+        host_set_vector(host, part->kind, FIELD_VELOCITY, first.index + k, velocity);
+        if (part->kind == CLASS_FLUID)
+            host_set(host, CLASS_FLUID, FIELD_PRESSURE, first.index + k, 0, pressure);
+        else
+            compress_solid(host, part, first.index + k, pressure);
+    }
+    if (undefined == SIZE_MAX)
+        return STATUS_OK;
+    const Vec3 at = sites->position[undefined];
+    return fail(report, STATUS_INPUT,
+                "%s:%d: a formula of [body %s] gives no finite number at x = %g, y = %g, z = %g",
+                scene->path, body->line, body->name, at.x, at.y, at.z);
+}
+
+static void place_wall(Setup *setup, const Scene *scene, int w, const WallSites *sites,
+                       Slot first) {
+    const SceneWall *wall = &scene->walls[w];
+    HostParticles *host = &setup->particles;
+    const unsigned features = setup->model.features;
+    const double instant = 1e-9 * scene->end_time;
+    const Pose pose = motion_pose(&wall->motion, 0), soon = motion_pose(&wall->motion, instant);
+    const Vec3 surface_velocity = mat3_apply(&pose.rotation, wall->surface_velocity);
+#pragma omp parallel for schedule(static)
+    for (size_t k = 0; k < sites->count; k++) {
+        const WallSite *site = &sites->site[k];
+        const size_t i = first.index + k;
+        const Vec3 at = pose_apply(&pose, site->position);
+        const Vec3 normal = mat3_apply(&pose.rotation, site->normal);
+        const Vec3 velocity =
+            vec3_scale(vec3_sub(pose_apply(&soon, site->position), at), 1 / instant);
+        const double depth = site->depth / setup->model.h;
+        name_particle(setup, scene->body_count + w, first, k, at);
+        host_set_vector(host, CLASS_WALL, FIELD_VELOCITY, i, velocity);
+        host_set(host, CLASS_WALL, FIELD_VELOCITY, i, 3, site->fraction);
+        host_set_vector(host, CLASS_WALL, FIELD_NORMAL, i, normal);
+        host_set(host, CLASS_WALL, FIELD_NORMAL, i, 3, depth);
+        if (features & WITH_NO_SLIP) {
+            host_set_vector(host, CLASS_WALL, FIELD_BELT, i,
+                            vec3_step(vec3_add(velocity, surface_velocity),
+                                      -vec3_dot(surface_velocity, normal), normal));
+            host_set(host, CLASS_WALL, FIELD_BELT, i, 3, wall->no_slip);
+        }
+        if (features & WITH_MOVING_WALLS) {
+            host_set_vector(host, CLASS_WALL, FIELD_DRAWN, i, site->position);
+            host_set_vector(host, CLASS_WALL, FIELD_DRAWN_NORMAL, i, site->normal);
+            host_set(host, CLASS_WALL, FIELD_DRAWN_NORMAL, i, 3, depth);
+        }
+    }
+}
+
+Status setup_particles(Setup *setup, const Scene *scene, const Sites *sites, Report *report) {
+    size_t counts[CLASS_COUNT] = {0};
+    for (int b = 0; b < scene->body_count; b++)
+        counts[setup->parts[b].kind] += sites->bodies[b].count;
+    for (int w = 0; w < scene->wall_count; w++)
+        counts[CLASS_WALL] += sites->walls[w].count;
+    if (counts[CLASS_FLUID] + counts[CLASS_SOLID] + counts[CLASS_WALL] > INT32_MAX)
+        return fail(report, STATUS_RESOURCE, "%s: more than %d particles; use a larger spacing",
+                    scene->path, INT32_MAX);
+    setup->particles.double_precision = scene->double_precision;
+    for (Class kind = 0; kind < CLASS_COUNT; kind++)
+        TRY(host_particles_allocate(&setup->particles, kind, (uint32_t)counts[kind],
+                                    setup->model.features, FIRST_FIELDS, report));
+
+    size_t placed[CLASS_COUNT] = {0}, id = 0;
+    for (int b = 0; b < scene->body_count; b++) {
+        size_t *index = &placed[setup->parts[b].kind];
+        TRY(place_body(setup, scene, b, &sites->bodies[b], (Slot){*index, id}, report));
+        *index += sites->bodies[b].count;
+        id += sites->bodies[b].count;
+    }
+    for (int w = 0; w < scene->wall_count; w++) {
+        place_wall(setup, scene, w, &sites->walls[w], (Slot){placed[CLASS_WALL], id});
+        placed[CLASS_WALL] += sites->walls[w].count;
+        id += sites->walls[w].count;
+    }
+    setup->model.origin = sites->bodies[0].position[0];
+    return STATUS_OK;
+}

@@ -1,0 +1,126 @@
+#include "sim/setup/setup.h"
+
+#include "base/memory.h"
+
+#define FLUID_SMOOTHING 1.5
+#define SOLID_SMOOTHING 1.3
+
+static Class class_of(const Scene *scene, int body) {
+    return scene->materials[scene->bodies[body].material].model == MODEL_FLUID ? CLASS_FLUID
+                                                                               : CLASS_SOLID;
+}
+
+static Status check_classes(const Scene *scene, Report *report) {
+    for (int b = 1; b < scene->body_count; b++)
+        if (class_of(scene, b) != class_of(scene, 0))
+            return fail(report, STATUS_INPUT,
+                        "%s:%d: [body %s] and [body %s] are a fluid and a solid, which cannot "
+                        "share a scene in this version; make the solid a wall",
+                        scene->path, scene->bodies[b].line, scene->bodies[0].name,
+                        scene->bodies[b].name);
+    return STATUS_OK;
+}
+
+static Status describe_space(SolverModel *model, const Scene *scene, Report *report) {
+    const double usual = class_of(scene, 0) == CLASS_FLUID ? FLUID_SMOOTHING : SOLID_SMOOTHING;
+    *model = (SolverModel){
+        .space = {.dimensions = scene->dimensions},
+        .spacing = scene->spacing,
+        .h = scene->spacing * (is_given(scene->smoothing) ? scene->smoothing : usual),
+        .gravity = scene->gravity,
+        .head_gravity = scene->gravity,
+        .bounds = {scene->bounds_min, scene->bounds_max},
+        .double_precision = scene->double_precision,
+    };
+    for (int a = 0; a < 3; a++) {
+        if (!scene->periodic[a])
+            continue;
+        const double low = vec3_get(scene->period_low, a);
+        const double period = vec3_get(scene->period_high, a) - low;
+        // A particle must meet only one image of a neighbour, with the thickest skin too.
+        const double shortest = ceil(2 * (1 + MOST_SKIN) * SUPPORT * model->h / scene->spacing);
+        if (period < (shortest - 0.5) * scene->spacing)
+            return fail(report, STATUS_INPUT,
+                        "%s: periodic_%c is %g spacings long; it needs at least %g", scene->path,
+                        'x' + a, period / scene->spacing, shortest);
+        model->space.periodic[a] = true;
+        model->space.low = vec3_with(model->space.low, a, low);
+        model->space.period = vec3_with(model->space.period, a, period);
+        model->head_gravity = vec3_with(model->head_gravity, a, 0);
+    }
+    return STATUS_OK;
+}
+
+static void describe_body(Setup *setup, const Scene *scene, int b) {
+    const SceneMaterial *material = &scene->materials[scene->bodies[b].material];
+    Part *part = &setup->parts[b];
+    *part = (Part){.kind = class_of(scene, b), .density = material->density, .motion = NONE};
+    if (part->kind == CLASS_FLUID) { // Bodies of one fluid flow together; solid ones stay apart.
+        part->group = (uint32_t)scene->bodies[b].material;
+        part->viscosity = material->viscosity;
+        setup->model.viscous |= material->viscosity > 0;
+    } else {
+        const double young = material->youngs_modulus, poisson = material->poisson_ratio;
+        part->group = (uint32_t)b;
+        part->bulk_modulus = young / (3 * (1 - 2 * poisson));
+        part->shear_modulus = young / (2 * (1 + poisson));
+        part->sound_speed =
+            sqrt((part->bulk_modulus + 4 * part->shear_modulus / 3) / part->density);
+        part->damping = material->damping;
+    }
+    setup->model.many_groups[part->kind] |= part->group != setup->parts[0].group;
+}
+
+static Status describe_parts(Setup *setup, const Scene *scene, Report *report) {
+    SolverModel *model = &setup->model;
+    model->part_count = (uint32_t)(scene->body_count + scene->wall_count);
+    TRY(NEW(setup->parts, model->part_count, report));
+    TRY(NEW(setup->motions, (size_t)scene->wall_count, report));
+    model->parts = setup->parts;
+    model->motions = setup->motions;
+    for (int b = 0; b < scene->body_count; b++)
+        describe_body(setup, scene, b);
+    for (int w = 0; w < scene->wall_count; w++) {
+        const SceneWall *wall = &scene->walls[w];
+        Part *part = &setup->parts[scene->body_count + w];
+        *part = (Part){.kind = CLASS_WALL,
+                       .no_slip = wall->no_slip,
+                       .surface_velocity = wall->surface_velocity,
+                       .motion = wall->motion.moves ? (int)model->motion_count : NONE};
+        if (wall->no_slip)
+            model->features |= WITH_NO_SLIP;
+        if (wall->motion.moves) {
+            model->features |= WITH_MOVING_WALLS;
+            setup->motions[model->motion_count++] = wall->motion;
+        }
+    }
+    for (int p = 0; p < scene->probe_count; p++)
+        if (scene->probes[p].type == PROBE_FORCE && scene->probes[p].of >= scene->body_count)
+            model->features |= WITH_LOADS;
+    return STATUS_OK;
+}
+
+Status setup_from_scene(Setup *setup, const Scene *scene, Report *report) {
+    *setup = (Setup){0};
+    TRY(check_classes(scene, report));
+    TRY(describe_space(&setup->model, scene, report));
+    TRY(describe_parts(setup, scene, report));
+
+    Sites sites;
+    Status status = sites_sample(&sites, scene, SUPPORT * setup->model.h, report);
+    if (status == STATUS_OK)
+        status = setup_particles(setup, scene, &sites, report);
+    sites_free(&sites);
+    TRY(status);
+
+    bool confined = false;
+    TRY(setup_hydrostatics(setup, scene, &confined, report));
+    return setup_numerics(setup, scene, confined, report);
+}
+
+void setup_free(Setup *setup) {
+    free(setup->parts);
+    free(setup->motions);
+    host_particles_free(&setup->particles);
+    *setup = (Setup){0};
+}
