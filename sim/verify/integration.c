@@ -1,0 +1,59 @@
+// The reference's leapfrog step: drift, kick, and the look at the middle of the next step.
+#include "sim/verify/reference.h"
+
+// The size of the terms of the transport velocity.
+static double transport_speed(Particle p) {
+    const Vec3 velocity = vector_of(p, FIELD_VELOCITY);
+    return vec3_length(velocity) + vec3_length(vec3_sub(transport_velocity(p), velocity));
+}
+
+void check_drift(Check *check) {
+    const Vec3 arrival = arrival_of(check->before), found = vector_of(check->after, FIELD_POSITION);
+    const double scale =
+        check->clock->dt * transport_speed(check->before) + position_scale(check->model, arrival);
+    expect_vector(check, "position", found, (Vector){arrival, scale});
+    expect_point(check, "fixed-point position", FIELD_POINT, (Vector){found, 0});
+}
+
+void check_kick(Check *check, Vector acceleration, bool alarmed) {
+    const Particle after = check->after;
+    const double time = (check->clock->dt + check->clock->dt_next) / 2;
+    const Vec3 former = vector_of(check->before, FIELD_VELOCITY);
+    const Vec3 unguarded = vec3_step(former, time, acceleration.value);
+    const Guarded guarded =
+        alarmed ? guard_velocity(check, unguarded) : (Guarded){unguarded, 0, 0, true};
+    const Vector guard = {vec3_scale(vec3_sub(guarded.velocity, unguarded), 1 / time),
+                          guarded.scale / time};
+    vector_add(&acceleration, 1, guard.value, guard.scale);
+    expect_vector(check, "acceleration", vector_of(after, FIELD_ACCELERATION), acceleration);
+    expect_vector(check, "velocity", vector_of(after, FIELD_VELOCITY),
+                  (Vector){guarded.velocity, vec3_length(former) + time * acceleration.scale});
+    if (!(check->model->features & WITH_LOADS))
+        return;
+    const double mass =
+        check->part->density * pow(check->model->spacing, check->model->space.dimensions);
+    expect_vector(check, "guard's force", vector_of(after, FIELD_CONTACT),
+                  (Vector){vec3_scale(guard.value, mass), guard.scale * mass});
+    expect(check, "guarding wall", fourth_of(after, FIELD_CONTACT),
+           (Scalar){guarded.wall_part, guarded.wall_is_certain ? 0 : INFINITY});
+}
+
+void check_midway(Check *check) {
+    const Particle after = check->after;
+    const double half = check->clock->dt_next / 2;
+    const Vec3 midway =
+        vec3_step(vector_of(after, FIELD_POSITION), half, transport_velocity(after));
+    expect_point(check, "midway position", FIELD_MIDWAY,
+                 (Vector){midway, half * transport_speed(after)});
+}
+
+void check_bounds(Check *check) {
+    const Box *bounds = &check->model->bounds;
+    const Vec3 at = vector_of(check->before, FIELD_POSITION);
+    bool outside = false;
+    for (int a = 0; a < 3; a++)
+        outside |= vec3_get(at, a) < vec3_get(bounds->low, a) ||
+                   vec3_get(at, a) > vec3_get(bounds->high, a);
+    expect_equal(check, "group", word_of(check->after, FIELD_GROUP),
+                 outside ? GROUP_ABSENT : check->part->group);
+}

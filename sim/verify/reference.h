@@ -1,0 +1,54 @@
+// The reference's stages. They share no code with kernels/physics/, and use no neighbour list.
+// Each starts from the back end's own inputs, so a difference lies in that stage and no earlier.
+#ifndef SPUME_SIM_VERIFY_REFERENCE_H
+#define SPUME_SIM_VERIFY_REFERENCE_H
+
+#include "sim/verify/check.h"
+#include "sim/verify/pairs.h"
+
+Status check_sort(Engine *engine, const Snapshot *before, const Snapshot *after, Finding *finding,
+                  Report *report);
+Status check_lists(Engine *engine, const Snapshot *sorted, Finding *finding, Report *report);
+// `acceleration` is the largest in the step, before the guard.
+void check_clock(const Snapshot *before, const Snapshot *after, Scalar acceleration,
+                 Finding *finding);
+
+void check_fluid_strain(Check *check);
+void check_pressure_update(Check *check);
+void check_fluid_stress(Check *check);
+void check_fluid_integration(Check *check);
+Vector fluid_acceleration(const Check *check);
+// What a fluid and a wall particle do to one another, for both sides' sums.
+Scalar wall_pressure_sum(Particle fluid, Particle wall);
+Vector wall_shear(Particle fluid, Particle wall, Vec3 to_wall);
+
+void check_solid_strain(Check *check);
+void check_stress_update(Check *check);
+void check_solid_stress(Check *check);
+void check_solid_integration(Check *check);
+Vector solid_acceleration(const Check *check);
+
+void check_wall_pressure(Check *check);
+void check_wall_update(Check *check);
+void check_wall_load(Check *check);
+void check_load_update(Check *check);
+
+// What fluids and solids share.
+void check_drift(Check *check);
+void check_kick(Check *check, Vector acceleration, bool alarmed);
+void check_midway(Check *check);
+void check_bounds(Check *check);
+
+// One wall neighbour's term of the alarm, in the back end's units.
+Scalar guard_alarm_term(const Check *check, const Neighbor *wall);
+
+typedef struct {
+    Vec3 velocity;
+    double scale;       // that the guard adds to the velocity's
+    uint32_t wall_part; // that acted first, or 0
+    bool wall_is_certain;
+} Guarded;
+
+Guarded guard_velocity(const Check *check, Vec3 velocity);
+
+#endif
