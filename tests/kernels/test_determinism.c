@@ -1,0 +1,194 @@
+// What must not change the result: fusing, repeating, threads, order, list builds and output.
+#include "sim/run/run.h"
+#include "tests/support/folder.h"
+#include "tests/support/rig.h"
+#include "tests/support/scenes.h"
+
+enum { LONG_RUN = 200, SHORT_RUN = 30 };
+
+#define ROUNDING 1e-9 // spacings, after a long run in double
+
+// Runs from the start. The caller frees the result.
+static HostParticles result_of(Rig *rig, uint64_t steps) {
+    rig_reload(rig);
+    rig_run_to_step(rig, steps);
+    return rig_download(rig);
+}
+
+static void assert_ends_as(Rig *rig, const HostParticles *expected, FieldSet fields) {
+    HostParticles found = rig_download(rig);
+    assert_same_bytes(expected, &found, fields);
+    host_particles_free(&found);
+}
+
+static void assert_ends_near(Rig *rig, size_t scene, const HostParticles *expected,
+                             double spacings) {
+    HostParticles found = rig_download(rig);
+    const double apart = largest_difference(expected, &found, FIELD_POSITION) / rig->model->spacing;
+    if (!(apart <= spacings))
+        fail_with("scene %zu: positions differ by %g spacings, over %g", scene, apart, spacings);
+    host_particles_free(&found);
+}
+
+static void take_step_in_stages(Rig *rig, void *sums) {
+    assert_ok(engine_resume(rig->engine, UINT64_MAX, INFINITY, &report));
+    for (Pass pass = 0; pass < STEP_PASSES; pass++)
+        for (PassMode mode = RUN_SUMS; mode <= RUN_FINISH; mode++) {
+            assert_ok(engine_pass(rig->engine, pass, mode, sums, &report));
+            assert_ok(rig->device->ops->wait(rig->device, &report));
+        }
+    assert_ok(engine_tick(rig->engine, &report));
+}
+
+static void the_fused_step_equals_its_stages(void **state) {
+    const Backend backend = backend_of(state);
+    for (size_t s = 0; s < SCENE_COUNT; s++) {
+        Rig *rig = rig_open(backend, EVERY_SCENE[s], NULL);
+        HostParticles fused = result_of(rig, SHORT_RUN);
+        const size_t rows = engine_body_particles(rig->engine) + fused.of[CLASS_WALL].count;
+        Buffer sums = {0};
+        assert_ok(buffer_reserve(rig->device, &sums, rows * sizeof(double[MOST_SUMS]), 0, &report));
+        rig_reload(rig);
+        while (rig->engine->clock.step < SHORT_RUN)
+            take_step_in_stages(rig, sums.data);
+        // On a GPU the finish is compiled twice, and each copy may fuse other multiplications.
+        if (rig->device->is_gpu)
+            assert_ends_near(rig, s, &fused, backend.double_precision ? 1e-11 : 1e-4);
+        else
+            assert_ends_as(rig, &fused, ALL_FIELDS);
+        buffer_release(rig->device, &sums);
+        host_particles_free(&fused);
+        rig_close(rig);
+    }
+}
+
+static void ten_runs_give_the_same_bytes(void **state) {
+    Backend backend = backend_of(state);
+    backend.machine.threads = 2;
+    const char *const scenes[] = {SPLASH_SCENE, BLOCKS_SCENE};
+    const char *spacing = backend.machine.device == DEVICE_GPU ? "simulation.spacing=0.001"
+                                                               : "simulation.spacing=0.007";
+    for (size_t s = 0; s < COUNT_OF(scenes); s++) {
+        Rig *rig = rig_open(backend, scenes[s], spacing, NULL);
+        HostParticles first = result_of(rig, SHORT_RUN);
+        for (int run = 1; run < 10; run++) {
+            rig_reload(rig);
+            rig_run_to_step(rig, SHORT_RUN);
+            assert_ends_as(rig, &first, ALL_FIELDS);
+        }
+        host_particles_free(&first);
+        rig_close(rig);
+    }
+}
+
+// With enough particles for the sort to use its threads too.
+static void threads_do_not_change_the_bytes(void **state) {
+    const Backend backend = backend_of(state);
+    const char *const scenes[] = {SPLASH_SCENE, BLOCKS_SCENE};
+    for (size_t s = 0; s < COUNT_OF(scenes); s++) {
+        Rig *rig = rig_open(backend, scenes[s], "simulation.spacing=0.0018", NULL);
+        assert_true(engine_body_particles(rig->engine) > 4096);
+        rig->model->list_steps = 4;
+        HostParticles alone = result_of(rig, 10);
+        for (rig->device->threads = 2; rig->device->threads <= 3; rig->device->threads++) {
+            rig_reload(rig);
+            rig_run_to_step(rig, 10);
+            assert_ends_as(rig, &alone, ALL_FIELDS);
+        }
+        host_particles_free(&alone);
+        rig_close(rig);
+    }
+}
+
+static void swap_particles(HostParticles *host, Class kind, size_t i, size_t j) {
+    for (Field f = 0; f < FIELD_COUNT; f++) {
+        char *data = host->of[kind].field[f];
+        const size_t bytes = field_bytes(f, host->double_precision);
+        for (size_t k = 0; data && k < bytes; k++) {
+            const char held = data[i * bytes + k];
+            data[i * bytes + k] = data[j * bytes + k];
+            data[j * bytes + k] = held;
+        }
+    }
+}
+
+static void the_input_order_changes_only_rounding(void **state) {
+    const Backend backend = backend_of(state);
+    uint64_t seed = 4;
+    for (size_t s = 0; s < SCENE_COUNT; s++) {
+        Rig *rig = rig_open(backend, EVERY_SCENE[s], NULL);
+        HostParticles ordered = result_of(rig, LONG_RUN);
+        for (Class kind = 0; kind < CLASS_COUNT; kind++)
+            for (size_t left = rig->particles->of[kind].count; left > 1; left--)
+                swap_particles(rig->particles, kind, left - 1,
+                               (size_t)(random_unit(&seed) * (double)left));
+        rig_reload(rig);
+        rig_run_to_step(rig, LONG_RUN);
+        assert_ends_near(rig, s, &ordered, ROUNDING);
+        host_particles_free(&ordered);
+        rig_close(rig);
+    }
+}
+
+static void the_list_interval_changes_only_rounding(void **state) {
+    const Backend backend = backend_of(state);
+    static const uint32_t intervals[] = {0, 7}; // automatic, and forced
+    for (size_t s = 0; s < SCENE_COUNT; s++) {
+        Rig *rig = rig_open(backend, EVERY_SCENE[s], NULL);
+        rig->model->list_steps = 1;
+        HostParticles every_step = result_of(rig, LONG_RUN);
+        assert_true(rig->engine->list_builds >= LONG_RUN);
+        for (size_t k = 0; k < COUNT_OF(intervals); k++) {
+            rig->model->list_steps = intervals[k];
+            rig_reload(rig);
+            rig_run_to_step(rig, LONG_RUN);
+            assert_true(rig->engine->list_builds < LONG_RUN / 2);
+            assert_ends_near(rig, s, &every_step, ROUNDING);
+        }
+        host_particles_free(&every_step);
+        rig_close(rig);
+    }
+}
+
+static void output_and_pauses_do_not_change_the_bytes(void **state) {
+    enum { STEPS = 80 };
+    const Backend backend = backend_of(state);
+    const char *const scenes[] = {SPLASH_SCENE, ROLLING_SCENE, BLOCKS_SCENE};
+    for (size_t s = 0; s < COUNT_OF(scenes); s++) {
+        Rig *rig = rig_open(backend, scenes[s], NULL);
+        HostParticles unbroken = result_of(rig, STEPS);
+        const double time = rig->engine->clock.time;
+
+        rig_reload(rig);
+        for (uint64_t step = 1; step <= STEPS; step++)
+            rig_run_to_step(rig, step);
+        assert_ends_as(rig, &unbroken, ALL_FIELDS);
+
+        char folder[PATH_SIZE];
+        temporary_folder_make(folder);
+        rig->scene.frame_interval = time / 2.7;
+        rig->scene.probe_interval = time / 23.1;
+        rig_reload(rig);
+        const RunOptions options = {.folder = folder, .most_steps = STEPS};
+        RunSummary summary;
+        assert_ok(run_simulation(&rig->simulation, &options, &summary, &report));
+        temporary_folder_remove(folder);
+        assert_near(summary.time, time, 0);
+        assert_ends_as(rig, &unbroken, ALL_FIELDS & ~FIELD_BIT(FIELD_LOAD)); // A probe writes that.
+        host_particles_free(&unbroken);
+        rig_close(rig);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_BOTH_PRECISIONS(the_fused_step_equals_its_stages),
+        IN_BOTH_PRECISIONS(ten_runs_give_the_same_bytes),
+        CPU_CASES(threads_do_not_change_the_bytes, "mixed", false),
+        CPU_CASES(threads_do_not_change_the_bytes, "double", true),
+        IN_DOUBLE(the_input_order_changes_only_rounding),
+        IN_DOUBLE(the_list_interval_changes_only_rounding),
+        IN_MIXED(output_and_pauses_do_not_change_the_bytes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

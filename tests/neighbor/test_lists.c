@@ -1,0 +1,360 @@
+// The sort and the lists against brute force, on seeded random clouds.
+#include "neighbor/neighbor.h"
+#include "tests/support/backends.h"
+
+#define BAND 1e-5 // of the radius, beyond it, in which a pair may be listed or not
+
+enum { SETS = 3 };
+enum { COLUMN_POSITION, COLUMN_GROUP, COLUMN_ID, COLUMNS };
+
+typedef struct {
+    uint32_t count;
+    Vec3 *position;
+    uint32_t *group, *id;
+    Sweep segment[SEGMENTS];
+} Cloud;
+
+typedef struct {
+    Space space;
+    double radius;
+    Cloud set[SETS];
+    uint64_t seed;
+} Problem;
+
+typedef struct {
+    uint64_t *offsets;
+    uint32_t *splits, *indices;
+    size_t rows;
+    double slack;
+} Lists;
+
+// Uniform in a cube. Rows hold the cloud's own particles, in their first segment.
+static Cloud *scatter(Problem *problem, int set, uint32_t count, Vec3 corner, double side) {
+    Cloud *cloud = &problem->set[set];
+    *cloud = (Cloud){count,
+                     must_allocate(count, sizeof(Vec3)),
+                     must_allocate(count, sizeof(uint32_t)),
+                     must_allocate(count, sizeof(uint32_t)),
+                     {{MATCH_ANY, set}}};
+    for (uint32_t i = 0; i < count; i++)
+        cloud->position[i] =
+            vec3_step(corner, side, random_point(&problem->seed, problem->space.dimensions));
+    return cloud;
+}
+
+static void *downloaded(Device *device, const void *from, size_t bytes) {
+    void *copy = must_allocate(bytes, 1);
+    if (bytes > 0)
+        assert_ok(device->ops->download(device, copy, from, bytes, &report));
+    return copy;
+}
+
+static Box box_of(const Cloud *cloud) {
+    Box box = {cloud->position[0], cloud->position[0]};
+    for (uint32_t i = 1; i < cloud->count; i++)
+        box = (Box){vec3_min(box.low, cloud->position[i]), vec3_max(box.high, cloud->position[i])};
+    return box;
+}
+
+// Leaves the cloud in its sorted order, on the host too.
+static void sort_cloud(Device *device, const Problem *problem, Cloud *cloud, Buffer *buffers,
+                       CellIndex *index, NeighborLists *lists) {
+    const void *arrays[COLUMNS] = {cloud->position, cloud->group, cloud->id};
+    const uint32_t sizes[COLUMNS] = {sizeof(Vec3), sizeof(uint32_t), sizeof(uint32_t)};
+    const size_t count = cloud->count;
+    for (uint32_t i = 0; i < count; i++)
+        cloud->id[i] = i;
+    Sortable sortable = {.count = cloud->count, .column_count = COLUMNS};
+    for (int c = 0; c < COLUMNS; c++) {
+        assert_ok(buffer_set(device, &buffers[c], arrays[c], count * sizes[c], &report));
+        sortable.columns[c] = (Column){buffers[c].data, sizes[c]};
+    }
+    sortable.position = buffers[COLUMN_POSITION].data;
+    sortable.group = buffers[COLUMN_GROUP].data;
+    const Grid grid = grid_plan(&problem->space, box_of(cloud), problem->radius, cloud->count);
+    assert_true(grid.cell_count <= 16384 + 4 * count); // Memory follows the particles.
+    assert_ok(neighbor_sort(device, index, &grid, &sortable, lists, &report));
+
+    Cloud was = *cloud;
+    cloud->position = downloaded(device, sortable.position, count * sizeof(Vec3));
+    cloud->group = downloaded(device, sortable.group, count * sizeof(uint32_t));
+    cloud->id = downloaded(device, buffers[COLUMN_ID].data, count * sizeof(uint32_t));
+    uint32_t present = 0;
+    assert_ok(cell_index_present(device, index, &present, &report));
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t id = cloud->id[i];
+        assert_true(id < count && was.id[id] == id);
+        was.id[id] = UINT32_MAX;
+        assert_memory_equal(&cloud->position[i], &was.position[id], sizeof(Vec3));
+        assert_int_equal(cloud->group[i], was.group[id]);
+        assert_int_equal(cloud->group[i] != GROUP_ABSENT, i < present);
+    }
+    free(was.position);
+    free(was.group);
+    free(was.id);
+}
+
+static Lists build_lists(Machine machine, Problem *problem) {
+    Device device;
+    machine.threads = 2;
+    assert_ok(machine_open(&device, machine, &report));
+    Buffer buffers[SETS][COLUMNS] = {0};
+    CellIndex indices[SETS] = {0};
+    NeighborLists built = {0};
+    RowSet sets[SETS];
+    Lists lists = {0};
+    for (int s = 0; s < SETS; s++) {
+        Cloud *cloud = &problem->set[s];
+        if (cloud->count > 0)
+            sort_cloud(&device, problem, cloud, buffers[s], &indices[s], &built);
+        sets[s] = (RowSet){.index = &indices[s],
+                           .position = buffers[s][COLUMN_POSITION].data,
+                           .group = buffers[s][COLUMN_GROUP].data};
+        memcpy(sets[s].segment, cloud->segment, sizeof cloud->segment);
+        lists.slack = fmax(lists.slack, indices[s].grid.slack);
+        lists.rows += cloud->count;
+    }
+    assert_ok(neighbor_list(&device, &built, sets, SETS, problem->radius, &report));
+    assert_int_equal(built.first_row[SETS], lists.rows);
+    lists.offsets = downloaded(&device, built.offsets.data, (lists.rows + 1) * sizeof(uint64_t));
+    lists.splits =
+        downloaded(&device, built.splits.data, lists.rows * sizeof(uint32_t[SEGMENTS - 1]));
+    lists.indices = downloaded(&device, built.indices.data, built.entries * sizeof(uint32_t));
+    assert_int_equal(lists.offsets[0], 0);
+    assert_int_equal(lists.offsets[lists.rows], built.entries);
+
+    for (int s = 0; s < SETS; s++) {
+        for (int c = 0; c < COLUMNS; c++)
+            buffer_release(&device, &buffers[s][c]);
+        cell_index_free(&device, &indices[s]);
+    }
+    neighbor_lists_free(&device, &built);
+    device_close(&device);
+    return lists;
+}
+
+static void release(Problem *problem, Lists *lists) {
+    for (int s = 0; s < SETS; s++) {
+        free(problem->set[s].position);
+        free(problem->set[s].group);
+        free(problem->set[s].id);
+    }
+    free(lists->offsets);
+    free(lists->splits);
+    free(lists->indices);
+}
+
+static uint64_t segment_start(const Lists *lists, size_t row, size_t k) {
+    if (k == 0 || k == SEGMENTS)
+        return lists->offsets[row + k / SEGMENTS];
+    return lists->offsets[row] + lists->splits[row * (SEGMENTS - 1) + k - 1];
+}
+
+static double distance_between(const Space *space, Vec3 a, Vec3 b) {
+    double squared = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double apart = vec3_get(a, axis) - vec3_get(b, axis);
+        const double nearest =
+            space->periodic[axis] ? remainder(apart, vec3_get(space->period, axis)) : apart;
+        squared += nearest * nearest;
+    }
+    return sqrt(squared);
+}
+
+static bool matches(Match match, uint32_t group, uint32_t other) {
+    return match != MATCH_NONE && group != GROUP_ABSENT && other != GROUP_ABSENT &&
+           (match == MATCH_ANY || (group == other) == (match == MATCH_SAME_GROUP));
+}
+
+static void check_segment(const Problem *problem, const Lists *lists, int set, uint32_t i,
+                          size_t row, size_t k) {
+    const Cloud *own = &problem->set[set];
+    const Sweep sweep = own->segment[k];
+    const Cloud *swept = &problem->set[sweep.set];
+    const uint64_t begin = segment_start(lists, row, k), end = segment_start(lists, row, k + 1);
+    assert_true(begin <= end && end <= lists->offsets[lists->rows]);
+    if (sweep.match == MATCH_NONE) {
+        assert_int_equal(end - begin, 0);
+        return;
+    }
+    uint32_t *times = must_allocate(swept->count, sizeof *times);
+    for (uint64_t entry = begin; entry < end; entry++) {
+        assert_true(lists->indices[entry] < swept->count);
+        times[lists->indices[entry]]++;
+    }
+    const double furthest = (1 + BAND) * problem->radius + 2 * lists->slack;
+    for (uint32_t j = 0; j < swept->count; j++) {
+        const double distance =
+            distance_between(&problem->space, own->position[i], swept->position[j]);
+        const bool eligible =
+            matches(sweep.match, own->group[i], swept->group[j]) && (own != swept || i != j);
+        if (times[j] < (eligible && distance <= problem->radius) ||
+            times[j] > (eligible && distance <= furthest))
+            fail_with("set %d, row %u, segment %zu holds %u, at %.9g radii, %u times", set, i, k, j,
+                      distance / problem->radius, times[j]);
+    }
+    free(times);
+}
+
+// Gives the length of the longest row, and releases the problem.
+static uint64_t assert_equal_to_brute_force(Backend backend, Problem *problem) {
+    Lists lists = build_lists(backend.machine, problem);
+    uint64_t longest = 0;
+    size_t row = 0;
+    for (int s = 0; s < SETS; s++)
+        for (uint32_t i = 0; i < problem->set[s].count; i++, row++) {
+            for (size_t k = 0; k < SEGMENTS; k++)
+                check_segment(problem, &lists, s, i, row, k);
+            if (lists.offsets[row + 1] - lists.offsets[row] > longest)
+                longest = lists.offsets[row + 1] - lists.offsets[row];
+        }
+    assert_true(longest > 0);
+    release(problem, &lists);
+    return longest;
+}
+
+static Problem problem_in(int dimensions, double radius) {
+    return (Problem){.space = {.dimensions = dimensions}, .radius = radius, .seed = 11};
+}
+
+static void uniform_clouds(void **state) {
+    const Backend backend = backend_of(state);
+    const Vec3 corners[] = {{-0.5, -0.3, 0}, {512345.678, 6123456.789, 0}}; // and on a map
+    for (int dimensions = 2; dimensions <= 3; dimensions++)
+        for (size_t c = 0; c < COUNT_OF(corners); c++) {
+            Problem problem = problem_in(dimensions, dimensions == 2 ? 0.08 : 0.2);
+            scatter(&problem, 0, 1000, corners[c], 1);
+            assert_equal_to_brute_force(backend, &problem);
+        }
+}
+
+static void clumped_and_coincident_points(void **state) {
+    const Backend backend = backend_of(state);
+    Problem problem = problem_in(3, 0.05);
+    Cloud *cloud = scatter(&problem, 0, 1200, vec3(0, 0, 0), 1);
+    for (uint32_t i = 20; i < cloud->count; i++) {
+        const double spread = i % 3 ? pow(random_unit(&problem.seed), 3) * 0.2 : 0;
+        cloud->position[i] = vec3_step(cloud->position[i % 20], spread, cloud->position[i]);
+    }
+    assert_equal_to_brute_force(backend, &problem);
+
+    problem = problem_in(3, 0.05);
+    scatter(&problem, 0, 70, vec3(1, 2, 3), 0);
+    assert_int_equal(assert_equal_to_brute_force(backend, &problem), 69);
+}
+
+static void pairs_exactly_a_radius_apart(void **state) {
+    const Backend backend = backend_of(state);
+    Problem problem = problem_in(3, 0.25);
+    Cloud *cloud = scatter(&problem, 0, 512, vec3(0, 0, 0), 1);
+    for (uint32_t i = 0; i < cloud->count; i++)
+        cloud->position[i] = vec3_scale(vec3(i & 7, i >> 3 & 7, i >> 6), 0.125);
+    assert_int_equal(assert_equal_to_brute_force(backend, &problem), 32);
+}
+
+static void rows_of_over_1100_entries(void **state) {
+    const Backend backend = backend_of(state);
+    Problem problem = problem_in(3, 0.8);
+    scatter(&problem, 0, 1300, vec3(0, 0, 0), 1);
+    assert_true(assert_equal_to_brute_force(backend, &problem) > 1100);
+}
+
+// The points lie in several images of the period.
+static void periodic_axes(void **state) {
+    const Backend backend = backend_of(state);
+    static const struct {
+        int dimensions;
+        Vec3 period; // 0 where there is none
+    } spaces[] = {{2, {1, 1, 0}},         {3, {0.9, 0, 0}},  {3, {0, 1.1, 0.7}},
+                  {3, {0.41, 0.5, 0.62}}, {2, {0.41, 0, 0}}, {3, {900, 700, 0}}};
+    for (size_t s = 0; s < COUNT_OF(spaces); s++) {
+        const Vec3 period = spaces[s].period;
+        Problem problem = problem_in(spaces[s].dimensions, 0.2);
+        problem.space.low = vec3(0.1, -0.2, 0);
+        problem.space.period = period;
+        for (int a = 0; a < 3; a++)
+            problem.space.periodic[a] = vec3_get(period, a) > 0;
+        Cloud *cloud = scatter(&problem, 0, 400, vec3(-0.4, -0.7, 0), 1);
+        cloud->position[0] = problem.space.low;
+        for (uint32_t i = 0; i < cloud->count; i++)
+            cloud->position[i] = vec3_step(cloud->position[i], (double)(i % 5) - 2, period);
+        assert_equal_to_brute_force(backend, &problem);
+    }
+}
+
+static void two_clouds_a_kilometre_apart(void **state) {
+    const Backend backend = backend_of(state);
+    const Vec3 gaps[] = {{1000, 0, 0}, {577, -577, 577}};
+    for (size_t g = 0; g < COUNT_OF(gaps); g++) {
+        Problem problem = problem_in(3, 0.03);
+        Cloud *cloud = scatter(&problem, 0, 1000, vec3(0, 0, 0), 0.12);
+        for (uint32_t i = 0; i < cloud->count; i += 2)
+            cloud->position[i] = vec3_add(cloud->position[i], gaps[g]);
+        assert_equal_to_brute_force(backend, &problem);
+    }
+}
+
+// As in a scene: a body with groups, an empty set, and a wall that reaches far beyond the body.
+static void sets_groups_and_absent_particles(void **state) {
+    const Backend backend = backend_of(state);
+    Problem problem = problem_in(3, 0.15);
+    Cloud *body = scatter(&problem, 0, 701, vec3(0, 0, 0), 0.6);
+    Cloud *wall = scatter(&problem, 2, 903, vec3(-0.4, -0.4, -0.4), 1.2);
+    wall->position[0] = vec3(300, -200, 100);
+    for (uint32_t i = 0; i < body->count; i++)
+        body->group[i] = i % 7 == 0 ? GROUP_ABSENT : i % 3;
+    body->segment[0] = (Sweep){MATCH_SAME_GROUP, 0};
+    body->segment[1] = (Sweep){MATCH_OTHER_GROUP, 0};
+    body->segment[2] = (Sweep){MATCH_ANY, 2};
+    wall->segment[0] = (Sweep){MATCH_ANY, 1};
+    wall->segment[1] = (Sweep){MATCH_ANY, 0};
+    assert_equal_to_brute_force(backend, &problem);
+}
+
+// More rows than the GPU lists in one batch. On a coarse lattice no pair is near the radius.
+static void many_rows_equal_the_cpus(void **state) {
+    enum { COUNT = 330001 };
+    const Machine machines[] = {backend_of(state).machine,
+                                {.device = DEVICE_CPU, .isa = isa_best()}};
+    Problem problems[2];
+    Lists lists[2];
+    for (int m = 0; m < 2; m++) {
+        problems[m] = problem_in(3, sqrt(30.5));
+        Cloud *cloud = scatter(&problems[m], 0, COUNT, vec3(0, 0, 0), 200);
+        for (Vec3 *at = cloud->position; at < cloud->position + COUNT; at++)
+            *at = vec3(floor(at->x), floor(at->y), floor(at->z));
+        lists[m] = build_lists(machines[m], &problems[m]);
+    }
+    assert_true(lists[1].offsets[COUNT] > 20 * (uint64_t)COUNT);
+    for (size_t row = 0; row < COUNT; row++) {
+        const uint64_t begin = lists[1].offsets[row], end = lists[1].offsets[row + 1];
+        assert_int_equal(problems[0].set[0].id[row], problems[1].set[0].id[row]);
+        if (lists[0].offsets[row + 1] != end)
+            fail_with("row %zu ends at %llu, not %llu", row,
+                      (unsigned long long)lists[0].offsets[row + 1], (unsigned long long)end);
+        for (uint64_t k = begin; k < end; k++)
+            if (lists[0].indices[k] != lists[1].indices[k])
+                fail_with("row %zu holds %u, not %u", row, lists[0].indices[k],
+                          lists[1].indices[k]);
+    }
+    for (int m = 0; m < 2; m++)
+        release(&problems[m], &lists[m]);
+}
+
+// Lists know neither the precision nor the layout.
+#define ON_THE_GPU(test) GPU_CASE(test, "GPU", LAYOUT_AUTO, false)
+#define ON_EVERY_DEVICE(test) CPU_CASES(test, "CPU", false), ON_THE_GPU(test)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_EVERY_DEVICE(uniform_clouds),
+        ON_EVERY_DEVICE(clumped_and_coincident_points),
+        ON_EVERY_DEVICE(pairs_exactly_a_radius_apart),
+        ON_EVERY_DEVICE(rows_of_over_1100_entries),
+        ON_EVERY_DEVICE(periodic_axes),
+        ON_EVERY_DEVICE(two_clouds_a_kilometre_apart),
+        ON_EVERY_DEVICE(sets_groups_and_absent_particles),
+        ON_THE_GPU(many_rows_equal_the_cpus),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,362 @@
+// The program that $SPUME names, driven as a user drives it. Each case has a folder of its own.
+#include "sim/bench/bench.h"
+#include "tests/support/folder.h"
+#include "tests/support/rig.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { TEXT_SIZE = 1 << 16, MOST_WORDS = 24 };
+
+// A block falls freely. Its lowest row of ten leaves the bounds at 0.032 s, the next at 0.055 s.
+static const char SCENE[] =
+    "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 0.05\nbounds_min = -1 0\n"
+    "bounds_max = 1 1\n[output]\ninterval = 0.02\nprobe_interval = 0.0075\n"
+    "[material water]\nmodel = fluid\ndensity = 1000\n"
+    "[body block]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.1 0.08\npressure = 0\n"
+    "[probe top]\ntype = track\nat = 0.05 0.075\n[probe dry]\ntype = pressure\nat = 0.5 0.5\n";
+
+typedef struct {
+    char folder[PATH_SIZE];
+    bool sees_gpu;
+    char out[TEXT_SIZE], err[TEXT_SIZE], file[TEXT_SIZE];
+} Shell;
+
+static void write_file(const Shell *shell, const char *name, const char *text) {
+    char path[PATH_SIZE];
+    assert_ok(path_join(path, shell->folder, name, &report));
+    FILE *stream = fopen(path, "w");
+    assert_non_null(stream);
+    assert_true(fputs(text, stream) >= 0);
+    assert_int_equal(fclose(stream), 0);
+}
+
+static bool exists(const Shell *shell, const char *name) {
+    char path[PATH_SIZE];
+    assert_ok(path_join(path, shell->folder, name, &report));
+    return access(path, F_OK) == 0;
+}
+
+static const char *read_into(const Shell *shell, const char *name, char *text) {
+    char path[PATH_SIZE];
+    assert_ok(path_join(path, shell->folder, name, &report));
+    FILE *stream = fopen(path, "r");
+    assert_non_null(stream);
+    text[fread(text, 1, TEXT_SIZE - 1, stream)] = 0;
+    assert_int_equal(fclose(stream), 0);
+    return text;
+}
+
+// Valid until the next call.
+static const char *contents(Shell *shell, const char *name) {
+    return read_into(shell, name, shell->file);
+}
+
+static int open_shell(void **state) {
+    Shell *shell = must_allocate(1, sizeof *shell);
+    temporary_folder_make(shell->folder);
+    write_file(shell, "fall.ini", SCENE);
+    *state = shell;
+    return 0;
+}
+
+static int close_shell(void **state) {
+    temporary_folder_remove(((Shell *)*state)->folder);
+    free(*state);
+    return 0;
+}
+
+static bool redirect(int descriptor, const char *name) {
+    const int file = open(name, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    return file >= 0 && dup2(file, descriptor) >= 0;
+}
+
+// `line` is the arguments, with spaces between them.
+static pid_t start(const Shell *shell, const char *line) {
+    char *program = getenv("SPUME");
+    assert_non_null(program);
+    char copy[1024], *words[MOST_WORDS + 1] = {program}, *rest = NULL;
+    (void)snprintf(copy, sizeof copy, "%s", line);
+    for (int k = 1; k < MOST_WORDS; k++)
+        words[k] = strtok_r(k == 1 ? copy : NULL, " ", &rest);
+    assert_int_equal(shell->sees_gpu ? 0 : setenv("CUDA_VISIBLE_DEVICES", "", 1), 0);
+    const pid_t child = fork();
+    assert_true(child >= 0);
+    if (child > 0)
+        return child;
+    if (chdir(shell->folder) == 0 && redirect(STDOUT_FILENO, "stdout") &&
+        redirect(STDERR_FILENO, "stderr"))
+        execv(program, words);
+    _exit(127);
+}
+
+static void assert_exits(Shell *shell, pid_t child, const char *line, int expected) {
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    read_into(shell, "stdout", shell->out);
+    read_into(shell, "stderr", shell->err);
+    if (!WIFEXITED(status) || WEXITSTATUS(status) != expected)
+        fail_with("spume %s: exit status %d (signal %d), not %d\n%s", line, WEXITSTATUS(status),
+                  WIFSIGNALED(status) ? WTERMSIG(status) : 0, expected, shell->err);
+}
+
+static void spume(Shell *shell, const char *line, int expected) {
+    assert_exits(shell, start(shell, line), line, expected);
+}
+
+#define assert_says(text, part)                                                                    \
+    do {                                                                                           \
+        const char *whole = (text);                                                                \
+        if (!strstr(whole, part))                                                                  \
+            fail_with("\"%s\" is not in:\n%s", part, whole);                                       \
+    } while (0)
+
+// What follows the next "key": in JSON, or NULL.
+static const char *after_key(const char *json, const char *key) {
+    char quoted[64];
+    const int length = snprintf(quoted, sizeof quoted, "\"%s\":", key);
+    const char *found = strstr(json, quoted);
+    return found ? found + length : NULL;
+}
+
+static double number_at(const char *json, const char *key) {
+    const char *value = after_key(json, key);
+    return value ? strtod(value, NULL) : NAN;
+}
+
+static void help_and_info(void **state) {
+    Shell *shell = *state;
+    spume(shell, "--help", 0);
+    assert_says(shell->out, "Examples");
+    assert_says(shell->out, "spume verify SCENE");
+    spume(shell, "info", 0);
+    assert_says(shell->out, SPUME_VERSION);
+    assert_says(shell->out, isa_name(isa_best()));
+    spume(shell, "info --json --threads 3", 0);
+    assert_near(number_at(shell->out, "threads"), 3, 0);
+}
+
+static void bad_usage_and_input_give_status_2(void **state) {
+    static const char *const cases[][2] = {
+        {"", "--help"},
+        {"simulate fall.ini", "simulate"},
+        {"run", "scene"},
+        {"run missing.ini", "missing.ini"},
+        {"run fall.ini --fast", "--fast"},
+        {"run fall.ini --steps -1", "--steps"},
+        {"run fall.ini --threads", "--threads"},
+        {"run fall.ini --device tpu", "tpu"},
+        {"run fall.ini --set simulation.spacng=1", "spacng"},
+        {"verify fall.ini --force", "--force"},
+        {"run typo.ini", "typo.ini:3:"},
+    };
+    Shell *shell = *state;
+    write_file(shell, "typo.ini", "[simulation]\nspacing = 0.01\nend_tme = 1\n");
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        spume(shell, cases[k][0], 2);
+        assert_says(shell->err, cases[k][1]);
+        assert_string_equal(shell->out, "");
+    }
+    assert_false(exists(shell, "out"));
+}
+
+static void a_run_writes_its_summary(void **state) {
+    Shell *shell = *state;
+    spume(shell, "run fall.ini --json --quiet", 0);
+    assert_string_equal(shell->err, "");
+    const char *summary = contents(shell, "out/fall/summary.json");
+    assert_string_equal(shell->out, summary);
+    assert_says(summary, "\"status\": \"finished\"");
+    assert_says(summary, "\"device\": \"cpu\"");
+    assert_says(summary, "\"kernel\": \"");
+    assert_says(summary, "\"version\": \"" SPUME_VERSION "\"");
+    assert_near(number_at(summary, "time"), 0.05, 0);
+    assert_near(number_at(summary, "particles"), 70, 0);
+    assert_near(number_at(summary, "lost"), 10, 0);
+    assert_near(number_at(summary, "wall_particles"), 0, 0);
+    assert_true(number_at(summary, "steps") > 10);
+    assert_true(number_at(summary, "loop_seconds") > 0);
+    assert_true(number_at(summary, "peak_bytes") > 0);
+}
+
+static void frames_and_rows_fall_on_their_times(void **state) {
+    Shell *shell = *state;
+    spume(shell, "run fall.ini --out here", 0);
+    const char *series = contents(shell, "here/particles.vtk.series");
+    for (int frame = 0; frame < 4; frame++) {
+        assert_near(number_at(series, "time"), fmin(0.02 * frame, 0.05), 0);
+        series = after_key(series, "time");
+        assert_non_null(series);
+    }
+    assert_null(after_key(series, "time"));
+    assert_true(exists(shell, "here/frames/particles_00003.vtk"));
+
+    const char *table = contents(shell, "here/probes.csv");
+    assert_says(table, "time,top.x,top.y,dry\n");
+    char *at = strchr(table, '\n');
+    for (int row = 0; row < 8; row++) {
+        const double time = fmin(0.0075 * row, 0.05);
+        assert_near(strtod(at + 1, &at), time, 0);
+        assert_near(strtod(at + 1, &at), 0.05, 2e-5);
+        assert_near(strtod(at + 1, &at), 0.075 - 9.81 * time * time / 2, 2e-5);
+        assert_memory_equal(at++, ",\n", 2);
+    }
+    assert_string_equal(at, "\n");
+    table = contents(shell, "here/totals.csv");
+    assert_says(table, "time,particles,lost,mass,momentum_x,momentum_y,angular_momentum_z,"
+                       "kinetic_energy,potential_energy,internal_energy,max_speed\n0,80,0,");
+    assert_says(table, "\n0.05,70,10,");
+}
+
+static void only_force_replaces_a_run(void **state) {
+    Shell *shell = *state;
+    spume(shell, "run fall.ini", 0);
+    write_file(shell, "out/fall/notes.txt", "mine");
+    spume(shell, "run fall.ini --steps 1", 2);
+    assert_says(shell->err, "--force");
+    assert_says(contents(shell, "out/fall/summary.json"), "finished");
+    spume(shell, "run fall.ini --steps 1 --force", 0);
+    assert_says(contents(shell, "out/fall/summary.json"), "stopped");
+    assert_false(exists(shell, "out/fall/frames/particles_00003.vtk"));
+    assert_string_equal(contents(shell, "out/fall/notes.txt"), "mine");
+}
+
+static void steps_and_settings_apply(void **state) {
+    Shell *shell = *state;
+    spume(shell,
+          "run fall.ini --json --steps 7 --set simulation.spacing=0.005 "
+          "--set simulation.time_step=1e-4 --set material.water.sound_speed=12",
+          0);
+    assert_says(shell->out, "\"status\": \"stopped\"");
+    assert_near(number_at(shell->out, "steps"), 7, 0);
+    assert_near(number_at(shell->out, "time"), 7e-4, 1e-15);
+    assert_near(number_at(shell->out, "particles"), 320, 0);
+    assert_near(number_at(shell->out, "sound_speed"), 12, 0);
+}
+
+static void without_a_gpu_only_auto_runs(void **state) {
+    Shell *shell = *state;
+    spume(shell, "run fall.ini --device gpu", 4);
+    assert_says(shell->err, "--device cpu");
+    assert_false(exists(shell, "out"));
+    spume(shell, "run fall.ini --device auto", 0);
+    assert_says(shell->err, "on the CPU");
+}
+
+static void with_a_gpu_auto_takes_it(void **state) {
+    Shell *shell = *state;
+    void *wanted = &(Backend){.machine = {.device = DEVICE_GPU}};
+    backend_of(&wanted);
+    shell->sees_gpu = true;
+    spume(shell, "run fall.ini --kernel block --json", 0);
+    assert_says(shell->err, "on the GPU");
+    assert_says(shell->out, "\"kernel\": \"block\"");
+    assert_near(number_at(shell->out, "lost"), 10, 0);
+}
+
+static void instability_gives_status_3(void **state) {
+    Shell *shell = *state;
+    spume(shell,
+          "run fall.ini --set simulation.time_step=0.005 --set material.water.sound_speed=50 "
+          "--set body.block.velocity_x=-20*x",
+          3);
+    assert_says(shell->err, "unstable");
+    assert_says(shell->err, "particle");
+    assert_says(contents(shell, "out/fall/summary.json"), "\"status\": \"unstable\"");
+}
+
+static void a_folder_that_cannot_be_made_is_an_error(void **state) {
+    Shell *shell = *state;
+    spume(shell, "run fall.ini --out fall.ini/inside", 2);
+    assert_says(shell->err, "fall.ini");
+}
+
+static void an_interrupt_stops_the_run_in_order(void **state) {
+    static const char line[] = "run fall.ini --set simulation.gravity=0 --set output.interval=none "
+                               "--set simulation.end_time=1e6 --set simulation.time_step=1e-5";
+    Shell *shell = *state;
+    const pid_t child = start(shell, line);
+    for (int tries = 0; tries < 6000 && !exists(shell, "out/fall/totals.csv"); tries++)
+        (void)nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    assert_int_equal(kill(child, SIGINT), 0);
+    assert_exits(shell, child, line, 128 + SIGINT);
+    assert_says(contents(shell, "out/fall/summary.json"), "\"status\": \"stopped\"");
+    assert_says(contents(shell, "out/fall/totals.csv"), "\n0,80,0,");
+}
+
+static void verify_reports_each_stage(void **state) {
+    Shell *shell = *state;
+    spume(shell, "verify fall.ini", 0);
+    assert_says(shell->out, "20  fluid_stress");
+    assert_says(shell->out, "Every stage agrees");
+    spume(shell, "verify fall.ini --json --steps 5 --set simulation.precision=double", 0);
+    assert_says(shell->out, "\"status\": \"agrees\"");
+    assert_says(shell->out, "\"step\": 5");
+    assert_near(number_at(shell->out, "tolerance"), 1e-10, 0);
+    assert_false(exists(shell, "out"));
+}
+
+static void bench_reports_each_stage(void **state) {
+    Shell *shell = *state;
+    spume(shell, "bench --json --steps 3 --set simulation.spacing=0.1", 0);
+    assert_near(number_at(shell->out, "steps"), 3, 0);
+    assert_near(number_at(shell->out, "particles"), 12 * 10 * 5, 0);
+    assert_near(number_at(shell->out, "lost"), 0, 0);
+    assert_says(shell->out, "\"name\": \"fluid_stress\"");
+}
+
+static void the_benchmark_is_the_kleefsman_scene(void **state) {
+    (void)state;
+    const char *coarse = "simulation.spacing=0.04";
+    Scene scene;
+    assert_ok(bench_scene(&scene, (Overrides){0}, &report));
+    assert_near(scene.spacing, 0.01, 0);
+    assert_near(scene.end_time, 0.6, 0);
+    scene_free(&scene);
+
+    Setup built_in;
+    assert_ok(bench_scene(&scene, (Overrides){&coarse, 1}, &report));
+    assert_ok(setup_from_scene(&built_in, &scene, &report));
+    Rig *rig = rig_open((Backend){.machine = {.device = DEVICE_CPU}}, "scenes/kleefsman.ini",
+                        coarse, NULL);
+    assert_same_bytes(rig->particles, &built_in.particles, ALL_FIELDS);
+    const SolverModel *a = rig->model, *b = &built_in.model;
+    assert_true(a->h == b->h && a->cfl == b->cfl && a->sound_speed == b->sound_speed);
+    assert_true(a->damping_rate == b->damping_rate && a->fixed_step == b->fixed_step);
+    assert_true(a->features == b->features && a->double_precision == b->double_precision);
+    assert_memory_equal(&a->gravity, &b->gravity, sizeof a->gravity);
+    assert_memory_equal(&a->bounds, &b->bounds, sizeof a->bounds);
+    assert_int_equal(a->part_count, b->part_count);
+    // The water's constants, which lie side by side.
+    assert_memory_equal(&a->parts[0].density, &b->parts[0].density,
+                        offsetof(Part, no_slip) - offsetof(Part, density));
+    rig_close(rig);
+    setup_free(&built_in);
+    scene_free(&scene);
+}
+
+#define shell_test(test) cmocka_unit_test_setup_teardown(test, open_shell, close_shell)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        shell_test(with_a_gpu_auto_takes_it), // first, since the others hide the GPU
+        shell_test(help_and_info),
+        shell_test(bad_usage_and_input_give_status_2),
+        shell_test(a_run_writes_its_summary),
+        shell_test(frames_and_rows_fall_on_their_times),
+        shell_test(only_force_replaces_a_run),
+        shell_test(steps_and_settings_apply),
+        shell_test(without_a_gpu_only_auto_runs),
+        shell_test(instability_gives_status_3),
+        shell_test(a_folder_that_cannot_be_made_is_an_error),
+        shell_test(an_interrupt_stops_the_run_in_order),
+        shell_test(verify_reports_each_stage),
+        shell_test(bench_reports_each_stage),
+        cmocka_unit_test(the_benchmark_is_the_kleefsman_scene),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

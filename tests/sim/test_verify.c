@@ -1,0 +1,225 @@
+// spume verify: every back end agrees with the reference, and a planted error is caught and named.
+#include "sim/verify/verify.h"
+#include "tests/support/rig.h"
+#include "tests/support/scenes.h"
+
+#include <stdio.h>
+
+// Closes the rig.
+static Verdict assert_agrees(Rig *rig, uint64_t step) {
+    Verdict verdict;
+    assert_ok(
+        verify_simulation(&rig->simulation, &(VerifyOptions){.step = step}, &verdict, &report));
+    assert_near(verdict.tolerance, rig->scene.double_precision ? 1e-10 : 1e-4, 0);
+    assert_int_equal(rig->engine->clock.step, step);
+    assert_int_equal(verdict.results[0].step, 0);
+    assert_int_equal(verdict.results[verdict.count - 1].step, step);
+    rig_close(rig);
+    return verdict;
+}
+
+static void every_scene_agrees(void **state) {
+    const Backend backend = backend_of(state);
+    for (size_t s = 0; s < SCENE_COUNT; s++) {
+        assert_agrees(rig_open(backend, EVERY_SCENE[s], NULL), 25);
+        assert_agrees(rig_open(backend, EVERY_SCENE[s], NULL), 70);
+    }
+}
+
+static void awkward_states_raise_no_alarm(void **state) {
+    static const char on_a_map[] =
+        "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n"
+        "[material water]\nmodel = fluid\ndensity = 1000\n"
+        "[wall tank]\nshape = box\nmin = 6000000 800\nmax = 6000000.12 800.1\nhollow = yes\n"
+        "slip = no\nturn = 20 * t\n"
+        "[body pool]\nmaterial = water\nshape = box\nmin = 6000000 800\nmax = 6000000.08 800.07\n";
+    static const char at_rest_in_a_corner[] =
+        "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\ngravity = -5 -5\n"
+        "[material steel]\nmodel = elastic\ndensity = 7800\nyoungs_modulus = 2e11\n"
+        "poisson_ratio = 0.3\n[wall box]\nshape = box\nmin = 0 0\nmax = 0.2 0.1\nhollow = yes\n"
+        "[body block]\nmaterial = steel\nshape = box\nmin = 0 0\nmax = 0.08 0.08\n"
+        "[body thread]\nmaterial = steel\nshape = box\nmin = 0.08 0\nmax = 0.16 0.01\n"
+        "[probe load]\ntype = force\nof = box\n";
+    static const char confined[] =
+        "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\ngravity = 0\n"
+        "periodic_x = 0 0.08\nperiodic_y = 0 0.7\n[material water]\nmodel = fluid\ndensity = 1000\n"
+        "viscosity = 1\n[body all]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.08 0.7\n";
+    const Backend backend = backend_of(state);
+    assert_agrees(rig_open(backend, on_a_map, NULL), 20);
+    assert_agrees(rig_open(backend, at_rest_in_a_corner, NULL), 20);
+    assert_agrees(rig_open(backend, at_rest_in_a_corner, "simulation.gravity=0", NULL), 3);
+    assert_agrees(rig_open(backend, confined, NULL), 3);
+    assert_agrees(rig_open(backend, confined, "body.all.velocity_x=sin(y * 2 * pi / 0.7)", NULL),
+                  20);
+}
+
+// Some are lost at the start, some in the step that is checked, and in the end all.
+static void lost_particles_raise_no_alarm(void **state) {
+    const Backend backend = backend_of(state);
+    const uint64_t steps[] = {1, 20, 21, 22, 23, 300};
+    for (size_t k = 0; k < COUNT_OF(steps); k++) {
+        Rig *rig = rig_open(backend, SPLASH_SCENE, "body.block.velocity=5 0.4",
+                            "body.block.angular_velocity=9", NULL);
+        rig->model->bounds.high.x = 0.14;
+        rig_reload(rig);
+        assert_agrees(rig, steps[k]);
+    }
+}
+
+static void a_large_scene_is_sampled(void **state) {
+    const Backend backend = backend_of(state);
+    const Verdict verdict =
+        assert_agrees(rig_open(backend, ROLLING_SCENE, "simulation.spacing=0.0009", NULL), 0);
+    assert_true(verdict.results[VERIFY_SORT].finding.rows > 20000);
+    assert_int_equal(verdict.results[VERIFY_FLUID_STRAIN].finding.rows, 2000);
+}
+
+typedef struct {
+    VerifyStage stage;
+    Class kind;
+    Field field; // that is spoiled, or FIELD_COUNT for the pass's sums
+    Pass pass;
+} Target;
+
+typedef struct {
+    Target target;
+    Rig *rig;
+    bool not_a_number;
+    uint32_t particle; // the one that was spoiled
+} Plant;
+
+enum { PLANTED_STEP = 12 };
+
+// The error is a hundred tolerances of the largest number near it.
+static void spoil(Plant *plant, void *on_device, size_t count) {
+    Device *device = plant->rig->device;
+    const bool precise = plant->rig->scene.double_precision;
+    const size_t bytes = count * (precise ? sizeof(double) : sizeof(float));
+    union {
+        double doubles[MOST_SUMS];
+        float floats[MOST_SUMS];
+    } reals;
+    assert_ok(device->ops->download(device, &reals, on_device, bytes, &report));
+    double largest = 0;
+    for (size_t k = 0; k < count; k++)
+        largest = fmax(largest, fabs(precise ? reals.doubles[k] : reals.floats[k]));
+    const double error = plant->not_a_number ? NAN : largest * (precise ? 1e-8 : 1e-2);
+    if (precise)
+        reals.doubles[0] += error;
+    else
+        reals.floats[0] += (float)error;
+    assert_ok(device->ops->upload(device, on_device, &reals, bytes, &report));
+}
+
+// The row's first entry becomes its second, or an index that no particle has.
+static void spoil_row(Plant *plant, size_t row) {
+    Device *device = plant->rig->device;
+    const NeighborLists *lists = &plant->rig->engine->state.lists;
+    uint64_t begin = 0;
+    uint32_t entry = UINT32_MAX;
+    assert_ok(device->ops->download(device, &begin, (uint64_t *)lists->offsets.data + row,
+                                    sizeof begin, &report));
+    uint32_t *entries = (uint32_t *)lists->indices.data + begin;
+    if (!plant->not_a_number)
+        assert_ok(device->ops->download(device, &entry, entries + 1, sizeof entry, &report));
+    assert_ok(device->ops->upload(device, entries, &entry, sizeof entry, &report));
+}
+
+static size_t nearest_to(const HostParticles *host, Class kind, Vec3 point) {
+    const Vec3 *at = host->of[kind].field[FIELD_POSITION];
+    size_t nearest = 0;
+    for (size_t i = 1; i < host->of[kind].count; i++)
+        if (vec3_length(vec3_sub(at[i], point)) < vec3_length(vec3_sub(at[nearest], point)))
+            nearest = i;
+    return nearest;
+}
+
+static void tamper(void *context, uint64_t step, VerifyStage stage, Engine *engine, void *sums) {
+    Plant *plant = context;
+    const Target *target = &plant->target;
+    if (step != PLANTED_STEP || stage != target->stage)
+        return;
+    if (stage == VERIFY_CLOCK) {
+        engine->clock.dt_next *= plant->not_a_number ? NAN : 1.01;
+        return;
+    }
+    HostParticles host = rig_download(plant->rig);
+    const Vec3 wet = vec3(0.082, target->kind == CLASS_WALL ? 0 : 0.035, 0);
+    const size_t i = nearest_to(&host, target->kind, wet);
+    const size_t real = host.double_precision ? sizeof(double) : sizeof(float);
+    plant->particle = host_words(&host, target->kind, FIELD_ID)[i];
+    if (stage == VERIFY_LISTS) {
+        spoil_row(plant, engine->state.lists.first_row[target->kind] + i);
+    } else if (target->field == FIELD_COUNT) {
+        const size_t count = (size_t)pass_info(target->pass)->sums;
+        spoil(plant, (char *)sums + i * count * real, count);
+    } else {
+        const size_t bytes = field_bytes(target->field, host.double_precision);
+        spoil(plant, (char *)engine->state.of[target->kind].field[target->field] + i * bytes,
+              bytes / real);
+    }
+    host_particles_free(&host);
+}
+
+static void assert_caught(Plant *plant) {
+    const char *name = verify_stage_name(plant->target.stage);
+    const VerifyOptions options = {PLANTED_STEP, tamper, plant};
+    Verdict verdict;
+    Report why = {0};
+    rig_reload(plant->rig);
+    const Status status = verify_simulation(&plant->rig->simulation, &options, &verdict, &why);
+    char expected[128];
+    const int length =
+        snprintf(expected, sizeof expected, "stage %s of step %d differs", name, PLANTED_STEP);
+    if (plant->particle != NO_PARTICLE)
+        (void)snprintf(expected + length, sizeof expected - (size_t)length,
+                       " at particle %u:", plant->particle);
+    if (status != STATUS_DIFFERENT || !strstr(why.message, expected))
+        fail_with("a planted %s gave status %d and \"%s\", not \"%s\"",
+                  plant->not_a_number ? "NaN" : "error", (int)status, why.message, expected);
+    assert_int_equal(verdict.results[verdict.count - 1].stage, plant->target.stage);
+}
+
+static void a_planted_error_is_named(void **state) {
+    static const Target targets[VERIFY_STAGES] = {
+        {VERIFY_SORT, CLASS_FLUID, .field = FIELD_PRESSURE},
+        {VERIFY_LISTS, CLASS_FLUID, .field = FIELD_COUNT},
+        {VERIFY_FLUID_STRAIN, CLASS_FLUID, FIELD_COUNT, PASS_FLUID_STRAIN},
+        {VERIFY_PRESSURE_UPDATE, CLASS_FLUID, .field = FIELD_PRESSURE},
+        {VERIFY_SOLID_STRAIN, CLASS_SOLID, FIELD_COUNT, PASS_SOLID_STRAIN},
+        {VERIFY_STRESS_UPDATE, CLASS_SOLID, .field = FIELD_STRESS},
+        {VERIFY_WALL_PRESSURE, CLASS_WALL, FIELD_COUNT, PASS_WALL_PRESSURE},
+        {VERIFY_WALL_UPDATE, CLASS_WALL, .field = FIELD_NORMAL},
+        {VERIFY_FLUID_STRESS, CLASS_FLUID, FIELD_COUNT, PASS_FLUID_STRESS},
+        {VERIFY_FLUID_INTEGRATION, CLASS_FLUID, .field = FIELD_VELOCITY},
+        {VERIFY_SOLID_STRESS, CLASS_SOLID, FIELD_COUNT, PASS_SOLID_STRESS},
+        {VERIFY_SOLID_INTEGRATION, CLASS_SOLID, .field = FIELD_VELOCITY},
+        {VERIFY_CLOCK, CLASS_FLUID, .field = FIELD_COUNT},
+        {VERIFY_WALL_LOAD, CLASS_WALL, FIELD_COUNT, PASS_WALL_LOAD},
+        {VERIFY_LOAD_UPDATE, CLASS_WALL, .field = FIELD_LOAD},
+    };
+    const Backend backend = backend_of(state);
+    Rig *fluid = rig_open(backend, ROLLING_SCENE, "simulation.spacing=0.02", NULL);
+    Rig *solid = rig_open(backend, BLOCKS_SCENE, NULL);
+    for (VerifyStage stage = 0; stage < VERIFY_STAGES; stage++)
+        for (int not_a_number = 0; not_a_number <= 1; not_a_number++) {
+            assert_int_equal(targets[stage].stage, stage);
+            assert_caught(&(Plant){targets[stage],
+                                   targets[stage].kind == CLASS_SOLID ? solid : fluid, not_a_number,
+                                   NO_PARTICLE});
+        }
+    rig_close(fluid);
+    rig_close(solid);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_BOTH_PRECISIONS(every_scene_agrees),
+        IN_BOTH_PRECISIONS(awkward_states_raise_no_alarm),
+        IN_MIXED(lost_particles_raise_no_alarm),
+        IN_BOTH_PRECISIONS(a_planted_error_is_named),
+        WIDEST_CPU_CASE(a_large_scene_is_sampled),
+        GPU_CASE(a_large_scene_is_sampled, "GPU team, mixed", LAYOUT_TEAM, false),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

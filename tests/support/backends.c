@@ -1,0 +1,18 @@
+#include "tests/support/backends.h"
+
+static bool has_gpu(void) {
+    Device device;
+    Report why = {0};
+    const bool found = device_open_gpu(&device, &why) == STATUS_OK;
+    device_close(&device);
+    return found;
+}
+
+Backend backend_of(void **state) {
+    Backend backend = *(const Backend *)*state;
+    if (backend.machine.isa == ISA_COUNT)
+        backend.machine.isa = isa_best();
+    if (backend.machine.device == DEVICE_GPU ? !has_gpu() : backend.machine.isa > isa_best())
+        skip();
+    return backend;
+}

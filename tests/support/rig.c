@@ -1,0 +1,106 @@
+#include "tests/support/rig.h"
+
+enum { MOST_SETTINGS = 16 };
+
+Rig *rig_open(Backend backend, const char *scene, ...) {
+    const char *settings[MOST_SETTINGS] = {backend.double_precision ? "simulation.precision=double"
+                                                                    : "simulation.precision=mixed"};
+    Overrides overrides = {settings, 1};
+    va_list arguments;
+    va_start(arguments, scene);
+    while (overrides.count < MOST_SETTINGS &&
+           (settings[overrides.count] = va_arg(arguments, const char *)))
+        overrides.count++;
+    va_end(arguments);
+    assert_true(overrides.count < MOST_SETTINGS);
+
+    Rig *rig = must_allocate(1, sizeof *rig);
+    if (strchr(scene, '\n'))
+        assert_ok(scene_read_text(&rig->scene, "test.ini", scene, overrides, &report));
+    else
+        assert_ok(scene_read_file(&rig->scene, scene, overrides, &report));
+    assert_ok(simulation_open(&rig->simulation, &rig->scene, backend.machine, &report));
+    rig->engine = &rig->simulation.engine;
+    rig->device = &rig->simulation.device;
+    rig->model = &rig->simulation.setup.model;
+    rig->particles = &rig->simulation.setup.particles;
+    return rig;
+}
+
+void rig_close(Rig *rig) {
+    simulation_close(&rig->simulation);
+    assert_int_equal(rig->device->bytes, 0);
+    scene_free(&rig->scene);
+    free(rig);
+}
+
+void rig_reload(Rig *rig) {
+    const Layout layout = rig->engine->layout;
+    engine_close(rig->engine);
+    assert_ok(engine_open(rig->engine, rig->device, rig->model, rig->particles, layout, &report));
+}
+
+void rig_run_to_step(Rig *rig, uint64_t step) {
+    if (rig->engine->clock.dt == 0)
+        assert_ok(simulation_start(&rig->simulation, &report));
+    if (rig->engine->clock.step < step)
+        assert_ok(simulation_advance(&rig->simulation, step, INFINITY, &report));
+    assert_int_equal(rig->engine->clock.step, step);
+}
+
+void rig_run_to_time(Rig *rig, double time) {
+    rig_run_to_step(rig, rig->engine->clock.step);
+    while (rig->engine->clock.time < time)
+        assert_ok(simulation_advance(&rig->simulation, UINT64_MAX, time, &report));
+}
+
+HostParticles rig_download(Rig *rig) {
+    HostParticles host = {0};
+    assert_ok(engine_download(rig->engine, &host, OF_ALL, ALL_FIELDS, &report));
+    return host;
+}
+
+void rig_upload_field(Rig *rig, const HostParticles *host, Class kind, Field field) {
+    const size_t bytes = host->of[kind].count * field_bytes(field, host->double_precision);
+    assert_ok(rig->device->ops->upload(rig->device, rig->engine->state.of[kind].field[field],
+                                       host->of[kind].field[field], bytes, &report));
+}
+
+size_t index_of_id(const HostParticles *host, Class kind, uint32_t id) {
+    size_t i = 0;
+    while (i < host->of[kind].count && host_words(host, kind, FIELD_ID)[i] != id)
+        i++;
+    if (i == host->of[kind].count)
+        fail_with("no particle has the id %u", id);
+    return i;
+}
+
+void assert_same_bytes(const HostParticles *a, const HostParticles *b, FieldSet fields) {
+    for (Class kind = 0; kind < CLASS_COUNT; kind++) {
+        assert_int_equal(a->of[kind].count, b->of[kind].count);
+        for (Field f = 0; f < FIELD_COUNT; f++) {
+            const char *left = a->of[kind].field[f], *right = b->of[kind].field[f];
+            if (!(fields & FIELD_BIT(f)) || !left)
+                continue;
+            assert_non_null(right);
+            const size_t bytes = field_bytes(f, a->double_precision);
+            for (size_t i = 0; i < a->of[kind].count; i++)
+                if (memcmp(left + i * bytes, right + i * bytes, bytes) != 0)
+                    fail_with("%s differs at particle %u, in place %zu of class %d",
+                              field_info(f)->name, host_words(a, kind, FIELD_ID)[i], i, (int)kind);
+        }
+    }
+}
+
+double largest_difference(const HostParticles *a, const HostParticles *b, Field field) {
+    double largest = 0;
+    for (Class kind = 0; kind < CLASS_COUNT; kind++)
+        for (size_t i = 0; i < a->of[kind].count; i++) {
+            const size_t j = index_of_id(b, kind, host_words(a, kind, FIELD_ID)[i]);
+            const double difference = vec3_length(
+                vec3_sub(host_get_vector(a, kind, field, i), host_get_vector(b, kind, field, j)));
+            if (isnan(difference) || difference > largest)
+                largest = difference;
+        }
+    return largest;
+}

@@ -1,0 +1,36 @@
+// A scene on a back end. Every call fails the test if the production code fails.
+#ifndef SPUME_TESTS_SUPPORT_RIG_H
+#define SPUME_TESTS_SUPPORT_RIG_H
+
+#include "tests/support/backends.h"
+
+typedef struct {
+    Scene scene;
+    Simulation simulation;
+    Engine *engine;
+    Device *device;
+    SolverModel *model;       // the set-up's: a change takes effect at rig_reload
+    HostParticles *particles; // likewise
+} Rig;
+
+// `scene` is a scene's text, or the path of a file if it has only one line. Settings such as
+// "simulation.spacing=0.01" follow, and then NULL. The simulation has not started.
+Rig *rig_open(Backend backend, const char *scene, ...) __attribute__((sentinel));
+void rig_close(Rig *rig);
+
+// Uploads the set-up again, and puts the clock back.
+void rig_reload(Rig *rig);
+// Starts the simulation if need be, and takes it to a step, or just past a time.
+void rig_run_to_step(Rig *rig, uint64_t step);
+void rig_run_to_time(Rig *rig, double time);
+
+// Every field. The caller frees the result with host_particles_free.
+HostParticles rig_download(Rig *rig);
+void rig_upload_field(Rig *rig, const HostParticles *host, Class kind, Field field);
+
+size_t index_of_id(const HostParticles *host, Class kind, uint32_t id);
+void assert_same_bytes(const HostParticles *a, const HostParticles *b, FieldSet fields);
+// The largest distance between a vector field's values for one id, in any order. NaN stays NaN.
+double largest_difference(const HostParticles *a, const HostParticles *b, Field field);
+
+#endif

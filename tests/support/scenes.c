@@ -1,0 +1,49 @@
+#include "tests/support/scenes.h"
+
+#define WATER "[material water]\nmodel = fluid\ndensity = 1000\n"
+#define RUBBER                                                                                     \
+    "[material rubber]\nmodel = elastic\ndensity = 1200\nyoungs_modulus = 1e6\n"                   \
+    "poisson_ratio = 0.35\n"
+
+const char SPLASH_SCENE[] =
+    "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n" WATER
+    "[wall box]\nshape = box\nmin = 0 0\nmax = 0.3 0.22\nhollow = yes\n"
+    "[wall paddle]\nshape = box\nmin = 0.18 0.13\nmax = 0.26 0.16\nturn = 3000 * t\n"
+    "[body block]\nmaterial = water\nshape = box\nmin = 0.02 0.02\nmax = 0.15 0.14\n"
+    "velocity = 5 -3.3\n";
+
+const char ROLLING_SCENE[] =
+    "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n" WATER "viscosity = 0.05\n"
+    "[material oil]\nmodel = fluid\ndensity = 700\nviscosity = 2\n"
+    "[wall tank]\nshape = box\nmin = 0 0\nmax = 0.16 0.16\nhollow = yes\nopen = y+\nslip = no\n"
+    "surface_velocity = 0.1 0\nturn = 15 * sin(9 * t)\nmove_x = 0.02 * sin(12 * t)\n"
+    "[body lower]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.16 0.06\n"
+    "[body upper]\nmaterial = oil\nshape = box\nmin = 0 0.06\nmax = 0.16 0.11\n"
+    "[probe load]\ntype = force\nof = tank\n"
+    "[probe gauge]\ntype = level\nat = 0.05\non = tank\n"
+    "[probe deep]\ntype = pressure\nat = 0.08 0.03\n";
+
+const char DROP_SCENE[] =
+    "[simulation]\nspacing = 0.01\nend_time = 1\nperiodic_x = 0 0.09\n" WATER
+    "[wall floor]\nshape = box\nmin = 0 -0.02 -0.03\nmax = 0.09 0.1 0\n"
+    "[body drop]\nmaterial = water\nshape = sphere\ncenter = 0.045 0.04 0.04\nradius = 0.037\n"
+    "velocity = 1.5 0.1 -1\nangular_velocity = 3 20 -7\n";
+
+const char BLOCKS_SCENE[] =
+    "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n" RUBBER "damping = 5\n"
+    "[wall floor]\nshape = box\nmin = -0.05 -0.03\nmax = 0.25 0\nslip = no\n"
+    "[body left]\nmaterial = rubber\nshape = box\nmin = 0 0.001\nmax = 0.09 0.081\n"
+    "velocity = 2 -1\n"
+    "[body right]\nmaterial = rubber\nshape = sphere\ncenter = 0.143 0.053\nradius = 0.05\n"
+    "velocity = -2 -1\nangular_velocity = 15\n"
+    "[probe load]\ntype = force\nof = floor\n";
+
+const char CUBE_SCENE[] =
+    "[simulation]\nspacing = 0.01\nend_time = 1\n" RUBBER
+    "[wall floor]\nshape = box\nmin = -0.02 -0.02 -0.03\nmax = 0.08 0.08 0\nangle = 5\n"
+    "axis = 1 0 0\nmove_z = 0.5 * t\n"
+    "[body cube]\nmaterial = rubber\nshape = box\nmin = 0 0 0.004\nmax = 0.06 0.05 0.064\n"
+    "velocity = 0.2 0 -1.5\nangular_velocity = 4 -9 20\n";
+
+const char *const EVERY_SCENE[SCENE_COUNT] = {SPLASH_SCENE, ROLLING_SCENE, DROP_SCENE, BLOCKS_SCENE,
+                                              CUBE_SCENE};

@@ -1,0 +1,19 @@
+// Small scenes that between them reach every branch of the physics.
+#ifndef SPUME_TESTS_SUPPORT_SCENES_H
+#define SPUME_TESTS_SUPPORT_SCENES_H
+
+// 2-D: a block of water thrown at 6 m/s into a closed box, in which a paddle turns.
+extern const char SPLASH_SCENE[];
+// 2-D: oil on water in a no-slip tank that rolls and sways, with a force probe on it.
+extern const char ROLLING_SCENE[];
+// 3-D: a spinning drop that hits a floor, with a periodic x axis.
+extern const char DROP_SCENE[];
+// 2-D: two elastic blocks that hit one another and a no-slip floor, with a force probe on it.
+extern const char BLOCKS_SCENE[];
+// 3-D: a spinning elastic cube that hits a tilted, rising floor.
+extern const char CUBE_SCENE[];
+
+enum { SCENE_COUNT = 5 };
+extern const char *const EVERY_SCENE[SCENE_COUNT];
+
+#endif
