@@ -140,7 +140,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH_PRECISIONS(a_linear_field_gives_hookes_stress),
         IN_BOTH_PRECISIONS(a_rigid_rotation_only_turns_the_stress),
-        IN_BOTH_PRECISIONS(coarse_rings_rebound_whole),
+        IN_MIXED(coarse_rings_rebound_whole),
+        GPU_CASES(coarse_rings_rebound_whole, "double", true),
         WIDEST_CPU_CASE(the_rings_rebound_whole),
         GPU_CASES(the_rings_rebound_whole, "mixed", false),
     };

@@ -12,7 +12,7 @@
 
 enum { TEXT_SIZE = 1 << 16, MOST_WORDS = 24 };
 
-// A block falls freely. Its lowest row of ten leaves the bounds at 0.032 s, the next at 0.055 s.
+// A block falls freely. Its lowest ten particles leave the bounds at 0.032 s, the next at 0.055 s.
 static const char SCENE[] =
     "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 0.05\nbounds_min = -1 0\n"
     "bounds_max = 1 1\n[output]\ninterval = 0.02\nprobe_interval = 0.0075\n"
