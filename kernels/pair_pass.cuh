@@ -17,6 +17,9 @@ namespace { // Each precision has its own copy of all this.
 #ifndef PAIR_UNROLL
 #define PAIR_UNROLL 4
 #endif
+#ifndef RESIDENT_THREADS
+#define RESIDENT_THREADS 768
+#endif
 #ifndef BLOCK_LANES
 #define BLOCK_LANES 64
 #endif
@@ -147,7 +150,7 @@ template <int LANES> constexpr int ROWS_IN_BLOCK = LANES >= WARP ? 1 : WARP;
 
 // With `stored`, the sums go there and nothing is finished.
 template <typename Physics, int LANES>
-__global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>)
+__global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>, RESIDENT_THREADS / (LANES *ROWS_IN_BLOCK<LANES>))
     pair_pass(const __grid_constant__ View view, real *stored, int *extreme_rows) {
     using RowSums = Sums<Physics::sums>;
     constexpr int ROWS = ROWS_IN_BLOCK<LANES>;
