@@ -9,6 +9,14 @@ const PassInfo *pass_info(Pass pass) {
     return &table[pass];
 }
 
+uint32_t pass_rows(const State *state, Pass pass) {
+    const Class kind = pass_info(pass)->kind;
+    const bool refines = pass == PASS_REFINED_STRAIN || pass == PASS_REFINED_STRESS;
+    if (kind == CLASS_FLUID && refines != ((state->model.features & WITH_REFINED_FLUID) != 0))
+        return 0;
+    return state->present[kind];
+}
+
 const Driver *driver_for(const Device *device, bool double_precision) {
 #if SPUME_CUDA
     if (device->is_gpu)

@@ -15,10 +15,12 @@ enum { SEGMENT_OWN, SEGMENT_OTHER, SEGMENT_WALL };
 // A pair pass sums over each row of one class, and then finishes the particle from its sums.
 // X(NAME, prefix of its functions in physics/, class, sums, whether it reports extremes)
 #define PASSES(X)                                                                                  \
-    X(FLUID_STRAIN, fluid_strain, CLASS_FLUID, 7, false)                                           \
+    X(FLUID_STRAIN, fluid_strain, CLASS_FLUID, 5, false)                                           \
+    X(REFINED_STRAIN, refined_strain, CLASS_FLUID, 13, false)                                      \
     X(SOLID_STRAIN, solid_strain, CLASS_SOLID, 21, false)                                          \
     X(WALL_PRESSURE, wall_pressure, CLASS_WALL, 2, true)                                           \
-    X(FLUID_STRESS, fluid_stress, CLASS_FLUID, 8, true)                                            \
+    X(FLUID_STRESS, fluid_stress, CLASS_FLUID, 4, true)                                            \
+    X(REFINED_STRESS, refined_stress, CLASS_FLUID, 12, true)                                       \
     X(SOLID_STRESS, solid_stress, CLASS_SOLID, 13, true)                                           \
     X(WALL_LOAD, wall_load, CLASS_WALL, 3, false)
 
@@ -68,6 +70,9 @@ typedef struct {
     WallPoses *poses;
     void *extremes; // uint32_t[EXTREME_ROWS][EXTREME_ROW_WORDS]
 } State;
+
+// The rows that a pass covers. A fluid takes either the plain or the refined passes.
+uint32_t pass_rows(const State *state, Pass pass);
 
 // Once any wall moves, the wall pass reports the extremes of them all.
 SHARED bool state_has_still_walls(const State *state) {

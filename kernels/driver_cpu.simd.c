@@ -1,5 +1,6 @@
 // The CPU driver: OpenMP over the particles, vector lanes over each one's neighbours.
 #include "kernels/physics/measure.h"
+#include "kernels/physics/refined.h"
 #include "kernels/physics/solid.h"
 #include "kernels/physics/wall.h"
 

@@ -23,6 +23,7 @@ typedef enum {
     WITH_MOVING_WALLS = 1 << 0,
     WITH_NO_SLIP = 1 << 1,
     WITH_LOADS = 1 << 2,
+    WITH_REFINED_FLUID = 1 << 3,
 } Feature;
 
 // A CARRIED field passes from one step to the next, so it is reordered by a sort. A DERIVED one is
@@ -44,8 +45,9 @@ typedef enum { CARRIED, DERIVED } Lifetime;
     X(ACCELERATION, acceleration, Quad,     1, OF_BODY,  ALWAYS, DERIVED) \
     X(CONTACT,      contact,      Quad,     1, OF_BODY,  WITH_LOADS, DERIVED) /* the guard's force on it; w: the wall */ \
     X(PRESSURE,     pressure,     real,     1, OF_FLUID, ALWAYS, CARRIED) \
-    X(SHIFT,        shift,        Quad,     1, OF_FLUID, ALWAYS, CARRIED) /* velocity; w: its rate of compression */ \
-    X(VISCOUS,      viscous,      Quad,     1, OF_FLUID, ALWAYS, DERIVED) /* acceleration; w: the speed that drives shifting */ \
+    X(SHIFT,        shift,        Quad,     1, OF_FLUID, WITH_REFINED_FLUID, CARRIED) /* velocity; w: a rate of compression */ \
+    X(CORRECTION,   correction,   Quad,     2, OF_FLUID, WITH_REFINED_FLUID, DERIVED) /* Pa: xx yy zz xy, yz xz */ \
+    X(VISCOUS,      viscous,      Quad,     1, OF_FLUID, ALWAYS, DERIVED) /* acceleration; w: the stirring, m/s */ \
     X(STRESS,       stress,       real,     6, OF_SOLID, ALWAYS, CARRIED) /* xx yy zz xy yz xz */ \
     X(VOLUME,       volume,       real,     1, OF_SOLID, ALWAYS, CARRIED) /* over the volume at rest */ \
     X(ENERGY,       energy,       real,     1, OF_SOLID, ALWAYS, CARRIED) /* J per cubic metre at rest */ \

@@ -8,12 +8,16 @@
 
 // The method's fixed coefficients. docs/method.md gives their equations.
 #define SUPPORT 2.0              // the kernel's radius, over h
-#define MOST_SKIN 0.3            // that a plan gives the lists, over the support
 #define DENSITY_DIFFUSION 0.1    // delta
 #define ACOUSTIC_DAMPING 0.1     // bulk viscosity, over density * c * h
 #define SURFACE_COVER 0.8        // a particle with less of its kernel covered is on a free surface
-#define MOST_SHIFTING 0.25       // the shift in a step, over h^2 times the concentration's gradient
-#define HOURGLASS_STIFFNESS 0.2  // over the shear modulus
+#define SURFACE_FADE 10.0        // how fast neighbours on a surface turn the refinements off
+#define MOST_SHIFTING 0.5        // its diffusivity, over spacing^2 / dt
+#define JOSTLING_REACH 2.0       // spacings: the support of the shifting's sharp kernel
+#define JOSTLING_SHARE 0.45      // of that kernel's gradient
+#define VOLUME_RELAXATION 0.5    // its rate, over the stirring / h
+#define VOLUME_SLACK 0.01        // the drift in density that a fluid with a surface is left with
+#define HOURGLASS_STIFFNESS 2.0  // over the shear modulus
 #define HOURGLASS_VISCOSITY 0.01 // over density * c * h
 #define CONTACT_STIFFNESS 0.5    // over density * c^2
 #define FLUID_CLEARANCE 0.25     // spacings that the guard keeps between a particle and a wall
@@ -34,7 +38,8 @@ typedef struct {
     // A pair's artificial viscosity goes with linear + quadratic * its parting speed, if positive.
     double linear_viscosity; // m/s
     double quadratic_viscosity;
-    double shifting, background_pressure;
+    double shifting, gradient_correction;
+    double background_pressure, tensile_strength; // Pa
     // solid
     double shear_modulus, damping;
     // wall
@@ -48,12 +53,14 @@ typedef struct {
     double spacing, h;
     Vec3 origin; // near the particles: floats and fixed point count from it
     Vec3 gravity;
-    Vec3 head_gravity; // the part that pressure can balance: none along a periodic axis
+    Vec3 head_gravity; // what pressure can balance: none along a periodic axis, or without walls
     Box bounds;        // a particle outside is lost
     bool double_precision;
     unsigned features;
     bool many_groups[CLASS_COUNT];
-    bool viscous; // some fluid has a viscosity
+    bool viscous;        // some fluid has a viscosity
+    bool confined;       // no fluid has a free surface
+    double lattice_fill; // the kernel summed over the first lattice
 
     double cfl, sound_speed; // the fastest material's
     double damping_rate;     // 1/s: what viscosity and damping add to the inverse of the step
@@ -67,6 +74,17 @@ typedef struct {
 
 SHARED double particle_volume(const SolverModel *model) {
     return model->spacing * model->spacing * (model->space.dimensions == 3 ? model->spacing : 1);
+}
+
+SHARED double particles_within(const SolverModel *model, double radius) {
+    const double disc = PI * radius * radius;
+    return (model->space.dimensions == 3 ? 4 * disc * radius / 3 : disc) / particle_volume(model);
+}
+
+// The Wendland C2 kernel over its peak, at q = r / h.
+SHARED double kernel_shape(double q) {
+    const double taper = q < SUPPORT ? 1 - 0.5 * q : 0;
+    return taper * taper * taper * taper * (1 + 2 * q);
 }
 
 // The Wendland C2 kernel at its centre, times a particle's volume.

@@ -3,9 +3,12 @@
 #define SPUME_KERNELS_PAIR_PASS_CUH
 
 #include "base/cuda.cuh"
+#include "kernels/physics/refined.h"
 #include "kernels/physics/solid.h"
 #include "kernels/physics/wall.h"
+#include "neighbor/weave.cuh"
 
+#include <algorithm>
 #include <cub/block/block_reduce.cuh>
 #include <cub/warp/warp_reduce.cuh>
 
@@ -14,14 +17,17 @@ namespace { // Each precision has its own copy of all this.
 #ifndef TEAM_LANES
 #define TEAM_LANES 4
 #endif
-#ifndef PAIR_UNROLL
-#define PAIR_UNROLL 4
-#endif
 #ifndef RESIDENT_THREADS
-#define RESIDENT_THREADS 768
+#define RESIDENT_THREADS 1024
 #endif
 #ifndef BLOCK_LANES
-#define BLOCK_LANES 64
+#define BLOCK_LANES 32
+#endif
+
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
+constexpr int MOST_BLOCKS = 32; // on a multiprocessor
+#else
+constexpr int MOST_BLOCKS = 16;
 #endif
 
 #define X(NAME, prefix, CLASS, COUNT, REPORTS)                                                     \
@@ -96,8 +102,41 @@ __device__ __forceinline__ void finish_rows(const View &view, uint32_t i, const 
         publish<LANES>(extremes, extreme_rows);
 }
 
+// A lane's share of a long segment, four entries to a load. Indices are read a round ahead, so that
+// a gather never waits for one.
+template <uint32_t LANES, typename Add>
+__device__ __forceinline__ void walk_woven(const uint32_t *entries, uint32_t length, uint32_t lane,
+                                           Add add) {
+    const uint32_t head = weave_head(entries, length);
+    const uint32_t middle = (length - head) / (WEAVE * LANES) * (WEAVE * LANES);
+    const uint32_t rest = length - middle;
+    const auto loose = [&](uint32_t k) {
+        return k < rest ? __ldg(entries + k + (k < head ? 0 : middle)) : 0;
+    };
+    uint32_t j = loose(lane);
+    if (middle > 0) {
+        const uint4 *fours = reinterpret_cast<const uint4 *>(entries + head) + lane;
+        uint4 next = __ldg(fours);
+#pragma unroll 1
+        for (uint32_t left = middle; left > 0;) {
+            const uint4 now = next;
+            left -= WEAVE * LANES;
+            fours += LANES;
+            if (left > 0)
+                next = __ldg(fours);
+            add(now.x), add(now.y), add(now.z), add(now.w);
+        }
+    }
+#pragma unroll 1
+    for (uint32_t k = lane; k < rest; k += LANES) {
+        const uint32_t now = j;
+        j = loose(k + LANES);
+        add(now);
+    }
+}
+
 // One thread's share of a row.
-template <typename Physics, int LANES>
+template <typename Physics, uint32_t LANES>
 __device__ __forceinline__ Sums<Physics::sums> sum_row(const View &view, uint32_t i,
                                                        uint32_t lane) {
     Sums<Physics::sums> sums = {};
@@ -109,38 +148,15 @@ __device__ __forceinline__ Sums<Physics::sums> sum_row(const View &view, uint32_
     const typename Physics::Self self = Physics::load(&view, i);
 #pragma unroll
     for (int segment = 0; segment < SEGMENTS; segment++) {
-        const uint32_t *index = row.index + row.edge[segment] + lane;
-        int left = int(row.edge[segment + 1] - row.edge[segment]) - int(lane);
-        // Indices are read a round ahead, so that a gather never waits for one.
-        constexpr int ROUND = LANES > WARP ? 1 : PAIR_UNROLL;
-        if (ROUND > 1 && segment == (Physics::kind == CLASS_WALL ? SEGMENT_OTHER : SEGMENT_OWN)) {
-            uint32_t next[ROUND];
-#pragma unroll
-            for (int n = 0; n < ROUND; n++)
-                next[n] = left > n * LANES ? __ldg(index + n * LANES) : 0;
+        const uint32_t *entries = row.index + row.edge[segment];
+        const uint32_t length = row.edge[segment + 1] - row.edge[segment];
+        const auto add = [&](uint32_t j) { Physics::pair(&view, &self, segment, j, sums.of); };
+        if (LANES < WARP && segment == (Physics::kind == CLASS_WALL ? SEGMENT_OTHER : SEGMENT_OWN))
+            walk_woven<LANES>(entries, length, lane, add);
+        else
 #pragma unroll 1
-            while (left > (ROUND - 1) * LANES) {
-                index += ROUND * LANES;
-                left -= ROUND * LANES;
-                uint32_t now[ROUND];
-#pragma unroll
-                for (int n = 0; n < ROUND; n++) {
-                    now[n] = next[n];
-                    next[n] = left > n * LANES ? __ldg(index + n * LANES) : 0;
-                }
-#pragma unroll
-                for (int n = 0; n < ROUND; n++)
-                    Physics::pair(&view, &self, segment, now[n], sums.of);
-            }
-#pragma unroll
-            for (int n = 0; n < ROUND - 1; n++)
-                if (left > n * LANES)
-                    Physics::pair(&view, &self, segment, next[n], sums.of);
-        } else {
-#pragma unroll 1
-            for (; left > 0; left -= LANES, index += LANES)
-                Physics::pair(&view, &self, segment, __ldg(index), sums.of);
-        }
+            for (uint32_t k = lane; k < length; k += LANES)
+                add(__ldg(entries + k));
     }
     return sums;
 }
@@ -148,9 +164,21 @@ __device__ __forceinline__ Sums<Physics::sums> sum_row(const View &view, uint32_
 // A block has one row, or as many as a warp has lanes.
 template <int LANES> constexpr int ROWS_IN_BLOCK = LANES >= WARP ? 1 : WARP;
 
+// How many blocks should fit a multiprocessor, which bounds their registers. Gathers need many
+// warps in flight, but tensors in double need the registers more.
+template <typename Physics> constexpr int resident_blocks(int threads) {
+    const int words = Physics::sums * int(sizeof(real) / 4);
+    return std::min((words <= 5    ? RESIDENT_THREADS
+                     : words <= 13 ? 768
+                                   : 512) /
+                        threads,
+                    MOST_BLOCKS);
+}
+
 // With `stored`, the sums go there and nothing is finished.
 template <typename Physics, int LANES>
-__global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>, RESIDENT_THREADS / (LANES *ROWS_IN_BLOCK<LANES>))
+__global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>,
+                                  resident_blocks<Physics>(LANES *ROWS_IN_BLOCK<LANES>))
     pair_pass(const __grid_constant__ View view, real *stored, int *extreme_rows) {
     using RowSums = Sums<Physics::sums>;
     constexpr int ROWS = ROWS_IN_BLOCK<LANES>;

@@ -5,8 +5,11 @@
 enum { MOST_PLANNED_STEPS = 32 };
 
 #define LEAST_SKIN 0.04 // over the support: room for accelerations, which no plan foresees
-#define SKIN_MARGIN 1.15
-#define BUILD_COST 1.5 // of sorting and listing, in steps
+#define MOST_SKIN 0.6
+#define SKIN_MARGIN 1.1
+// Costs, in list entries of a step. docs/performance.md has the measurements.
+#define BUILD_COST 1.7 // for each entry
+#define GPU_BUILD_LATENCY 3e7
 
 static Status stage_begins(Engine *engine, int stage, Report *report) {
     if (!engine->times)
@@ -40,9 +43,27 @@ static ListPlan plan_for(const Engine *engine, uint32_t steps) {
     return plan;
 }
 
+static double cost_of_a_step(const Engine *engine, ListPlan plan) {
+    const SolverModel *model = &engine->model;
+    const double entries =
+        engine_body_particles(engine) * particles_within(model, SUPPORT * model->h + plan.skin);
+    const double latency = engine->state.device->is_gpu ? GPU_BUILD_LATENCY / plan.steps : 0;
+    return entries * (1 + BUILD_COST / plan.steps) + latency;
+}
+
+// A particle must meet only one image of a neighbour.
+static double thickest_skin(const SolverModel *model) {
+    const double support = SUPPORT * model->h;
+    double skin = MOST_SKIN * support;
+    for (int a = 0; a < 3; a++)
+        if (model->space.periodic[a])
+            skin = fmin(skin, (0.5 * vec3_get(model->space.period, a) - support) / 2);
+    return skin;
+}
+
 static ListPlan plan_lists(const Engine *engine) {
     const SolverModel *model = &engine->model;
-    const double support = SUPPORT * model->h;
+    const double thickest = thickest_skin(model);
     uint32_t most = model->list_steps ? model->list_steps : MOST_PLANNED_STEPS;
     if (!model->list_steps && engine->list_builds > 0) { // Lists that went stale early plan less.
         const uint64_t lasted = engine->clock.step - engine->listed_at;
@@ -52,9 +73,8 @@ static ListPlan plan_lists(const Engine *engine) {
     double least_cost = INFINITY;
     for (uint32_t steps = 1; steps <= most; steps++) {
         const ListPlan plan = plan_for(engine, steps);
-        const double cost =
-            pow(1 + plan.skin / support, model->space.dimensions) * (1 + BUILD_COST / steps);
-        if ((cost < least_cost || model->list_steps) && plan.skin < MOST_SKIN * support) {
+        const double cost = cost_of_a_step(engine, plan);
+        if ((cost < least_cost || model->list_steps) && plan.skin < thickest) {
             least_cost = cost;
             best = plan;
         }
@@ -149,7 +169,7 @@ Status engine_resume(Engine *engine, uint64_t pause_step, double pause_time, Rep
 }
 
 Status engine_pass(Engine *engine, Pass pass, PassMode mode, void *sums, Report *report) {
-    if (engine->state.present[pass_info(pass)->kind] == 0)
+    if (pass_rows(&engine->state, pass) == 0)
         return STATUS_OK;
     const PassRun run = {pass, mode, engine->layout, sums};
     return engine->driver->pass(&engine->state, run, report);
@@ -168,7 +188,7 @@ Status engine_tick(Engine *engine, Report *report) {
 
 static Status queue_step(Engine *engine, Report *report) {
     for (Pass pass = 0; pass < STEP_PASSES; pass++) {
-        if (engine->state.present[pass_info(pass)->kind] == 0)
+        if (pass_rows(&engine->state, pass) == 0)
             continue;
         TRY(stage_begins(engine, (int)pass, report));
         TRY(engine_pass(engine, pass, RUN_FUSED, NULL, report));
@@ -185,7 +205,7 @@ static uint64_t steps_to_queue(const Engine *engine) {
     if (!engine->state.device->is_gpu || engine->times || clock->dt == 0)
         return 1;
     const double age = (double)(clock->step - engine->listed_at);
-    const double listed = fmax(engine->planned_steps - age + 1, 1 + age / 4);
+    const double listed = fmax(engine->planned_steps - age, 1 + age / 4);
     const double timed = (clock->pause_time - clock->time) / clock->dt;
     const double counted = (double)clock->pause_step - (double)clock->step;
     return (uint64_t)fmax(fmin(fmin(listed, MOST_PLANNED_STEPS), fmin(timed, counted)), 1);

@@ -22,8 +22,8 @@ typedef struct {
 
     int dimensions;
     unsigned features;
-    bool viscous, many_fluids;
-    real h, spacing;
+    bool viscous, confined, many_fluids;
+    real h, spacing, lattice_fill;
     real volume;   // of a particle at rest
     real peak;     // volume * W(0)
     real gradient; // volume * grad W = gradient * (1 - q/2)^3 * offset / h
@@ -58,6 +58,8 @@ static inline View view_of(const State *state) {
     view.dimensions = model->space.dimensions;
     view.features = model->features;
     view.viscous = model->viscous;
+    view.confined = model->confined;
+    view.lattice_fill = (real)model->lattice_fill;
     view.many_fluids = model->many_groups[CLASS_FLUID];
     view.h = (real)model->h;
     view.spacing = (real)model->spacing;

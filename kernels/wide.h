@@ -63,6 +63,13 @@ PAIR void accumulate(wide *sums, wide factor, Wide3 v) {
     sums[2] += factor * v.z;
 }
 
+// Adds factor * v (x) v to six sums: xx yy zz xy yz xz.
+PAIR void accumulate_moment(wide *sums, wide factor, Wide3 v) {
+    const Wide3 g = wide3(factor * v.x, factor * v.y, factor * v.z);
+    sums[0] += g.x * v.x, sums[1] += g.y * v.y, sums[2] += g.z * v.z;
+    sums[3] += g.x * v.y, sums[4] += g.y * v.z, sums[5] += g.x * v.z;
+}
+
 PAIR wide at_least(wide a, real least) {
     return wide_max(a, wide_of(least));
 }

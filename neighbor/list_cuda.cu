@@ -1,10 +1,11 @@
 // Neighbour lists on the GPU.
 //
 // Distances are tested once. A thread searches for one row, and keeps its hits as bit masks. CUB
-// scans the row lengths into offsets. A warp then expands each row's masks, so that its stores are
-// side by side. The masks pass through a buffer of fixed size, a batch of rows at a time.
+// scans the row lengths into offsets. The thread then expands its masks, 16 bytes to a store. The
+// masks pass through a buffer of fixed size, a batch of rows at a time.
 #include "base/cuda.cuh"
 #include "neighbor/search.h"
+#include "neighbor/weave.cuh"
 
 #include <algorithm>
 #include <cub/device/device_scan.cuh>
@@ -108,17 +109,58 @@ __global__ void __launch_bounds__(THREADS)
     search.offsets[row + 1] = length + (local == 0 && row > 0 ? search.offsets[row] : 0);
 }
 
+// Gives a row's entries one by one.
+struct Expander {
+    const Chunk *chunks; // THREADS apart
+    Chunk chunk;
+
+    __device__ uint32_t next() {
+        if (chunk.y == 0) {
+            chunk = *chunks;
+            chunks += THREADS;
+        }
+        const uint32_t entry = chunk.x + __ffs(int(chunk.y)) - 1;
+        chunk.y &= chunk.y - 1;
+        return entry;
+    }
+};
+
+// The first `woven` entries belong to one segment.
+__device__ void expand_row(Expander from, uint32_t *to, uint32_t length, uint32_t woven) {
+    uint32_t k = 0;
+    for (const uint32_t head = weave_head(to, length); k < head; k++)
+        to[k] = from.next();
+    for (; k + WEAVE_SQUARE <= woven; k += WEAVE_SQUARE) {
+        uint32_t square[WEAVE][WEAVE];
+#pragma unroll
+        for (uint32_t n = 0; n < WEAVE_SQUARE; n++)
+            square[n % WEAVE][n / WEAVE] = from.next();
+#pragma unroll
+        for (uint32_t n = 0; n < WEAVE; n++)
+            reinterpret_cast<uint4 *>(to + k)[n] =
+                make_uint4(square[n][0], square[n][1], square[n][2], square[n][3]);
+    }
+#pragma unroll 1
+    for (; k + WEAVE <= length; k += WEAVE)
+        *reinterpret_cast<uint4 *>(to + k) =
+            uint4{from.next(), from.next(), from.next(), from.next()};
+    for (; k < length; k++)
+        to[k] = from.next();
+}
+
 __global__ void __launch_bounds__(THREADS)
     fill_rows(const __grid_constant__ Search search, Batch batch) {
-    __shared__ Chunk staged[THREADS / WARP][CHUNKS / 2][WARP + 1];
+    __shared__ Chunk staged[CHUNKS][THREADS]; // A thread reads only the column that it wrote.
     const uint32_t local = global_thread(), row = batch.first_row + local;
-    const uint32_t lane = threadIdx.x % WARP, bit = 1u << lane;
+    if (local >= batch.rows)
+        return;
+    const uint64_t begin = search.offsets[row], end = search.offsets[row + 1];
+    const uint32_t chunk_count = batch.chunk_counts[local];
     // Rows beyond the capacity are left out; the host sees the total, grows the array and repeats.
-    const bool fits = local < batch.rows && search.offsets[row + 1] <= search.capacity;
-    uint32_t *to = search.indices + (fits ? search.offsets[row] : 0);
-    int left = fits ? int(batch.chunk_counts[local]) : 0;
-    if (left > CHUNKS) {
-        left = 0;
+    if (begin == end || end > search.capacity)
+        return;
+    uint32_t *to = search.indices + begin;
+    if (chunk_count > CHUNKS) {
         search_row(
             search, row,
             [&](uint32_t first, uint32_t hits) {
@@ -126,37 +168,20 @@ __global__ void __launch_bounds__(THREADS)
                     *to++ = first + __ffs(int(hits)) - 1;
             },
             [](int) {});
+        return;
     }
-
-    auto &mine = staged[threadIdx.x / WARP];
     const Chunk *chunks = chunks_of(batch, local);
-    for (uint32_t waiting; (waiting = __ballot_sync(WHOLE_WARP, left > 0)) != 0;) {
-        const int taken = min(left, CHUNKS / 2);
-        uint32_t *const start = to;
-#pragma unroll 4
-        for (int c = 0; c < taken; c++, chunks += WARP) {
-            const Chunk chunk = __ldcs(chunks);
-            mine[c][lane] = chunk;
-            to += __popc(chunk.y);
-        }
-        left -= taken;
-        __syncwarp();
-        for (; waiting; waiting &= waiting - 1) {
-            const int owner = __ffs(int(waiting)) - 1;
-            const int count = __shfl_sync(WHOLE_WARP, taken, owner);
-            uint32_t *const out = reinterpret_cast<uint32_t *>(
-                __shfl_sync(WHOLE_WARP, reinterpret_cast<unsigned long long>(start), owner));
-            uint32_t written = 0;
-#pragma unroll 2
-            for (int c = 0; c < count; c++) {
-                const Chunk chunk = mine[c][owner];
-                if (chunk.y & bit)
-                    __stcs(out + (written + __popc(chunk.y & (bit - 1))), chunk.x + lane);
-                written += __popc(chunk.y);
-            }
-        }
-        __syncwarp();
+#pragma unroll 8
+    for (uint32_t c = 0; c < chunk_count; c++)
+        staged[c][threadIdx.x] = chunks[c * WARP];
+
+    uint32_t woven = uint32_t(end - begin);
+#pragma unroll
+    for (int k = SEGMENTS - 2; k >= 0; k--) {
+        const uint32_t split = search.splits[size_t(row) * (SEGMENTS - 1) + k];
+        woven = split > 0 ? split : woven;
     }
+    expand_row(Expander{&staged[0][threadIdx.x], {}}, to, uint32_t(end - begin), woven);
 }
 
 Status list_batches(Device *device, NeighborLists *lists, const Search &search, Report *report) {

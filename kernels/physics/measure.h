@@ -44,8 +44,7 @@ PAIR void sample_particle(const View *view, const Sampler *sampler, Class kind, 
     const double squared = vec3_dot(apart, apart), support = SUPPORT * sampler->h;
     if (squared >= support * support || arrays->group[j] == GROUP_ABSENT)
         return;
-    const double q = sqrt(squared) / sampler->h, taper = 1 - 0.5 * q;
-    const double weight = sampler->peak * taper * taper * taper * taper * (1 + 2 * q);
+    const double weight = sampler->peak * kernel_shape(sqrt(squared) / sampler->h);
     if (kind == CLASS_WALL) {
         sample->of[SAMPLE_WALL] += weight * arrays->velocity[j].w;
         return;

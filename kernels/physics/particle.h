@@ -51,7 +51,9 @@ PAIR const Part *part_of(const View *view, Class kind, uint32_t i) {
 // The velocity that carries a particle through the coming step.
 PAIR Real3 drift_velocity(const View *view, Class kind, uint32_t i) {
     const Real3 velocity = xyz(view->of[kind].velocity[i]);
-    return kind == CLASS_FLUID ? real3_step(velocity, 1, xyz(view->of[kind].shift[i])) : velocity;
+    if (kind == CLASS_FLUID && (view->features & WITH_REFINED_FLUID))
+        return real3_step(velocity, 1, xyz(view->of[kind].shift[i]));
+    return velocity;
 }
 
 // Takes a particle through the step, and publishes where it arrives.

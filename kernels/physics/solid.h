@@ -39,10 +39,7 @@ PAIR void solid_strain_pair(const View *view, const solid_strain_Self *self, int
     accumulate(sums + SOLID_GRADIENT, relative.x, g);
     accumulate(sums + SOLID_GRADIENT + 3, relative.y, g);
     accumulate(sums + SOLID_GRADIENT + 6, relative.z, g);
-    const wide moments[6] = {g.x * d.x, g.y * d.y, g.z * d.z, g.x * d.y, g.y * d.z, g.x * d.z};
-    UNROLL
-    for (int k = 0; k < 6; k++)
-        sums[SOLID_MOMENT + k] += moments[k];
+    accumulate_moment(sums + SOLID_MOMENT, pair.slope, d);
     accumulate(sums + SOLID_MEAN_OFFSET, pair.slope, d);
     accumulate(sums + SOLID_MEAN_SLIP, pair.slope, relative);
 }

@@ -112,7 +112,8 @@ PAIR void wall_load_pair(const View *view, const wall_load_Self *self, int segme
     const Arrays *fluid = &view->of[CLASS_FLUID];
     const Pair pair = pair_with(view, fluid->point, j, self->at);
     const wide background = GATHER_PART(view, CLASS_FLUID, j, background_pressure);
-    accumulate(sums, -pair.slope * wall_push(pair.w, wide_of(self->at.w), background), pair.d);
+    accumulate(sums, -pair.slope * wall_push(view, pair.w, wide_of(self->at.w), background),
+               pair.d);
     if (!(self->belt.w > 0))
         return;
     const wide artificial = at_least(GATHER_PART(view, CLASS_FLUID, j, linear_viscosity), 0) *

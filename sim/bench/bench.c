@@ -22,9 +22,10 @@ Status bench_scene(Scene *scene, Overrides overrides, Report *report) {
 static const struct {
     double operations, reals, bytes;
 } COSTS[STEP_PASSES] = {
-    [PASS_FLUID_STRAIN] = {57, 22, 52}, [PASS_SOLID_STRAIN] = {72, 48, 52},
-    [PASS_WALL_PRESSURE] = {34, 5, 0},  [PASS_FLUID_STRESS] = {37, 29, 52},
-    [PASS_SOLID_STRESS] = {62, 33, 52},
+    [PASS_FLUID_STRAIN] = {54, 18, 52}, [PASS_REFINED_STRAIN] = {73, 30, 52},
+    [PASS_SOLID_STRAIN] = {64, 48, 52}, [PASS_WALL_PRESSURE] = {33, 5, 0},
+    [PASS_FLUID_STRESS] = {27, 25, 52}, [PASS_REFINED_STRESS] = {80, 37, 52},
+    [PASS_SOLID_STRESS] = {59, 33, 52},
 };
 
 static Status entries_of(Engine *engine, Class kind, double *entries, Report *report) {

@@ -164,8 +164,13 @@ bool exposure_find(const WallUnion *walls, WallSite *site) {
     const Wall *wall = walls->wall;
     if (wall->source->hollow) {
         const Surface cavity = solid_nearest(&wall->cavity, site->position);
-        site->normal = vec3_scale(cavity.normal, -1);
-        site->depth = cavity.distance;
+        const Surface outer = solid_nearest(&wall->outer, site->position);
+        // The outermost sites guard the outside and the rim.
+        const bool outside = -outer.distance < fmin(cavity.distance, walls->scene->spacing) -
+                                                   wall->outer.tolerance &&
+                             is_exposed(walls, site->position, outer);
+        site->normal = outside ? outer.normal : vec3_scale(cavity.normal, -1);
+        site->depth = outside ? -outer.distance : cavity.distance;
         return true;
     }
     const double reach = walls->support - wall->outer.tolerance;

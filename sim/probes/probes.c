@@ -37,7 +37,7 @@ Status probes_open(Probes *probes, const Scene *scene, const Setup *setup, Repor
         probe->column = probes->columns;
         name_columns(probes, source);
         const bool tracks = source->type == PROBE_TRACK && source->of == NONE;
-        if (rides_on_body(scene, source) || (tracks && source->on == NONE))
+        if (rides_on_body(scene, source) || tracks)
             TRY(tracer_open(&probe->tracer, setup, source->on, source->at, report));
     }
     return STATUS_OK;

@@ -31,6 +31,10 @@ Status totals_measure(Engine *engine, double values[MOST_TOTALS], Report *report
     Tally tally;
     TRY(engine_tally(engine, ALL_BODIES, &tally, report));
     const double *of = tally.of;
+    Vec3 gravity = engine->model.gravity;
+    for (int a = 0; a < 3; a++) // A periodic axis has no height.
+        if (engine->model.space.periodic[a])
+            gravity = vec3_with(gravity, a, 0);
     const double all[MOST_TOTALS] = {
         of[TALLY_PARTICLES],
         engine_body_particles(engine) - of[TALLY_PARTICLES],
@@ -42,7 +46,7 @@ Status totals_measure(Engine *engine, double values[MOST_TOTALS], Report *report
         of[TALLY_ANGULAR + 1],
         of[TALLY_ANGULAR + 2],
         of[TALLY_KINETIC],
-        0 - vec3_dot(engine->model.head_gravity, vec3_at(of + TALLY_MOMENT)),
+        0 - vec3_dot(gravity, vec3_at(of + TALLY_MOMENT)),
         of[TALLY_INTERNAL],
         sqrt(fmax(of[TALLY_SPEED_SQUARED], 0)),
     };

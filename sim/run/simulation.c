@@ -16,8 +16,7 @@ Status machine_open(Device *device, Machine machine, Report *report) {
 // docs/performance.md has the measurements behind this rule.
 static Layout layout_for(const Setup *setup, const Device *device) {
     const SolverModel *model = &setup->model;
-    const double radius = SUPPORT * model->h / model->spacing;
-    const double row = PI * radius * radius * (model->space.dimensions == 3 ? 4 * radius / 3 : 1);
+    const double row = particles_within(model, SUPPORT * model->h);
     const double rows = (double)setup->particles.of[CLASS_FLUID].count +
                         (double)setup->particles.of[CLASS_SOLID].count;
     return rows / device->multiprocessors < row / 8 ? LAYOUT_BLOCK : LAYOUT_TEAM;

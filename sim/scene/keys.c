@@ -35,6 +35,7 @@ enum {
 
 static const Range positive = {0, INFINITY, true, false, "above 0"};
 static const Range not_negative = {0, INFINITY, false, false, "0 or more"};
+static const Range share = {0, 1, false, false, "from 0 to 1"};
 static const Range smoothing = {1, 3, false, false, "from 1 to 3"};
 static const Range courant = {0, 10, true, false, "above 0 and at most 10"};
 static const Range poisson = {-1, 0.5, true, true, "above -1 and below 0.5"};
@@ -76,6 +77,7 @@ static const Key keys[] = {
     {MATERIAL, "sound_speed",          VALUE_AUTOMATIC, AT(material.sound_speed), &positive, .variants = FLUID},
     {MATERIAL, "artificial_viscosity", VALUE_AUTOMATIC, AT(material.artificial_viscosity), &not_negative, .variants = FLUID},
     {MATERIAL, "shifting",             VALUE_AUTOMATIC, AT(material.shifting), &not_negative, .variants = FLUID},
+    {MATERIAL, "gradient_correction",  VALUE_AUTOMATIC, AT(material.gradient_correction), &share, .variants = FLUID},
     {MATERIAL, "background_pressure",  VALUE_AUTOMATIC, AT(material.background_pressure), &not_negative, .variants = FLUID},
     {MATERIAL, "youngs_modulus",       VALUE_NUMBER,    AT(material.youngs_modulus), &positive, .example = "1e7", .variants = ELASTIC},
     {MATERIAL, "poisson_ratio",        VALUE_NUMBER,    AT(material.poisson_ratio), &poisson, .example = "0.3", .variants = ELASTIC},

@@ -19,6 +19,7 @@ static Draft default_draft(const Scene *scene) {
         .material = {.sound_speed = AUTOMATIC,
                      .artificial_viscosity = AUTOMATIC,
                      .shifting = AUTOMATIC,
+                     .gradient_correction = AUTOMATIC,
                      .background_pressure = AUTOMATIC},
         .wall.motion.axis = z_axis,
         .probe = {.of = NONE, .on = NONE},

@@ -24,6 +24,7 @@ typedef struct {
     // fluid
     double viscosity;                                                        // Pa s
     double sound_speed, artificial_viscosity, shifting, background_pressure; // or AUTOMATIC
+    double gradient_correction;                                              // likewise
     // elastic
     double youngs_modulus, poisson_ratio;
     double damping; // 1/s

@@ -3,6 +3,8 @@
 #include "sim/setup/lattice_map.h"
 #include "sim/setup/setup.h"
 
+#define LEVEL_SLOPE 0.3 // above the mean slope of the steepest wave, 2/7
+
 // A body's particles, which come layer by layer from the bottom.
 typedef struct {
     size_t begin, end;
@@ -55,12 +57,19 @@ static Status mark_filled_cells(Hydrostatics *work, Report *report) {
     return STATUS_OK;
 }
 
-static bool is_confined(const Hydrostatics *work) {
-    for (size_t i = work->setup->particles.of[CLASS_FLUID].count; i-- > 0;)
+// By the faces of fluid cells that touch nothing: those on top, against the others.
+static FreeSurface judge_surface(const Hydrostatics *work) {
+    size_t tops = 0, others = 0;
+#pragma omp parallel for schedule(static) reduction(+ : tops, others)
+    for (size_t i = 0; i < work->setup->particles.of[CLASS_FLUID].count; i++)
         for (int face = 0; face < 2 * work->scene->dimensions; face++)
-            if (!is_filled_beside(work, fluid_at(work, i), face / 2, face % 2 ? 1 : -1))
-                return false;
-    return true;
+            if (!is_filled_beside(work, fluid_at(work, i), face / 2, face % 2 ? 1 : -1)) {
+                tops += face == 2 * work->up + 1;
+                others += face != 2 * work->up + 1;
+            }
+    if (tops + others == 0)
+        return SURFACE_NONE;
+    return (double)others < LEVEL_SLOPE * (double)tops ? SURFACE_LEVEL : SURFACE_STEEP;
 }
 
 static int64_t top_layer(const Hydrostatics *work, const Stack *stack) {
@@ -141,10 +150,10 @@ static void weigh_from_top(Hydrostatics *work, int body) {
                      0.5 * stack->weight);
 }
 
-static Status weigh(Hydrostatics *work, bool *confined, Report *report) {
+static Status weigh(Hydrostatics *work, FreeSurface *surface, Report *report) {
     const Setup *setup = work->setup;
     TRY(mark_filled_cells(work, report));
-    *confined = is_confined(work);
+    *surface = judge_surface(work);
     const double gravity = vec3_length(setup->model.head_gravity);
     if (gravity == 0)
         return STATUS_OK;
@@ -167,11 +176,11 @@ static Status weigh(Hydrostatics *work, bool *confined, Report *report) {
     return STATUS_OK;
 }
 
-Status setup_hydrostatics(Setup *setup, const Scene *scene, bool *confined, Report *report) {
+Status setup_hydrostatics(Setup *setup, const Scene *scene, FreeSurface *surface, Report *report) {
     if (setup->particles.of[CLASS_FLUID].count == 0)
         return STATUS_OK;
     Hydrostatics work = {.setup = setup, .scene = scene, .up = scene->dimensions - 1};
-    const Status status = weigh(&work, confined, report);
+    const Status status = weigh(&work, surface, report);
     lattice_map_free(&work.filled);
     lattice_map_free(&work.columns);
     free(work.stacks);

@@ -1,13 +1,15 @@
 // The values that a scene leaves to Spume. docs/method.md gives each formula and its reason.
 #include "sim/setup/setup.h"
 
-#define FLUID_CFL 0.9
+#define FLUID_CFL 1.1
 #define SOLID_CFL 0.5
 #define MACH 0.1
 #define LINEAR_VISCOSITY 0.003 // alpha
 #define QUADRATIC_VISCOSITY 0.5
-#define SHIFTING 10
-#define VISCOUS_STEP 0.2 // over h^2 / nu
+#define SHIFTING 20
+#define GRADIENT_CORRECTION 0.8
+#define TENSILE_STRENGTH 0.02 // over the bulk modulus
+#define VISCOUS_STEP 0.2      // over h^2 / nu
 
 enum { MOTION_SAMPLES = 4096 };
 
@@ -36,8 +38,9 @@ static Scales measure_scales(const Setup *setup, const Scene *scene) {
                 const double depth = host_get(host, kind, FIELD_NORMAL, i, 3) * setup->model.h;
                 const Vec3 normal = host_get_vector(host, kind, FIELD_NORMAL, i);
                 scales.walls = box_with(scales.walls, at);
-                scales.lowest_wall =
-                    fmin(scales.lowest_wall, height + depth * vec3_dot(normal, up));
+                if (vec3_dot(normal, up) > 0)
+                    scales.lowest_wall =
+                        fmin(scales.lowest_wall, height + depth * vec3_dot(normal, up));
                 continue;
             }
             scales.bodies = box_with(scales.bodies, at);
@@ -125,13 +128,25 @@ static Status expected_speed(const Setup *setup, const Scene *scene, const Scale
     return STATUS_OK;
 }
 
-static void choose_for_fluid(Part *part, const SceneMaterial *material, const SolverModel *model,
-                             double speed, double background) {
-    part->sound_speed = is_given(material->sound_speed) ? material->sound_speed : speed / MACH;
+static double given_or(double given, double automatic) {
+    return is_given(given) ? given : automatic;
+}
+
+static void choose_for_fluid(Part *part, const SceneMaterial *material, SolverModel *model,
+                             double speed, FreeSurface surface) {
+    part->sound_speed = given_or(material->sound_speed, speed / MACH);
     part->bulk_modulus = part->density * part->sound_speed * part->sound_speed;
-    part->shifting = is_given(material->shifting) ? material->shifting : SHIFTING;
-    part->background_pressure =
-        is_given(material->background_pressure) ? material->background_pressure : background;
+    part->background_pressure = given_or(material->background_pressure, 0);
+    part->tensile_strength = part->bulk_modulus * (model->confined ? 1 : TENSILE_STRENGTH);
+    // Under a free surface, the fluid's weight keeps the particles in order. Where it collapses,
+    // breaking takes far more energy than the correction could save.
+    const bool weighed = !model->confined && vec3_length(model->head_gravity) > 0;
+    part->shifting = given_or(material->shifting, weighed ? 0 : SHIFTING);
+    part->gradient_correction =
+        given_or(material->gradient_correction,
+                 weighed && surface == SURFACE_STEEP ? 0 : GRADIENT_CORRECTION);
+    if (part->shifting > 0 || part->gradient_correction > 0)
+        model->features |= WITH_REFINED_FLUID;
     if (is_given(material->artificial_viscosity)) {
         part->linear_viscosity = material->artificial_viscosity * part->sound_speed;
         return;
@@ -167,8 +182,21 @@ static void choose_bounds(SolverModel *model, const Scene *scene, const Scales *
         }
 }
 
-Status setup_numerics(Setup *setup, const Scene *scene, bool confined, Report *report) {
+static double lattice_fill(const SolverModel *model) {
+    const int reach = (int)(SUPPORT * model->h / model->spacing);
+    const int reach_z = model->space.dimensions == 3 ? reach : 0;
+    double sum = 0;
+    for (int z = -reach_z; z <= reach_z; z++)
+        for (int y = -reach; y <= reach; y++)
+            for (int x = -reach; x <= reach; x++)
+                sum += kernel_shape(vec3_length(vec3(x, y, z)) * model->spacing / model->h);
+    return kernel_peak(model) * sum;
+}
+
+Status setup_numerics(Setup *setup, const Scene *scene, FreeSurface surface, Report *report) {
     SolverModel *model = &setup->model;
+    model->confined = surface == SURFACE_NONE;
+    model->lattice_fill = lattice_fill(model);
     const Scales scales = measure_scales(setup, scene);
     double speed = 0, densest = 0, lightest = INFINITY;
     TRY(expected_speed(setup, scene, &scales, &speed, report));
@@ -188,8 +216,7 @@ Status setup_numerics(Setup *setup, const Scene *scene, bool confined, Report *r
         // A light fluid under a dense one bears the dense one's pressure.
         if (fluid)
             choose_for_fluid(part, &scene->materials[scene->bodies[b].material], model,
-                             speed * sqrt(densest / part->density),
-                             confined ? densest * speed * speed : 0);
+                             speed * sqrt(densest / part->density), surface);
         // Between two fluids, the lighter feels up to twice its own viscosity.
         const double viscosity = (model->many_groups[CLASS_FLUID] ? 2 : 1) * part->viscosity;
         const double diffusivity =
@@ -199,8 +226,10 @@ Status setup_numerics(Setup *setup, const Scene *scene, bool confined, Report *r
             fmax(model->damping_rate,
                  diffusivity / (VISCOUS_STEP * model->h * model->h) + part->damping);
     }
-    model->cfl = is_given(scene->cfl) ? scene->cfl : fluid ? FLUID_CFL : SOLID_CFL;
-    model->fixed_step = is_given(scene->time_step) ? scene->time_step : 0;
+    model->cfl = given_or(scene->cfl, fluid ? FLUID_CFL : SOLID_CFL);
+    model->fixed_step = given_or(scene->time_step, 0);
     choose_bounds(model, scene, &scales);
+    if (scene->wall_count == 0) // Everything falls freely.
+        model->head_gravity = vec3(0, 0, 0);
     return STATUS_OK;
 }

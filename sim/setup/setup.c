@@ -4,6 +4,7 @@
 
 #define FLUID_SMOOTHING 1.5
 #define SOLID_SMOOTHING 1.3
+#define SHORTEST_PERIOD 2.6 // supports
 
 static Class class_of(const Scene *scene, int body) {
     return scene->materials[scene->bodies[body].material].model == MODEL_FLUID ? CLASS_FLUID
@@ -37,8 +38,8 @@ static Status describe_space(SolverModel *model, const Scene *scene, Report *rep
             continue;
         const double low = vec3_get(scene->period_low, a);
         const double period = vec3_get(scene->period_high, a) - low;
-        // A particle must meet only one image of a neighbour, with the thickest skin too.
-        const double shortest = ceil(2 * (1 + MOST_SKIN) * SUPPORT * model->h / scene->spacing);
+        // A particle must meet only one image of a neighbour, in the lists' skin too.
+        const double shortest = ceil(SHORTEST_PERIOD * SUPPORT * model->h / scene->spacing);
         if (period < (shortest - 0.5) * scene->spacing)
             return fail(report, STATUS_INPUT,
                         "%s: periodic_%c is %g spacings long; it needs at least %g", scene->path,
@@ -113,9 +114,9 @@ Status setup_from_scene(Setup *setup, const Scene *scene, Report *report) {
     sites_free(&sites);
     TRY(status);
 
-    bool confined = false;
-    TRY(setup_hydrostatics(setup, scene, &confined, report));
-    return setup_numerics(setup, scene, confined, report);
+    FreeSurface surface = SURFACE_STEEP;
+    TRY(setup_hydrostatics(setup, scene, &surface, report));
+    return setup_numerics(setup, scene, surface, report);
 }
 
 void setup_free(Setup *setup) {

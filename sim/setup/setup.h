@@ -17,10 +17,13 @@ typedef struct {
 Status setup_from_scene(Setup *setup, const Scene *scene, Report *report);
 void setup_free(Setup *setup);
 
+// What the fluid's free surface is like at the start.
+typedef enum { SURFACE_NONE, SURFACE_LEVEL, SURFACE_STEEP } FreeSurface;
+
 // The stages of setup_from_scene, in order.
 Status setup_particles(Setup *setup, const Scene *scene, const Sites *sites, Report *report);
-// Fills the pressure of the fluid bodies that give none, and says if no fluid has a free surface.
-Status setup_hydrostatics(Setup *setup, const Scene *scene, bool *confined, Report *report);
-Status setup_numerics(Setup *setup, const Scene *scene, bool confined, Report *report);
+// Fills the pressure of the fluid bodies that give none.
+Status setup_hydrostatics(Setup *setup, const Scene *scene, FreeSurface *surface, Report *report);
+Status setup_numerics(Setup *setup, const Scene *scene, FreeSurface surface, Report *report);
 
 #endif

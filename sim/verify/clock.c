@@ -54,7 +54,7 @@ static void check_extremes(const Snapshot *before, const Clock *found, Scalar ac
                               : 0;
     const double spread_found = extremes_spread(&found->extremes, BOX_OF_DRIFT);
     compare(finding, "spread of the drift", spread_found, spread,
-            floats * (before->model->h + MOST_SKIN * all.speed * found->dt) + all.drift_scale);
+            floats * (before->model->h + all.speed * found->dt) + all.drift_scale);
     // Halting early is harmless.
     if (all.lost || spread_found > found->skin)
         compare(finding, "halt for new lists", (found->halt & HALT_STALE) != 0, 1, 0);

@@ -1,14 +1,18 @@
 // The fluid's reference, in SI units. The back end's sums are read in the order that it keeps them.
 #include "sim/verify/reference.h"
 
-enum { DIVERGENCE, DIFFUSION, STIRRING, NEAR_SURFACE, VISCOUS };
-enum { PUSH, CROWDING = PUSH + 3, COVER = CROWDING + 3, ALARM };
+enum { DIVERGENCE, DIFFUSION, VISCOUS };
+enum { PUSH, ALARM = PUSH + 3 };
 
-static double sum_of(const Check *check, int k) {
+static bool is_refined(const Check *check) {
+    return check->model->features & WITH_REFINED_FLUID;
+}
+
+double sum_of(const Check *check, int k) {
     return gradient_unit(check->model) * check->sums[k];
 }
 
-static Vec3 vector_sum_of(const Check *check, int k) {
+Vec3 vector_sum_of(const Check *check, int k) {
     return vec3_scale(vec3_at(check->sums + k), gradient_unit(check->model));
 }
 
@@ -20,29 +24,31 @@ Vector wall_shear(Particle fluid, Particle wall, Vec3 to_wall) {
     const Part *part = constants_of(fluid);
     const double depth = fourth_of(wall, FIELD_NORMAL) * model->h;
     const double height = -vec3_dot(to_wall, vector_of(wall, FIELD_NORMAL)) - depth;
-    const double mirrored = 1 + depth / fmax(height, FLUID_CLEARANCE * model->spacing);
+    const double least = FLUID_CLEARANCE * model->spacing;
+    const double mirrored = height > -least ? 1 + depth / fmax(height, least) : 2;
     const double nu = part->viscosity / part->density + fmax(part->linear_viscosity, 0) * model->h /
                                                             (2 * model->space.dimensions + 4);
     const Vec3 slip = vec3_sub(vector_of(wall, FIELD_BELT), vector_of(fluid, FIELD_VELOCITY));
     return (Vector){vec3_scale(slip, 2 * nu * mirrored),
-                    2 * nu * fmax(mirrored, 1) * vec3_length(slip)};
+                    fabs(height + least) < rounding_band(model) * model->h
+                        ? INFINITY
+                        : 2 * nu * fmax(mirrored, 1) * vec3_length(slip)};
 }
 
-static Scalar artificial_viscosity(const Part *part, double parting, double speed, bool clipped) {
+static Scalar artificial_viscosity(const Part *part, double parting, double speed) {
     const double value = part->linear_viscosity + part->quadratic_viscosity * fabs(parting);
     const double most = part->linear_viscosity + part->quadratic_viscosity * speed;
-    if (clipped && most < 0.001 * part->linear_viscosity)
+    if (most < 0.001 * part->linear_viscosity)
         return (Scalar){0, 0};
-    return (Scalar){clipped ? fmax(value, 0) : value,
+    return (Scalar){fmax(value, 0),
                     fabs(part->linear_viscosity) + part->quadratic_viscosity * speed};
 }
 
 static void add_viscous_pair(Vector *sum, const Check *check, const Neighbor *n, Vec3 relative) {
     const Part *own = check->part, *other = constants_of(n->other);
-    const bool mixed = own->group != other->group, clipped = mixed || check->model->viscous;
     const double parting = vec3_dot(relative, n->direction), speed = vec3_length(relative);
-    const Scalar ours = artificial_viscosity(own, parting, speed, clipped);
-    const Scalar theirs = artificial_viscosity(other, parting, speed, clipped);
+    const Scalar ours = artificial_viscosity(own, parting, speed);
+    const Scalar theirs = artificial_viscosity(other, parting, speed);
     const double share = check->model->h * other->density / (own->density + other->density);
     vector_add(sum, n->slope * share * (ours.value + theirs.value) * parting, n->direction,
                n->slope_size * share * (ours.scale + theirs.scale) * speed);
@@ -56,16 +62,13 @@ void check_fluid_strain(Check *check) {
     const double h = check->model->h;
     const Vec3 velocity = vector_of(self, FIELD_VELOCITY);
     const Vec3 weight = vec3_scale(check->model->head_gravity, check->part->density);
-    Scalar divergence = {0}, diffusion = {0}, stirring = {0}, near_surface = {0};
+    Scalar divergence = {0}, diffusion = {0};
     Vector viscous = {0};
     for (Neighbor n = neighbors_of(self, CLASS_FLUID, FIELD_MIDWAY); next_neighbor(&n);) {
         const Vec3 relative = vec3_sub(vector_of(n.other, FIELD_VELOCITY), velocity);
         const double size = n.slope_size * vec3_length(relative);
-        const double on_surface = fourth_of(n.other, FIELD_VELOCITY);
         const double rise = fourth_of(n.other, FIELD_MIDWAY) - fourth_of(self, FIELD_MIDWAY);
         scalar_add(&divergence, n.slope * vec3_dot(relative, n.offset), size * n.distance);
-        scalar_add(&stirring, n.slope * fabs(vec3_dot(relative, n.direction)), size);
-        scalar_add(&near_surface, n.taper * on_surface, n.taper_size * on_surface);
         if (constants_of(n.other)->group == check->part->group)
             scalar_add(&diffusion, n.slope * (rise - vec3_dot(weight, n.offset)),
                        n.slope_size * (fabs(rise) + vec3_length(weight) * n.distance));
@@ -82,9 +85,9 @@ void check_fluid_strain(Check *check) {
     }
     expect(check, "divergence", sum_of(check, DIVERGENCE), divergence);
     expect(check, "pressure diffusion", sum_of(check, DIFFUSION) / h, diffusion);
-    expect(check, "stirring", sum_of(check, STIRRING) / h, stirring);
-    expect(check, "nearness to a surface", check->sums[NEAR_SURFACE], near_surface);
     expect_vector(check, "viscous acceleration", vector_sum_of(check, VISCOUS), viscous);
+    if (is_refined(check))
+        check_refined_strain(check);
 }
 
 void check_pressure_update(Check *check) {
@@ -92,15 +95,14 @@ void check_pressure_update(Check *check) {
     const Part *part = check->part;
     const double h = check->model->h, dt = check->clock->dt, c = part->sound_speed;
     const double divergence = sum_of(check, DIVERGENCE);
-    const double on_surface = fourth_of(self, FIELD_VELOCITY);
-    const double terms[] = {real_of(self, FIELD_PRESSURE, 0), -dt * part->bulk_modulus * divergence,
-                            dt * part->bulk_modulus * fourth_of(self, FIELD_SHIFT),
-                            dt * 2 * DENSITY_DIFFUSION * c * sum_of(check, DIFFUSION)};
+    const double terms[] = {
+        real_of(self, FIELD_PRESSURE, 0), -dt * part->bulk_modulus * divergence,
+        is_refined(check) ? dt * part->bulk_modulus * fourth_of(self, FIELD_SHIFT) : 0,
+        dt * 2 * DENSITY_DIFFUSION * c * sum_of(check, DIFFUSION)};
     Scalar pressure = {0};
     for (size_t k = 0; k < COUNT_OF(terms); k++)
         scalar_add(&pressure, terms[k], fabs(terms[k]));
-    if (on_surface > 0)
-        pressure.value = fmax(pressure.value, 0);
+    pressure.value = fmax(pressure.value, -part->tensile_strength);
     expect(check, "pressure", real_of(after, FIELD_PRESSURE, 0), pressure);
 
     const double damping = ACOUSTIC_DAMPING * part->density * c * h * divergence;
@@ -108,19 +110,20 @@ void check_pressure_update(Check *check) {
     expect(check, "acting pressure", fourth_of(after, FIELD_POINT), pressure);
 
     const Vec3 viscous = vector_sum_of(check, VISCOUS);
-    const double inside = fmax(1 - 10 * check->sums[NEAR_SURFACE], 0) * (1 - on_surface);
-    const double stirring = h * sum_of(check, STIRRING);
     expect_vector(check, "viscous acceleration", vector_of(after, FIELD_VISCOUS),
                   (Vector){viscous, vec3_length(viscous)});
-    expect(check, "speed that drives shifting", fourth_of(after, FIELD_VISCOUS),
-           (Scalar){inside * stirring, stirring});
+    if (is_refined(check))
+        check_correction(check);
     check_drift(check);
 }
 
-// Without the background, which is all that keeps a wall from pulling.
+// Without the background. Beside a free surface, only that lets a wall pull.
 Scalar wall_pressure_sum(Particle fluid, Particle wall) {
     const double background = constants_of(fluid)->background_pressure;
     const double own = fourth_of(fluid, FIELD_POINT);
+    if (fluid.state->model->confined)
+        return (Scalar){own + fourth_of(wall, FIELD_POINT),
+                        fabs(own) + fabs(fourth_of(wall, FIELD_POINT))};
     const double theirs = fmax(fourth_of(wall, FIELD_POINT), -background);
     return (Scalar){fmax(own + theirs, -2 * background), fabs(own) + fabs(theirs)};
 }
@@ -128,8 +131,8 @@ Scalar wall_pressure_sum(Particle fluid, Particle wall) {
 void check_fluid_stress(Check *check) {
     const Particle self = check->before;
     const Class kinds[] = {CLASS_FLUID, CLASS_WALL};
-    Vector push = {0}, crowding = {0};
-    Scalar cover = {0}, alarm = {0};
+    Vector push = {0};
+    Scalar alarm = {0};
     for (size_t k = 0; k < COUNT_OF(kinds); k++)
         for (Neighbor n = neighbors_of(self, kinds[k], FIELD_POINT); next_neighbor(&n);) {
             const double own = fourth_of(self, FIELD_POINT),
@@ -142,23 +145,25 @@ void check_fluid_stress(Check *check) {
                 pressures = wall_pressure_sum(self, n.other);
                 fraction = fourth_of(n.other, FIELD_VELOCITY);
             }
+            const double background = 2 * check->part->background_pressure;
+            scalar_add(&pressures, background, background);
             const double slope = fraction * n.slope, size = fraction * n.slope_size * n.distance;
             vector_add(&push, slope * pressures.value, n.offset, size * pressures.scale);
-            vector_add(&crowding, slope, n.offset, size);
-            scalar_add(&cover, slope * n.distance * n.distance, size * n.distance);
+            if (is_refined(check) && kinds[k] == CLASS_FLUID) {
+                const Vector corrected = correction_between(self, n.other, n.offset);
+                vector_add(&push, slope, corrected.value, size * corrected.scale);
+            }
         }
     expect_vector(check, "pressure gradient", vector_sum_of(check, PUSH), push);
-    expect_vector(check, "concentration gradient", vector_sum_of(check, CROWDING), crowding);
-    expect(check, "cover", check->model->h * sum_of(check, COVER), cover);
     expect(check, "guard's alarm", check->sums[ALARM], alarm);
+    if (is_refined(check))
+        check_refined_stress(check);
 }
 
 Vector fluid_acceleration(const Check *check) {
     const double density = check->part->density;
     const Vec3 terms[] = {check->model->gravity, vector_of(check->before, FIELD_VISCOUS),
-                          vec3_scale(vector_sum_of(check, PUSH), -1 / density),
-                          vec3_scale(vector_sum_of(check, CROWDING),
-                                     -2 * check->part->background_pressure / density)};
+                          vec3_scale(vector_sum_of(check, PUSH), -1 / density)};
     Vector acceleration = {0};
     for (size_t k = 0; k < COUNT_OF(terms); k++)
         vector_add(&acceleration, 1, terms[k], vec3_length(terms[k]));
@@ -167,26 +172,10 @@ Vector fluid_acceleration(const Check *check) {
 
 void check_fluid_integration(Check *check) {
     const Particle after = check->after;
-    const double h = check->model->h;
     const bool alarmed = check->sums[ALARM] > 0;
     check_kick(check, fluid_acceleration(check), alarmed);
-
-    const double cover = h * sum_of(check, COVER) / check->model->space.dimensions;
-    const bool on_surface = fabs(cover - SURFACE_COVER) < rounding_band(check->model)
-                                ? fourth_of(after, FIELD_VELOCITY) > 0
-                                : cover < SURFACE_COVER;
-    expect_equal(check, "surface flag", fourth_of(after, FIELD_VELOCITY), on_surface);
-
-    const Vec3 crowding = vector_sum_of(check, CROWDING);
-    const double speed = fmin(check->part->shifting * fourth_of(check->before, FIELD_VISCOUS),
-                              MOST_SHIFTING * h / check->clock->dt_next);
-    const bool shifts = !on_surface && !alarmed && check->clock->dt > 0;
-    const Vec3 shift = vec3_scale(crowding, shifts ? -speed * h : 0);
-    const double compression = 2 * vec3_dot(shift, crowding);
-    expect_vector(check, "shift", vector_of(after, FIELD_SHIFT),
-                  (Vector){shift, vec3_length(shift)});
-    expect(check, "shift's compression", fourth_of(after, FIELD_SHIFT),
-           (Scalar){compression, fabs(compression)});
+    if (is_refined(check))
+        check_shifting(check, alarmed);
     expect_equal(check, "midway pressure", fourth_of(after, FIELD_MIDWAY),
                  real_of(check->before, FIELD_PRESSURE, 0));
     check_midway(check);

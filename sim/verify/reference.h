@@ -18,6 +18,16 @@ void check_pressure_update(Check *check);
 void check_fluid_stress(Check *check);
 void check_fluid_integration(Check *check);
 Vector fluid_acceleration(const Check *check);
+// The back end's sums, with the constant of the kernel's gradient put back.
+double sum_of(const Check *check, int k);
+Vec3 vector_sum_of(const Check *check, int k);
+// What the refined passes add to those four stages.
+void check_refined_strain(Check *check);
+void check_correction(Check *check);
+void check_refined_stress(Check *check);
+void check_shifting(Check *check, bool alarmed);
+// The two particles' correcting stresses on the offset; the scale is for each metre of it.
+Vector correction_between(Particle a, Particle b, Vec3 offset);
 // What a fluid and a wall particle do to one another, for both sides' sums.
 Scalar wall_pressure_sum(Particle fluid, Particle wall);
 Vector wall_shear(Particle fluid, Particle wall, Vec3 to_wall);

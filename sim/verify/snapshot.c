@@ -28,7 +28,9 @@ void snapshot_free(Snapshot *snapshot) {
 
 Vec3 transport_velocity(Particle p) {
     const Vec3 velocity = vector_of(p, FIELD_VELOCITY);
-    return p.kind == CLASS_FLUID ? vec3_add(velocity, vector_of(p, FIELD_SHIFT)) : velocity;
+    return field_is_used(FIELD_SHIFT, p.kind, p.state->model->features)
+               ? vec3_add(velocity, vector_of(p, FIELD_SHIFT))
+               : velocity;
 }
 
 Vec3 arrival_of(Particle p) {

@@ -24,10 +24,13 @@ static const struct {
     Vector (*acceleration)(const Check *check); // if it kicks
 } REFERENCES[PASS_COUNT] = {
     [PASS_FLUID_STRAIN] = {VERIFY_FLUID_STRAIN, check_fluid_strain, check_pressure_update, NULL},
+    [PASS_REFINED_STRAIN] = {VERIFY_FLUID_STRAIN, check_fluid_strain, check_pressure_update, NULL},
     [PASS_SOLID_STRAIN] = {VERIFY_SOLID_STRAIN, check_solid_strain, check_stress_update, NULL},
     [PASS_WALL_PRESSURE] = {VERIFY_WALL_PRESSURE, check_wall_pressure, check_wall_update, NULL},
     [PASS_FLUID_STRESS] = {VERIFY_FLUID_STRESS, check_fluid_stress, check_fluid_integration,
                            fluid_acceleration},
+    [PASS_REFINED_STRESS] = {VERIFY_FLUID_STRESS, check_fluid_stress, check_fluid_integration,
+                             fluid_acceleration},
     [PASS_SOLID_STRESS] = {VERIFY_SOLID_STRESS, check_solid_stress, check_solid_integration,
                            solid_acceleration},
     [PASS_WALL_LOAD] = {VERIFY_WALL_LOAD, check_wall_load, check_load_update, NULL},
@@ -107,7 +110,7 @@ static Status verify_pass(Verifier *verifier, Pass pass, Report *report) {
     Engine *engine = verifier->engine;
     Device *device = engine->state.device;
     const PassInfo *info = pass_info(pass);
-    const size_t bytes = (size_t)engine->state.present[info->kind] * (size_t)info->sums *
+    const size_t bytes = (size_t)pass_rows(&engine->state, pass) * (size_t)info->sums *
                          (engine->model.double_precision ? sizeof(double) : sizeof(float));
     if (bytes == 0)
         return STATUS_OK;

@@ -122,7 +122,13 @@ static void the_benchmark_has_the_peer_particles(void **state) {
                 const Vec3 at = vec3_scale(vec3(i + 0.5, j + 0.5, k + 0.5), 0.02);
                 const Vec3 wetted = vec3_min(vec3_max(at, vec3(0, 0, 0)), vec3(3.22, 1, 1));
                 assert_true(site->fraction == 1 && distance(site->position, at) == 0);
-                expect_near(distance(foot_of(site++), wetted), 0, 1e-12);
+                // The outer layer and the rim face outward, the rest towards the water.
+                const bool outer = i == -3 || i == 163 || j == -3 || j == 52 || k == -3 ||
+                                   (k == 49 && distance(at, wetted) > 0.011);
+                expect_near(outer ? site->depth : distance(foot_of(site), wetted), outer ? 0.01 : 0,
+                            1e-12);
+                assert_true((vec3_dot(site->normal, vec3_sub(wetted, at)) > 0) != outer);
+                site++;
             }
 }
 
@@ -237,7 +243,7 @@ static void slopes_are_cut_within_a_hundredth_of_a_cell(void **state) {
         }
 }
 
-static void hollow_walls_are_shells_that_face_inward(void **state) {
+static void hollow_walls_are_shells_with_two_faces(void **state) {
     const WallSites *wall =
         sample_text(state, SPACE DROP_3D
                     "[wall w]\nshape = sphere\n"
@@ -246,14 +252,20 @@ static void hollow_walls_are_shells_that_face_inward(void **state) {
     expect_near(volume_of(wall) / (4 * PI / 3 * (3375 - 1728 + 125 - 8)), 1, 1e-3);
     for (const WallSite *site = wall->site; site < wall->site + wall->count; site++) {
         const Vec3 center = vec3(0.2, 0.3, 0.4);
-        expect_near(distance(foot_of(site), center), distance(site->position, center) > 8 ? 12 : 5,
+        const double radius = distance(site->position, center);
+        expect_near(distance(foot_of(site), center),
+                    radius > 14  ? 15
+                    : radius > 8 ? 12
+                    : radius > 3 ? 5
+                                 : 2,
                     1e-12);
     }
     wall = sample_text(state, SPACE DROP_3D "[wall cup]\nshape = cylinder\nfrom = 0 0 10.4\n"
                                             "to = 0 0 0\nradius = 6\nhollow = yes\nopen = z+\n")
                ->walls;
     expect_near(volume_of(wall) / (PI * (81 * 13.4 - 36 * 10.4)), 1, 1e-3);
-    expect_surface(wall, vec3(0, 0, -3), vec3(0, 0, 1), 2.5);
+    expect_surface(wall, vec3(0, 0, -2), vec3(0, 0, 1), 1.5);
+    expect_surface(wall, vec3(0, 0, -3), vec3(0, 0, -1), 0.5);
     expect_near(site_in_cell(wall, vec3(7, 0, 10))->fraction, 0.4, 1e-12);
 }
 
@@ -406,7 +418,7 @@ int main(void) {
         cmocka_unit_test_prestate(walls_win_and_then_the_later_body, &sample),
         cmocka_unit_test_prestate(square_faces_are_cut_exactly, &sample),
         cmocka_unit_test_prestate(slopes_are_cut_within_a_hundredth_of_a_cell, &sample),
-        cmocka_unit_test_prestate(hollow_walls_are_shells_that_face_inward, &sample),
+        cmocka_unit_test_prestate(hollow_walls_are_shells_with_two_faces, &sample),
         cmocka_unit_test_prestate(a_union_counts_no_volume_twice, &sample),
         cmocka_unit_test_prestate(buried_faces_are_no_surface, &sample),
         cmocka_unit_test_prestate(periods_join_without_a_seam, &sample),

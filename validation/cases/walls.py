@@ -26,9 +26,9 @@ def clearance_in_frames(run: Output, distance: Callable[[float, float], float]) 
 
 
 def held(clearances: dict[str, Series], *more: Check) -> Findings:
-    """A particle has gone in once all of it, not just its centre, is behind the drawn surface."""
+    """A particle has gone in once its centre is behind the drawn surface."""
     checks = [
-        Check(f"nearest approach to the {wall}", smallest(clearance.y), "spacing", low=-0.5)
+        Check(f"nearest approach to the {wall}", smallest(clearance.y), "spacing", low=0)
         for wall, clearance in clearances.items()
     ]
     curves = [Curve(*named) for named in clearances.items()]
