@@ -10,6 +10,7 @@
 #define SUPPORT 2.0              // the kernel's radius, over h
 #define DENSITY_DIFFUSION 0.1    // delta
 #define ACOUSTIC_DAMPING 0.1     // bulk viscosity, over density * c * h
+#define TENSILE_STRENGTH 0.02    // inside a fluid that ventilates, over the bulk modulus
 #define SURFACE_COVER 0.8        // a particle with less of its kernel covered is on a free surface
 #define SURFACE_FADE 10.0        // how fast neighbours on a surface turn the refinements off
 #define MOST_SHIFTING 0.5        // its diffusivity, over spacing^2 / dt
@@ -25,6 +26,7 @@
 #define GUARD_RADIUS 0.75 // spacings: the disc of surface that a wall particle guards
 #define LEAST_DENSITY 0.3 // over the density at rest; beyond these a run is unstable
 #define MOST_DENSITY 2.0
+#define MOST_KICK 1.0 // the change of velocity in a step, over the speed of sound
 #define MOST_SQUARED_SPEED 1e30
 
 // A body or a wall.
@@ -38,8 +40,11 @@ typedef struct {
     // A pair's artificial viscosity goes with linear + quadratic * its parting speed, if positive.
     double linear_viscosity; // m/s
     double quadratic_viscosity;
+    double fine_viscosity; // m/s: for motion at the scale of the spacing alone
     double shifting, gradient_correction;
-    double background_pressure, tensile_strength; // Pa
+    double background_pressure;
+    double widest_gap; // the largest loss of density that it remembers
+    bool ventilates;   // it holds no tension near a free surface
     // solid
     double shear_modulus, damping;
     // wall
@@ -58,9 +63,10 @@ typedef struct {
     bool double_precision;
     unsigned features;
     bool many_groups[CLASS_COUNT];
-    bool viscous;        // some fluid has a viscosity
-    bool confined;       // no fluid has a free surface
-    double lattice_fill; // the kernel summed over the first lattice
+    bool viscous;  // some fluid has a viscosity
+    bool confined; // no fluid has a free surface
+    // The kernel, and its gradient of a unit slope, summed over the first lattice. Both are near 1.
+    double lattice_fill, lattice_slope;
 
     double cfl, sound_speed; // the fastest material's
     double damping_rate;     // 1/s: what viscosity and damping add to the inverse of the step
@@ -74,6 +80,12 @@ typedef struct {
 
 SHARED double particle_volume(const SolverModel *model) {
     return model->spacing * model->spacing * (model->space.dimensions == 3 ? model->spacing : 1);
+}
+
+// The pressure to report: the stored one, but no tension that did not act.
+SHARED double shown_pressure(double stored, double acting) {
+    const double least = acting < 0 ? acting : 0;
+    return stored < least ? least : stored;
 }
 
 SHARED double particles_within(const SolverModel *model, double radius) {

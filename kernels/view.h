@@ -24,10 +24,11 @@ typedef struct {
     unsigned features;
     bool viscous, confined, many_fluids;
     real h, spacing, lattice_fill;
-    real volume;   // of a particle at rest
-    real peak;     // volume * W(0)
-    real gradient; // volume * grad W = gradient * (1 - q/2)^3 * offset / h
-    Real3 unit;    // of fixed point, over h
+    real per_mean_square; // 1 / the mean of q^2 in a viscous sum
+    real volume;          // of a particle at rest
+    real peak;            // volume * W(0)
+    real gradient;        // volume * grad W = gradient * (1 - q/2)^3 * offset / h
+    Real3 unit;           // of fixed point, over h
     Real3 gravity, head_gravity;
     Vec3 origin, per_range;
     Box bounds;
@@ -65,7 +66,9 @@ static inline View view_of(const State *state) {
     view.spacing = (real)model->spacing;
     view.volume = (real)particle_volume(model);
     view.peak = (real)kernel_peak(model);
-    view.gradient = (real)(5 * kernel_peak(model) / model->h);
+    view.gradient = (real)(5 * kernel_peak(model) / (model->h * model->lattice_slope));
+    const double d = view.dimensions;
+    view.per_mean_square = (real)((d + 6) * (d + 7) / (4 * (d + 2) * (d + 3)));
     view.gravity = real3_of(model->gravity);
     view.head_gravity = real3_of(model->head_gravity);
     view.origin = model->origin;

@@ -1,5 +1,9 @@
 #include "neighbor/grid.h"
 
+#include <float.h>
+
+#define MOST_SLACK 1e-3 // over the radius, that floats may add
+
 enum {
     CELLS_PER_RADIUS_IN_X = 6,
     CELLS_PER_PARTICLE = 4,
@@ -61,5 +65,10 @@ Grid grid_plan(const Space *space, Box box, double radius, uint32_t count) {
         axis->cell_size = (float)(1 / (axis->per_range * axis->cells));
         grid.slack += 2 * axis->unit;
     }
+    const double rounding = 2 * FLT_EPSILON * (vec3_length(vec3_sub(box.high, box.low)) + radius);
+    grid.fits_floats = !space->periodic[0] && !space->periodic[1] && !space->periodic[2] &&
+                       rounding < MOST_SLACK * radius;
+    if (grid.fits_floats)
+        grid.slack += (float)rounding;
     return grid;
 }

@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     GridAxis axis[3];
     uint32_t cell_count;
-    float slack; // m: the most that rounding to coordinates changes a distance
+    float slack;      // m: the most that rounding to coordinates changes a distance
+    bool fits_floats; // nothing is periodic, and the slack covers rounding to floats too
 } Grid;
 
 BEGIN_C

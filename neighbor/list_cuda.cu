@@ -1,10 +1,11 @@
 // Neighbour lists on the GPU.
 //
 // Distances are tested once. A thread searches for one row, and keeps its hits as bit masks. CUB
-// scans the row lengths into offsets. The thread then expands its masks, 16 bytes to a store. The
-// masks pass through a buffer of fixed size, a batch of rows at a time.
+// scans the row lengths into offsets. The thread then expands its masks, and its warp stores them
+// in whole sectors. The masks pass through a buffer of fixed size, a batch of rows at a time.
 #include "base/cuda.cuh"
 #include "neighbor/search.h"
+#include "neighbor/spot.cuh"
 #include "neighbor/weave.cuh"
 
 #include <algorithm>
@@ -18,6 +19,19 @@ constexpr uint32_t BATCH_ROWS = 1u << 18; // fills a large card, with 64 MiB of 
 
 // Up to 32 consecutive candidates, from x on; y has a bit for each hit.
 using Chunk = uint2;
+
+// A bit for each of `length` candidates whose margin is not negative. The sign of each margin is
+// shifted in, the last one's first. Rounding the length up to four reads at most three spare spots.
+template <typename Margin>
+__device__ __forceinline__ uint32_t hits_among(const uint4 *candidates, int length, Margin margin) {
+    uint32_t misses = 0;
+#pragma unroll 1
+    for (const uint4 *four = candidates + (length - 1) / 4 * 4; four >= candidates; four -= 4)
+#pragma unroll
+        for (int n = 3; n >= 0; n--)
+            misses = __funnelshift_l(__float_as_uint(margin(__ldg(four + n))), misses, 1);
+    return ~misses & (WHOLE_WARP >> (WARP - length));
+}
 
 // Calls found(first, hits) for the chunks of a row, and segment_starts(k) before each segment.
 template <typename Found, typename SegmentStarts>
@@ -37,28 +51,28 @@ __device__ __forceinline__ void search_row(const Search &search, uint32_t row, F
             continue;
         const SearchSet &set = search.set[sweep.set];
         const uint4 *spots = static_cast<const uint4 *>(set.spots);
-        const float unit_x = set.grid.axis[0].unit, unit_y = set.grid.axis[1].unit,
-                    unit_z = set.grid.axis[2].unit;
+        const GridAxis *axis = set.grid.axis;
         GridWalk walk = grid_walk(&set.grid, at, search.radius);
+        const uint4 own_spot = spot_at(&set.grid, at, group);
+        const auto in_metres = [&](uint4 spot) {
+            const float x = __uint_as_float(spot.x) - __uint_as_float(own_spot.x);
+            const float y = __uint_as_float(spot.y) - __uint_as_float(own_spot.y);
+            const float z = __uint_as_float(spot.z) - __uint_as_float(own_spot.z);
+            return walk.reach_squared - x * x - y * y - z * z;
+        };
+        const auto in_coordinates = [&](uint4 spot) {
+            const float x = float(int(spot.x - own_spot.x)) * axis[0].unit;
+            const float y = float(int(spot.y - own_spot.y)) * axis[1].unit;
+            const float z = float(int(spot.z - own_spot.z)) * axis[2].unit;
+            return walk.reach_squared - x * x - y * y - z * z;
+        };
         for (Span span; grid_next(&set.grid, set.starts, &walk, &span);)
             for (uint32_t first = span.begin; first < span.end; first += WARP) {
                 const int length = int(min(span.end - first, uint32_t(WARP)));
                 const uint4 *candidates = spots + first;
-                // The sign of each margin is shifted in, the last candidate's first. Rounding
-                // the length up to four reads at most three spare spots.
-                uint32_t misses = 0;
-#pragma unroll 1
-                for (int c = (length + 3) / 4 * 4 - 4; c >= 0; c -= 4)
-#pragma unroll
-                    for (int n = 3; n >= 0; n--) {
-                        const uint4 spot = __ldg(candidates + c + n);
-                        const float x = float(int(spot.x - uint32_t(walk.at[0]))) * unit_x;
-                        const float y = float(int(spot.y - uint32_t(walk.at[1]))) * unit_y;
-                        const float z = float(int(spot.z - uint32_t(walk.at[2]))) * unit_z;
-                        const float margin = walk.reach_squared - x * x - y * y - z * z;
-                        misses = __funnelshift_l(__float_as_uint(margin), misses, 1);
-                    }
-                uint32_t hits = ~misses & (WHOLE_WARP >> (WARP - length));
+                uint32_t hits = set.grid.fits_floats
+                                    ? hits_among(candidates, length, in_metres)
+                                    : hits_among(candidates, length, in_coordinates);
                 if (sweep.set == own && i - first < WARP)
                     hits &= ~(1u << (i - first));
                 if (sweep.match != MATCH_ANY)
@@ -111,13 +125,13 @@ __global__ void __launch_bounds__(THREADS)
 
 // Gives a row's entries one by one.
 struct Expander {
-    const Chunk *chunks; // THREADS apart
+    const Chunk *chunks; // WARP apart
     Chunk chunk;
 
     __device__ uint32_t next() {
         if (chunk.y == 0) {
-            chunk = *chunks;
-            chunks += THREADS;
+            chunk = __ldg(chunks);
+            chunks += WARP;
         }
         const uint32_t entry = chunk.x + __ffs(int(chunk.y)) - 1;
         chunk.y &= chunk.y - 1;
@@ -125,42 +139,51 @@ struct Expander {
     }
 };
 
-// The first `woven` entries belong to one segment.
-__device__ void expand_row(Expander from, uint32_t *to, uint32_t length, uint32_t woven) {
-    uint32_t k = 0;
-    for (const uint32_t head = weave_head(to, length); k < head; k++)
-        to[k] = from.next();
-    for (; k + WEAVE_SQUARE <= woven; k += WEAVE_SQUARE) {
-        uint32_t square[WEAVE][WEAVE];
+// Where a warp turns a square for each lane into stores that lie side by side.
+struct Tile {
+    uint32_t entries[WARP][WEAVE_SQUARE + 1];
+    uint2 runs[WARP]; // from the warp's first entry, and how many
+};
+
+// Called by a whole warp. A row starts `at` past `base`, and its first `woven` entries belong to
+// one segment. A store that covers part of a sector costs several times a whole one.
+__device__ void expand_rows(Tile &tile, Expander from, uint32_t *base, uint32_t at, uint32_t length,
+                            uint32_t woven) {
+    const uint32_t lane = threadIdx.x % WARP, column = lane % WEAVE_SQUARE;
+    uint32_t done = 0, count = weave_head(base + at, length);
+    do {
+        const bool weaves = count == WEAVE_SQUARE && done + count <= woven;
 #pragma unroll
         for (uint32_t n = 0; n < WEAVE_SQUARE; n++)
-            square[n % WEAVE][n / WEAVE] = from.next();
+            if (n < count)
+                tile.entries[lane][weaves ? n % WEAVE * WEAVE + n / WEAVE : n] = from.next();
+        tile.runs[lane] = make_uint2(at + done, count);
+        __syncwarp();
 #pragma unroll
-        for (uint32_t n = 0; n < WEAVE; n++)
-            reinterpret_cast<uint4 *>(to + k)[n] =
-                make_uint4(square[n][0], square[n][1], square[n][2], square[n][3]);
-    }
-#pragma unroll 1
-    for (; k + WEAVE <= length; k += WEAVE)
-        *reinterpret_cast<uint4 *>(to + k) =
-            uint4{from.next(), from.next(), from.next(), from.next()};
-    for (; k < length; k++)
-        to[k] = from.next();
+        for (uint32_t n = 0; n < WEAVE_SQUARE; n++) {
+            const uint32_t owner = n + lane / WEAVE_SQUARE * WEAVE_SQUARE;
+            const uint2 run = tile.runs[owner];
+            if (column < run.y)
+                base[run.x + column] = tile.entries[owner][column];
+        }
+        __syncwarp();
+        done += count;
+        count = min(length - done, WEAVE_SQUARE);
+    } while (__any_sync(WHOLE_WARP, count > 0));
 }
 
 __global__ void __launch_bounds__(THREADS)
     fill_rows(const __grid_constant__ Search search, Batch batch) {
-    __shared__ Chunk staged[CHUNKS][THREADS]; // A thread reads only the column that it wrote.
-    const uint32_t local = global_thread(), row = batch.first_row + local;
-    if (local >= batch.rows)
-        return;
+    __shared__ Tile tiles[THREADS / WARP];
+    const uint32_t local = min(global_thread(), batch.rows - 1), row = batch.first_row + local;
     const uint64_t begin = search.offsets[row], end = search.offsets[row + 1];
-    const uint32_t chunk_count = batch.chunk_counts[local];
     // Rows beyond the capacity are left out; the host sees the total, grows the array and repeats.
-    if (begin == end || end > search.capacity)
+    uint32_t length =
+        local == global_thread() && end <= search.capacity ? uint32_t(end - begin) : 0;
+    if (!__any_sync(WHOLE_WARP, length > 0))
         return;
-    uint32_t *to = search.indices + begin;
-    if (chunk_count > CHUNKS) {
+    if (length > 0 && batch.chunk_counts[local] > CHUNKS) {
+        uint32_t *to = search.indices + begin;
         search_row(
             search, row,
             [&](uint32_t first, uint32_t hits) {
@@ -168,20 +191,17 @@ __global__ void __launch_bounds__(THREADS)
                     *to++ = first + __ffs(int(hits)) - 1;
             },
             [](int) {});
-        return;
+        length = 0;
     }
-    const Chunk *chunks = chunks_of(batch, local);
-#pragma unroll 8
-    for (uint32_t c = 0; c < chunk_count; c++)
-        staged[c][threadIdx.x] = chunks[c * WARP];
-
-    uint32_t woven = uint32_t(end - begin);
+    uint32_t woven = length;
 #pragma unroll
     for (int k = SEGMENTS - 2; k >= 0; k--) {
         const uint32_t split = search.splits[size_t(row) * (SEGMENTS - 1) + k];
         woven = split > 0 ? split : woven;
     }
-    expand_row(Expander{&staged[0][threadIdx.x], {}}, to, uint32_t(end - begin), woven);
+    const uint64_t first = __shfl_sync(WHOLE_WARP, begin, 0);
+    expand_rows(tiles[threadIdx.x / WARP], Expander{chunks_of(batch, local), {}},
+                search.indices + first, uint32_t(begin - first), length, woven);
 }
 
 Status list_batches(Device *device, NeighborLists *lists, const Search &search, Report *report) {

@@ -64,7 +64,7 @@ typedef struct {
 Status neighbor_sort(Device *device, CellIndex *index, const Grid *grid, const Sortable *particles,
                      NeighborLists *lists, Report *report);
 
-// Lists every pair within `radius`, and none further than a few millionths beyond.
+// Lists every pair within `radius`, and none beyond it by much more than the grid's slack.
 Status neighbor_list(Device *device, NeighborLists *lists, const RowSet *sets, int set_count,
                      double radius, Report *report);
 

@@ -1,6 +1,7 @@
 // The sort by cell on the GPU: CUB's stable radix sort, and its scan for the cells' starts.
 #include "base/cuda.cuh"
 #include "neighbor/search.h"
+#include "neighbor/spot.cuh"
 
 #include <algorithm>
 #include <cub/device/device_radix_sort.cuh>
@@ -45,7 +46,7 @@ __device__ void move_element(void *to, const void *from, uint32_t bytes, uint32_
         move_words<uint32_t>(to, from, bytes, i, j);
 }
 
-// Gathers every column into its copy, and writes the spots: x, y, z and group side by side.
+// Gathers every column into its copy, and writes the spots.
 __global__ void gather_columns(const __grid_constant__ Moves moves, Grid grid, const Vec3 *position,
                                const uint32_t *group, const uint32_t *order, uint32_t count,
                                uint4 *spots) {
@@ -53,13 +54,10 @@ __global__ void gather_columns(const __grid_constant__ Moves moves, Grid grid, c
     if (i >= count)
         return;
     const uint32_t j = order[i];
-    const Vec3 at = position[j];
     if (i == 0) // The search reads a little beyond the end.
         for (int k = 0; k < VECTOR_SPARE; k++)
             spots[count + k] = uint4{};
-    spots[i] = make_uint4(uint32_t(grid_coordinate(&grid.axis[0], at.x)),
-                          uint32_t(grid_coordinate(&grid.axis[1], at.y)),
-                          uint32_t(grid_coordinate(&grid.axis[2], at.z)), group[j]);
+    spots[i] = spot_at(&grid, position[j], group[j]);
     for (int c = 0; c < moves.count; c++)
         move_element(moves.copy[c], moves.column[c].data, moves.column[c].bytes, i, j);
 }

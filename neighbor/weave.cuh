@@ -9,10 +9,12 @@
 #include <cstdint>
 
 constexpr uint32_t WEAVE = 4, WEAVE_SQUARE = WEAVE * WEAVE;
+constexpr uint32_t SECTOR_ENTRIES = 8; // Memory moves in sectors of 32 bytes.
 
-// How many of `length` entries come before a 16-byte boundary.
+// How many of `length` entries come before a sector starts.
 static __device__ __forceinline__ uint32_t weave_head(const uint32_t *entries, uint32_t length) {
-    return min(-uint32_t(reinterpret_cast<uintptr_t>(entries) / sizeof *entries) % WEAVE, length);
+    const uint32_t place = uint32_t(reinterpret_cast<uintptr_t>(entries) / sizeof *entries);
+    return min(-place % SECTOR_ENTRIES, length);
 }
 
 #endif

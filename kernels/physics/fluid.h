@@ -13,9 +13,9 @@ enum { FLUID_DIVERGENCE, FLUID_DIFFUSION, FLUID_VISCOUS, FLUID_STRAIN_SUMS = FLU
 typedef struct {
     Point at;
     Real3 velocity;
-    Real3 head;             // the hydrostatic rise in pressure over an offset of h
-    real laminar;           // 2 nu / h
-    real linear, quadratic; // artificial viscosity
+    Real3 head;                   // the hydrostatic rise in pressure over an offset of h
+    real laminar;                 // 2 nu / h
+    real linear, quadratic, fine; // artificial viscosity
     real density, viscosity;
 } fluid_strain_Self;
 
@@ -38,6 +38,7 @@ PAIR fluid_strain_Self fluid_strain_load(const View *view, uint32_t i) {
     self.laminar = view->viscous ? 2 * self.viscosity / (self.density * view->h) : 0;
     self.linear = (real)part->linear_viscosity;
     self.quadratic = (real)part->quadratic_viscosity;
+    self.fine = (real)part->fine_viscosity;
     return self;
 }
 
@@ -81,7 +82,10 @@ PAIR Meeting fluid_strain_pair(const View *view, const fluid_strain_Self *self, 
     const wide parting = stretching * pair.per_q;
     sums[FLUID_DIVERGENCE] += pair.slope * stretching;
 
-    wide artificial = at_least(self->linear + self->quadratic * wide_abs(parting), 0);
+    // Over the kernel this profile cancels for a smooth flow, so it damps only the finest motion.
+    const wide profile = 1 - pair.q_squared * view->per_mean_square;
+    wide artificial =
+        at_least(self->linear + self->quadratic * wide_abs(parting), 0) + self->fine * profile;
     wide laminar = wide_of(self->laminar);
     if (segment == SEGMENT_OWN) {
         sums[FLUID_DIFFUSION] +=
@@ -92,7 +96,9 @@ PAIR Meeting fluid_strain_pair(const View *view, const fluid_strain_Self *self, 
         const wide theirs =
             GATHER_PART(view, CLASS_FLUID, j, linear_viscosity) +
             GATHER_PART(view, CLASS_FLUID, j, quadratic_viscosity) * wide_abs(parting);
-        artificial = (artificial + at_least(theirs, 0)) * density / (density + self->density);
+        const wide fine = GATHER_PART(view, CLASS_FLUID, j, fine_viscosity) * profile;
+        artificial =
+            (artificial + at_least(theirs, 0) + fine) * density / (density + self->density);
         laminar *= 2 * viscosity / (viscosity + self->viscosity + R(1e-30));
     }
     accumulate(sums + FLUID_VISCOUS, pair.slope * parting * pair.per_q * artificial, pair.d);
@@ -103,15 +109,25 @@ PAIR Meeting fluid_strain_pair(const View *view, const fluid_strain_Self *self, 
 }
 
 // Updates the pressure, and gives the one that acts. `compression` is a further rate of it, 1/s.
-PAIR real fluid_compress(const View *view, uint32_t i, const real *sums, real compression) {
+// `inside` falls from 1 to 0 towards a free surface, where air gets in before tension can build.
+// The stored pressure goes on below zero there: it remembers the gap, which must close before the
+// pressure acts again, or every splash would swell the fluid.
+PAIR real fluid_compress(const View *view, uint32_t i, const real *sums, real compression,
+                         real inside) {
     const Part *part = part_of(view, CLASS_FLUID, i);
     const real c = (real)part->sound_speed, modulus = (real)part->bulk_modulus;
     const real divergence = view->gradient * sums[FLUID_DIVERGENCE];
     const real diffusion = R(2 * DENSITY_DIFFUSION) * c * view->gradient * sums[FLUID_DIFFUSION];
     const real rate = modulus * (compression - divergence) + diffusion;
     real *pressure = &view->of[CLASS_FLUID].pressure[i];
-    *pressure = real_max(*pressure + (real)view->clock->dt * rate, -(real)part->tensile_strength);
-    return *pressure - R(ACOUSTIC_DAMPING) * (real)part->density * c * view->h * divergence;
+    *pressure =
+        real_max(*pressure + (real)view->clock->dt * rate, -(real)part->widest_gap * modulus);
+    const real bulk_viscosity =
+        view->clock->dt > 0 ? R(ACOUSTIC_DAMPING) * (real)part->density * c * view->h : 0;
+    const real strength =
+        part->ventilates ? inside * R(TENSILE_STRENGTH) * modulus + (real)part->background_pressure
+                         : modulus;
+    return real_max(*pressure - bulk_viscosity * divergence, -strength);
 }
 
 PAIR Real3 viscous_acceleration(const View *view, const real *sums) {
@@ -121,7 +137,7 @@ PAIR Real3 viscous_acceleration(const View *view, const real *sums) {
 PAIR void fluid_strain_finish(const View *view, uint32_t i, const real *sums, Extremes *extremes) {
     (void)extremes;
     view->of[CLASS_FLUID].viscous[i] = quad(viscous_acceleration(view, sums), 0);
-    drift(view, CLASS_FLUID, i, fluid_compress(view, i, sums, 0));
+    drift(view, CLASS_FLUID, i, fluid_compress(view, i, sums, 0, 0));
 }
 
 enum { FLUID_PUSH, FLUID_ALARM = FLUID_PUSH + 3, FLUID_STRESS_SUMS };

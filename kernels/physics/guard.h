@@ -31,40 +31,46 @@ PAIR wide guard_alarm(const View *view, Class kind, const Pair *pair, Neighbors 
 
 typedef struct {
     real excess; // m/s by which the particle closes too fast
-    Real3 normal;
     uint32_t wall_particle;
+    bool is_flat; // all the discs under the particle face the same way
 } Breach;
 
+// Without branches, so that the loads for several neighbours are under way at once.
 PAIR Breach worst_breach(const View *view, Class kind, uint32_t i, Real3 velocity) {
     const Arrays *wall = &view->of[CLASS_WALL];
     const Row row = row_of(view, kind, i);
     const Point own = view->of[kind].point[i];
     const real spacing = view->spacing / view->h, clearance = guard_clearance(view, kind);
     const real speed_per_gap = view->h / (real)view->clock->dt_next;
-    Breach worst = {0, {0, 0, 0}, 0};
+    Breach worst = {0, 0, true};
+    Real3 facing = {0, 0, 0};
+    UNROLL_BY_4
     for (uint32_t k = row.edge[SEGMENT_WALL]; k < row.edge[SEGMENT_WALL + 1]; k++) {
         const uint32_t j = row.index[k];
         const Point other = wall->point[j];
         const Quad normal = wall->normal[j];
+        const Real3 closing = real3_step(xyz(wall->velocity[j]), -1, velocity);
         const Real3 d = real3((real)(signed_fixed)(own.x - other.x) * view->unit.x,
                               (real)(signed_fixed)(own.y - other.y) * view->unit.y,
                               (real)(signed_fixed)(own.z - other.z) * view->unit.z);
         const real above = real3_dot(d, xyz(normal)), gap = above - normal.w;
-        if (normal.w >= spacing || gap < R(-0.6) * spacing ||
-            real3_dot(d, d) >= R(SUPPORT * SUPPORT) ||
-            real3_dot(d, d) - above * above >= R(GUARD_RADIUS * GUARD_RADIUS) * spacing * spacing)
-            continue;
+        const real squared = real3_dot(d, d);
+        const bool over_disc =
+            (normal.w < spacing) & (gap >= R(-0.6) * spacing) & (squared < R(SUPPORT * SUPPORT)) &
+            (squared - above * above < R(GUARD_RADIUS * GUARD_RADIUS) * spacing * spacing);
         // A particle inside the clearance keeps its gap. One that is almost in the wall, as it can
         // get where the discs curve, is eased out.
         const real eased = real_min(real_max(R(0.05) * spacing - gap, 0), R(0.002) * spacing);
         const real allowed = (real_max(gap - clearance, 0) - eased) * speed_per_gap;
-        const real excess =
-            real3_dot(real3_step(xyz(wall->velocity[j]), -1, velocity), xyz(normal)) - allowed;
-        if (excess > worst.excess) {
-            worst.excess = excess;
-            worst.normal = xyz(normal);
-            worst.wall_particle = j;
-        }
+        const real excess = real3_dot(closing, xyz(normal)) - allowed;
+        const bool is_worse = over_disc & (excess > worst.excess);
+        worst.excess = is_worse ? excess : worst.excess;
+        worst.wall_particle = is_worse ? j : worst.wall_particle;
+        const bool turns =
+            (real3_dot(facing, facing) > 0) &
+            ((facing.x != normal.x) | (facing.y != normal.y) | (facing.z != normal.z));
+        worst.is_flat &= !(over_disc & turns);
+        facing = over_disc ? xyz(normal) : facing;
     }
     return worst;
 }
@@ -86,17 +92,22 @@ PAIR Real3 kick(const View *view, Class kind, uint32_t i, Real3 acceleration, bo
         if (!(breach.excess > R(1e-7) * view->h / time))
             break;
         const uint32_t j = breach.wall_particle;
-        velocity = real3_step(velocity, breach.excess, breach.normal);
+        const Real3 normal = xyz(wall->normal[j]);
+        velocity = real3_step(velocity, breach.excess, normal);
         if (kind == CLASS_SOLID && (view->features & WITH_NO_SLIP) && wall->belt[j].w > 0) {
             const Real3 slip = real3_step(velocity, -1, xyz(wall->belt[j]));
-            velocity =
-                real3_step(xyz(wall->belt[j]), real3_dot(slip, breach.normal), breach.normal);
+            velocity = real3_step(xyz(wall->belt[j]), real3_dot(slip, normal), normal);
         }
         touched = round == 0 ? wall->part[j] : touched;
+        alarmed = !breach.is_flat;
     }
 
     const Real3 guarded = real3_scale(real3_step(velocity, -1, free_velocity), 1 / time);
-    arrays->acceleration[i] = quad(real3_step(acceleration, 1, guarded), 0);
+    const Real3 total = real3_step(acceleration, 1, guarded);
+    const real most = R(MOST_KICK) * (real)part_of(view, kind, i)->sound_speed / time;
+    if (!(real3_dot(total, total) < most * most))
+        extremes_raise(extremes, ANY_FAULT, 1);
+    arrays->acceleration[i] = quad(total, 0);
     if (view->features & WITH_LOADS)
         arrays->contact[i] =
             quad(real3_scale(guarded, (real)part_of(view, kind, i)->density * view->volume),

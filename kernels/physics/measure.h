@@ -61,7 +61,8 @@ PAIR void sample_particle(const View *view, const Sampler *sampler, Class kind, 
     const double head = vec3_dot(vec3_of(view->head_gravity), apart);
     sample->of[SAMPLE_FLUID] += weight;
     sample->of[SAMPLE_PRESSURE] +=
-        weight * (arrays->pressure[j] + part_of(view, kind, j)->density * head);
+        weight * (shown_pressure(arrays->pressure[j], arrays->point[j].w) +
+                  part_of(view, kind, j)->density * head);
 }
 
 // The share of one lane out of `lanes`.
@@ -124,9 +125,10 @@ PAIR void tally_particle(const View *view, const Sampler *sampler, Class kind, u
     add_vector(tally->of + TALLY_FORCE, mass,
                vec3_of(real3_step(xyz(arrays->acceleration[i]), -1, view->gravity)));
     tally->of[TALLY_KINETIC] += 0.5 * mass * speed_squared;
+    const double pressure =
+        kind == CLASS_FLUID ? shown_pressure(arrays->pressure[i], arrays->point[i].w) : 0;
     const double stored =
-        kind == CLASS_SOLID ? arrays->energy[i]
-                            : 0.5 * arrays->pressure[i] * arrays->pressure[i] / part->bulk_modulus;
+        kind == CLASS_SOLID ? arrays->energy[i] : 0.5 * pressure * pressure / part->bulk_modulus;
     tally->of[TALLY_INTERNAL] += sampler->volume * stored;
     if (speed_squared > tally->of[TALLY_SPEED_SQUARED])
         tally->of[TALLY_SPEED_SQUARED] = speed_squared;

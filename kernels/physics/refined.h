@@ -31,11 +31,11 @@ PAIR void refined_strain_finish(const View *view, uint32_t i, const real *sums,
                                 Extremes *extremes) {
     (void)extremes;
     const Arrays *fluid = &view->of[CLASS_FLUID];
-    const real pressure = fluid_compress(view, i, sums, fluid->shift[i].w);
     // The first forces come before any surface is known.
     const real inside = view->clock->dt > 0 && fluid->velocity[i].w == 0
                             ? real_max(1 - R(SURFACE_FADE) * sums[REFINED_NEAR_SURFACE], 0)
                             : 0;
+    const real pressure = fluid_compress(view, i, sums, fluid->shift[i].w, inside);
     const real unit = inside * view->gradient * view->h;
     fluid->viscous[i] = quad(viscous_acceleration(view, sums), unit * sums[REFINED_STIRRING]);
 

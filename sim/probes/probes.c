@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #define LEAST_FILL 0.05 // of the kernel, for a point to count as in the material
+#define WET_FILL 0.95   // of the room that walls leave, for it to count as wholly wet
 #define LEVEL_STEP 0.5  // spacings between the points of a level probe
 
 enum { MOST_LEVEL_POINTS = 1 << 16, MOST_COLUMNS_OF_A_PROBE = 6 };
@@ -138,7 +139,9 @@ static void read_point(const Probes *probes, ProbeType type, const Sample *sampl
         put_vector(probes, values, vec3_scale(vec3_at(sample->of + SAMPLE_VELOCITY), per_fill));
         return;
     }
-    values[0] = sample->of[SAMPLE_PRESSURE] * per_fill;
+    // Like a sensor's face, a point that is partly dry reads the mean over its wet and dry parts.
+    const double dry = sample->of[SAMPLE_SOLID] > 0 ? 0 : WET_FILL * (1 - sample->of[SAMPLE_WALL]);
+    values[0] = sample->of[SAMPLE_PRESSURE] * per_fill * (fill < dry ? fill / dry : 1);
     // Just above a free surface, the head would go on into suction.
     if (values[0] < 0 && sample->of[SAMPLE_SOLID] == 0 && fluid_fraction(sample) < 0.5)
         values[0] = 0;

@@ -4,10 +4,11 @@
 #include "output/file.h"
 #include "output/vtk.h"
 
-static const FieldSet FRAME_FIELDS =
-    FIELD_BIT(FIELD_ID) | FIELD_BIT(FIELD_PART) | FIELD_BIT(FIELD_GROUP) |
-    FIELD_BIT(FIELD_POSITION) | FIELD_BIT(FIELD_VELOCITY) | FIELD_BIT(FIELD_ACCELERATION) |
-    FIELD_BIT(FIELD_PRESSURE) | FIELD_BIT(FIELD_STRESS) | FIELD_BIT(FIELD_VOLUME);
+static const FieldSet FRAME_FIELDS = FIELD_BIT(FIELD_ID) | FIELD_BIT(FIELD_PART) |
+                                     FIELD_BIT(FIELD_GROUP) | FIELD_BIT(FIELD_POSITION) |
+                                     FIELD_BIT(FIELD_VELOCITY) | FIELD_BIT(FIELD_ACCELERATION) |
+                                     FIELD_BIT(FIELD_PRESSURE) | FIELD_BIT(FIELD_POINT) |
+                                     FIELD_BIT(FIELD_STRESS) | FIELD_BIT(FIELD_VOLUME);
 
 enum { ID, BODY, VELOCITY, DENSITY, PRESSURE, STRESS, VON_MISES, ARRAY_COUNT };
 
@@ -88,7 +89,8 @@ static void put_particle(Picture *picture, const Frames *frames, Class kind, siz
         put_stress(picture, row, host, i);
         return;
     }
-    const double pressure = host_get(host, kind, FIELD_PRESSURE, i, 0);
+    const double pressure = shown_pressure(host_get(host, kind, FIELD_PRESSURE, i, 0),
+                                           host_get(host, kind, FIELD_POINT, i, 3));
     put(picture, DENSITY, row, 0, part->density * (1 + pressure / part->bulk_modulus));
     put(picture, PRESSURE, row, 0, pressure);
 }

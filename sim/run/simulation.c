@@ -65,9 +65,16 @@ static Status name_fault(const Simulation *simulation, const HostParticles *host
         for (size_t i = 0; i < simulation->engine.state.present[kind]; i++) {
             const double ratio = density_ratio(simulation, host, kind, i);
             const double speed = vec3_length(host_get_vector(host, kind, FIELD_VELOCITY, i));
-            if (ratio > LEAST_DENSITY && ratio < MOST_DENSITY && speed * speed < MOST_SQUARED_SPEED)
-                continue;
             const int part = (int)host_words(host, kind, FIELD_PART)[i];
+            const double kick =
+                kind == CLASS_WALL
+                    ? 0
+                    : clock->dt * vec3_length(host_get_vector(host, kind, FIELD_ACCELERATION, i)) /
+                          simulation->setup.parts[part].sound_speed;
+            // The margin: the kick was over the mean of two steps.
+            if (ratio > LEAST_DENSITY && ratio < MOST_DENSITY && kick < 0.49 * MOST_KICK &&
+                speed * speed < MOST_SQUARED_SPEED)
+                continue;
             if (kind == CLASS_WALL)
                 return fail(report, STATUS_UNSTABLE,
                             "the motion of wall %s gives no finite velocity at t = %g s",

@@ -4,12 +4,13 @@
 #define FLUID_CFL 1.1
 #define SOLID_CFL 0.5
 #define MACH 0.1
-#define LINEAR_VISCOSITY 0.003 // alpha
+#define LINEAR_VISCOSITY 0.004 // alpha
+#define FINE_VISCOSITY 0.03
 #define QUADRATIC_VISCOSITY 0.5
 #define SHIFTING 20
 #define GRADIENT_CORRECTION 0.8
-#define TENSILE_STRENGTH 0.02 // over the bulk modulus
-#define VISCOUS_STEP 0.2      // over h^2 / nu
+#define WIDEST_GAP 0.05
+#define VISCOUS_STEP 0.2 // over h^2 / nu
 
 enum { MOTION_SAMPLES = 4096 };
 
@@ -137,10 +138,11 @@ static void choose_for_fluid(Part *part, const SceneMaterial *material, SolverMo
     part->sound_speed = given_or(material->sound_speed, speed / MACH);
     part->bulk_modulus = part->density * part->sound_speed * part->sound_speed;
     part->background_pressure = given_or(material->background_pressure, 0);
-    part->tensile_strength = part->bulk_modulus * (model->confined ? 1 : TENSILE_STRENGTH);
+    part->widest_gap = model->confined ? 1 : WIDEST_GAP;
     // Under a free surface, the fluid's weight keeps the particles in order. Where it collapses,
     // breaking takes far more energy than the correction could save.
     const bool weighed = !model->confined && vec3_length(model->head_gravity) > 0;
+    part->ventilates = weighed;
     part->shifting = given_or(material->shifting, weighed ? 0 : SHIFTING);
     part->gradient_correction =
         given_or(material->gradient_correction,
@@ -156,6 +158,7 @@ static void choose_for_fluid(Part *part, const SceneMaterial *material, SolverMo
         2 * (model->space.dimensions + 2) * part->viscosity / (part->density * model->h);
     part->linear_viscosity = LINEAR_VISCOSITY * part->sound_speed - real;
     part->quadratic_viscosity = QUADRATIC_VISCOSITY;
+    part->fine_viscosity = fmax(FINE_VISCOSITY * part->sound_speed - real, 0);
 }
 
 // Without bounds, a particle is lost a scene's diagonal below the lowest wall.
@@ -182,21 +185,26 @@ static void choose_bounds(SolverModel *model, const Scene *scene, const Scales *
         }
 }
 
-static double lattice_fill(const SolverModel *model) {
+static void sum_over_lattice(SolverModel *model) {
     const int reach = (int)(SUPPORT * model->h / model->spacing);
     const int reach_z = model->space.dimensions == 3 ? reach : 0;
-    double sum = 0;
+    double fill = 0, slope = 0;
     for (int z = -reach_z; z <= reach_z; z++)
         for (int y = -reach; y <= reach; y++)
-            for (int x = -reach; x <= reach; x++)
-                sum += kernel_shape(vec3_length(vec3(x, y, z)) * model->spacing / model->h);
-    return kernel_peak(model) * sum;
+            for (int x = -reach; x <= reach; x++) {
+                const double q = vec3_length(vec3(x, y, z)) * model->spacing / model->h;
+                fill += kernel_shape(q);
+                slope += 5 * pow(fmax(1 - q / 2, 0), 3) * q * q / model->space.dimensions;
+            }
+    model->lattice_fill = kernel_peak(model) * fill;
+    // A solid corrects its gradients particle by particle.
+    model->lattice_slope = model->parts[0].kind == CLASS_FLUID ? kernel_peak(model) * slope : 1;
 }
 
 Status setup_numerics(Setup *setup, const Scene *scene, FreeSurface surface, Report *report) {
     SolverModel *model = &setup->model;
     model->confined = surface == SURFACE_NONE;
-    model->lattice_fill = lattice_fill(model);
+    sum_over_lattice(model);
     const Scales scales = measure_scales(setup, scene);
     double speed = 0, densest = 0, lightest = INFINITY;
     TRY(expected_speed(setup, scene, &scales, &speed, report));

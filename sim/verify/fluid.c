@@ -35,20 +35,23 @@ Vector wall_shear(Particle fluid, Particle wall, Vec3 to_wall) {
                         : 2 * nu * fmax(mirrored, 1) * vec3_length(slip)};
 }
 
-static Scalar artificial_viscosity(const Part *part, double parting, double speed) {
+static Scalar artificial_viscosity(const Part *part, double parting, double speed, double profile) {
     const double value = part->linear_viscosity + part->quadratic_viscosity * fabs(parting);
     const double most = part->linear_viscosity + part->quadratic_viscosity * speed;
-    if (most < 0.001 * part->linear_viscosity)
-        return (Scalar){0, 0};
-    return (Scalar){fmax(value, 0),
-                    fabs(part->linear_viscosity) + part->quadratic_viscosity * speed};
+    const double size = most < 0.001 * part->linear_viscosity
+                            ? 0
+                            : fabs(part->linear_viscosity) + part->quadratic_viscosity * speed;
+    return (Scalar){fmax(value, 0) + part->fine_viscosity * profile,
+                    size + part->fine_viscosity * (2 - profile)};
 }
 
 static void add_viscous_pair(Vector *sum, const Check *check, const Neighbor *n, Vec3 relative) {
     const Part *own = check->part, *other = constants_of(n->other);
     const double parting = vec3_dot(relative, n->direction), speed = vec3_length(relative);
-    const Scalar ours = artificial_viscosity(own, parting, speed);
-    const Scalar theirs = artificial_viscosity(other, parting, speed);
+    const double mean_square = check->model->space.dimensions == 3 ? 4.0 / 3 : 10.0 / 9;
+    const double profile = 1 - pow(n->distance / check->model->h, 2) / mean_square;
+    const Scalar ours = artificial_viscosity(own, parting, speed, profile);
+    const Scalar theirs = artificial_viscosity(other, parting, speed, profile);
     const double share = check->model->h * other->density / (own->density + other->density);
     vector_add(sum, n->slope * share * (ours.value + theirs.value) * parting, n->direction,
                n->slope_size * share * (ours.scale + theirs.scale) * speed);
@@ -102,11 +105,17 @@ void check_pressure_update(Check *check) {
     Scalar pressure = {0};
     for (size_t k = 0; k < COUNT_OF(terms); k++)
         scalar_add(&pressure, terms[k], fabs(terms[k]));
-    pressure.value = fmax(pressure.value, -part->tensile_strength);
+    pressure.value = fmax(pressure.value, -part->widest_gap * part->bulk_modulus);
     expect(check, "pressure", real_of(after, FIELD_PRESSURE, 0), pressure);
 
-    const double damping = ACOUSTIC_DAMPING * part->density * c * h * divergence;
+    const double damping = dt > 0 ? ACOUSTIC_DAMPING * part->density * c * h * divergence : 0;
     scalar_add(&pressure, -damping, fabs(damping));
+    const double strength = part->ventilates ? TENSILE_STRENGTH * part->bulk_modulus : 0;
+    const double inside = is_refined(check) ? inside_share(check) : 0;
+    const double least =
+        part->ventilates ? -inside * strength - part->background_pressure : -part->bulk_modulus;
+    if (pressure.value < least)
+        pressure = (Scalar){least, pressure.scale + (inside > 0 ? strength : 0)};
     expect(check, "acting pressure", fourth_of(after, FIELD_POINT), pressure);
 
     const Vec3 viscous = vector_sum_of(check, VISCOUS);

@@ -12,7 +12,7 @@ double weight_unit(const SolverModel *model) {
 }
 
 double gradient_unit(const SolverModel *model) {
-    return 5 * weight_unit(model) / model->h;
+    return 5 * weight_unit(model) / (model->h * model->lattice_slope);
 }
 
 Neighbor neighbors_around(const Snapshot *state, Vec3 position, Class kind, Field field) {

@@ -23,6 +23,7 @@ double sum_of(const Check *check, int k);
 Vec3 vector_sum_of(const Check *check, int k);
 // What the refined passes add to those four stages.
 void check_refined_strain(Check *check);
+double inside_share(const Check *check); // 1 inside, 0 at a free surface
 void check_correction(Check *check);
 void check_refined_stress(Check *check);
 void check_shifting(Check *check, bool alarmed);

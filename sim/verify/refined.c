@@ -37,11 +37,16 @@ void check_refined_strain(Check *check) {
         expect(check, "moment", check->model->h * sum_of(check, MOMENT + c), moment[c]);
 }
 
+double inside_share(const Check *check) {
+    if (check->clock->dt == 0 || fourth_of(check->before, FIELD_VELOCITY) > 0)
+        return 0;
+    return fmax(1 - SURFACE_FADE * check->sums[NEAR_SURFACE], 0);
+}
+
 void check_correction(Check *check) {
     const double h = check->model->h;
     const int dimensions = check->model->space.dimensions;
-    const bool known_inside = check->clock->dt > 0 && fourth_of(check->before, FIELD_VELOCITY) == 0;
-    const double inside = known_inside ? fmax(1 - SURFACE_FADE * check->sums[NEAR_SURFACE], 0) : 0;
+    const double inside = inside_share(check);
     const double stirring = h * sum_of(check, STIRRING);
     expect(check, "stirring inside", fourth_of(check->after, FIELD_VISCOUS),
            (Scalar){inside * stirring, stirring});

@@ -312,6 +312,11 @@ static void sets_groups_and_absent_particles(void **state) {
 }
 
 // More rows than the GPU lists in one batch. On a coarse lattice no pair is near the radius.
+static int by_value(const void *a, const void *b) {
+    const uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
 static void many_rows_equal_the_cpus(void **state) {
     enum { COUNT = 330001 };
     const Machine machines[] = {backend_of(state).machine,
@@ -332,6 +337,8 @@ static void many_rows_equal_the_cpus(void **state) {
         if (lists[0].offsets[row + 1] != end)
             fail_with("row %zu ends at %llu, not %llu", row,
                       (unsigned long long)lists[0].offsets[row + 1], (unsigned long long)end);
+        for (int m = 0; m < 2; m++) // Each device has its own order within a row.
+            qsort(lists[m].indices + begin, end - begin, sizeof(uint32_t), by_value);
         for (uint64_t k = begin; k < end; k++)
             if (lists[0].indices[k] != lists[1].indices[k])
                 fail_with("row %zu holds %u, not %u", row, lists[0].indices[k],
