@@ -36,6 +36,30 @@ static inline Status launch(const Device *device, Report *report, void (*kernel)
     return STATUS_OK;
 }
 
+// Likewise, but the kernel may start before the one ahead of it has ended, which hides the time
+// that a launch takes. It must call await_earlier_kernels before it touches memory.
+template <typename... Parameters, typename... Arguments>
+static inline Status launch_early(const Device *device, Report *report,
+                                  void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
+                                  const Arguments &...arguments) {
+    if (blocks == 0)
+        return STATUS_OK;
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config = {
+        blocks, threads, 0, stream_of(device), &early, device->launches_early ? 1u : 0u};
+    TRY_CUDA(cudaLaunchKernelEx(&config, kernel, arguments...), report);
+    return STATUS_OK;
+}
+
+static __device__ __forceinline__ void await_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 static __device__ __forceinline__ uint32_t global_thread() {
     return blockIdx.x * blockDim.x + threadIdx.x;
 }

@@ -30,6 +30,7 @@ struct Device {
     Isa isa;                  // CPU
     void *stream;             // GPU
     int multiprocessors;      // GPU
+    bool launches_early;      // GPU: its code can wait for the kernel ahead of it
     size_t memory;            // GPU: bytes on the card
 };
 

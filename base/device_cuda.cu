@@ -84,6 +84,7 @@ Status device_open_gpu(Device *device, Report *report) {
     device->is_gpu = true;
     device->stream = stream;
     device->multiprocessors = card.multiProcessorCount;
+    device->launches_early = attributes.ptxVersion >= 90;
     device->memory = card.totalGlobalMem;
     (void)snprintf(device->name, sizeof device->name, "%s", card.name);
     return STATUS_OK;

@@ -17,13 +17,10 @@
 
 #if defined(__CUDA_ARCH__)
 #define UNROLL _Pragma("unroll")
-#define UNROLL_BY_4 _Pragma("unroll 4")
 #elif defined(__CUDACC__)
 #define UNROLL
-#define UNROLL_BY_4
 #else
 #define UNROLL _Pragma("GCC unroll 32")
-#define UNROLL_BY_4
 #endif
 
 #ifdef __cplusplus

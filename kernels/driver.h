@@ -42,8 +42,8 @@ typedef struct {
 
 const PassInfo *pass_info(Pass pass);
 
-// How many GPU threads share a row: a few lanes of a warp, or a whole block.
-typedef enum { LAYOUT_AUTO, LAYOUT_TEAM, LAYOUT_BLOCK } Layout;
+// How many GPU threads share a row: a few lanes of a warp, half a warp, or a whole block.
+typedef enum { LAYOUT_AUTO, LAYOUT_TEAM, LAYOUT_BLOCK, LAYOUT_WIDE_TEAM } Layout;
 
 // The step runs fused. `verify` and the tests also run the halves apart, through an array of sums.
 typedef enum { RUN_FUSED, RUN_SUMS, RUN_FINISH } PassMode;
@@ -52,7 +52,7 @@ typedef struct {
     Pass pass;
     PassMode mode;
     Layout layout;
-    void *sums; // real[particles][sums], unless fused
+    void *sums; // real[particles][sums]; a fused run needs it only in the block layout
 } PassRun;
 
 // Where a step's extremes collect. On the GPU they are spread over rows, to spread the atomics.

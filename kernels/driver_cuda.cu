@@ -39,6 +39,7 @@ __global__ void clear_kernel(int *rows) {
 
 __global__ void tick_kernel(Clock *clock, const __grid_constant__ SolverModel model,
                             WallPoses *poses, int *rows, bool has_still_walls) {
+    await_earlier_kernels();
     Clock next = *clock;
     if (next.halt)
         return;
@@ -61,8 +62,9 @@ Status clear_extremes(const State *state, Report *report) {
 }
 
 Status tick(const State *state, Report *report) {
-    return launch(state->device, report, tick_kernel, 1, WARP, state->clock, state->model,
-                  state->poses, static_cast<int *>(state->extremes), state_has_still_walls(state));
+    return launch_early(state->device, report, tick_kernel, 1, WARP, state->clock, state->model,
+                        state->poses, static_cast<int *>(state->extremes),
+                        state_has_still_walls(state));
 }
 
 __global__ void anchor_kernel(const __grid_constant__ View view, Class kind, double lead) {

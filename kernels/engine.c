@@ -109,7 +109,7 @@ void engine_close(Engine *engine) {
     neighbor_lists_free(device, &engine->state.lists);
     Buffer *others[] = {&engine->parts,    &engine->motions,      &engine->records,
                         &engine->poses,    &engine->clock_memory, &engine->extremes,
-                        &engine->question, &engine->answer};
+                        &engine->question, &engine->answer,       &engine->sums};
     for (size_t k = 0; k < COUNT_OF(others); k++)
         buffer_release(device, others[k]);
     *engine = (Engine){0};

@@ -25,6 +25,7 @@ typedef struct {
 
     Buffer fields[CLASS_COUNT][FIELD_COUNT];
     Buffer parts, motions, records, poses, clock_memory, extremes;
+    Buffer sums;             // for the block layout
     Buffer question, answer; // of a measurement
 } Engine;
 

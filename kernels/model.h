@@ -9,7 +9,7 @@
 // The method's fixed coefficients. docs/method.md gives their equations.
 #define SUPPORT 2.0              // the kernel's radius, over h
 #define DENSITY_DIFFUSION 0.1    // delta
-#define ACOUSTIC_DAMPING 0.1     // bulk viscosity, over density * c * h
+#define ACOUSTIC_DAMPING 0.3     // bulk viscosity, over density * c * h
 #define TENSILE_STRENGTH 0.02    // inside a fluid that ventilates, over the bulk modulus
 #define SURFACE_COVER 0.8        // a particle with less of its kernel covered is on a free surface
 #define SURFACE_FADE 10.0        // how fast neighbours on a surface turn the refinements off
@@ -24,6 +24,7 @@
 #define FLUID_CLEARANCE 0.25     // spacings that the guard keeps between a particle and a wall
 #define SOLID_CLEARANCE 0.5
 #define GUARD_RADIUS 0.75 // spacings: the disc of surface that a wall particle guards
+#define GUARD_REACH 1.7   // spacings from a wall particle within which it guards
 #define LEAST_DENSITY 0.3 // over the density at rest; beyond these a run is unstable
 #define MOST_DENSITY 2.0
 #define MOST_KICK 1.0 // the change of velocity in a step, over the speed of sound

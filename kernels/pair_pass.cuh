@@ -14,15 +14,8 @@
 
 namespace { // Each precision has its own copy of all this.
 
-#ifndef TEAM_LANES
-#define TEAM_LANES 4
-#endif
-#ifndef RESIDENT_THREADS
-#define RESIDENT_THREADS 1024
-#endif
-#ifndef BLOCK_LANES
-#define BLOCK_LANES 32
-#endif
+// The threads that share a row. docs/performance.md has the measurements behind these.
+constexpr int TEAM_LANES = 4, WIDE_TEAM_LANES = 16, BLOCK_LANES = 64;
 
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
 constexpr int MOST_BLOCKS = 32; // on a multiprocessor
@@ -75,45 +68,53 @@ __device__ int warp_max(int value) {
 #endif
 }
 
-// Called by a whole warp, of which the first LANES hold extremes. A maximum is the same in any
-// order, so the atomics cost no determinism.
-template <int LANES> __device__ void publish(const Extremes &extremes, int *rows) {
+// Called by a whole warp. A maximum is the same in any order, so the atomics cost no determinism.
+__device__ void publish(const Extremes &extremes, int *rows) {
     const int lane = threadIdx.x % WARP;
     int mine = 0;
 #pragma unroll
     for (int k = 0; k < EXTREME_COUNT; k++) {
-        const int key = flip_negative(__float_as_int(extremes.of[k]));
-        const int most = LANES == 1 ? __shfl_sync(WHOLE_WARP, key, 0) : warp_max(key);
+        const int most = warp_max(flip_negative(__float_as_int(extremes.of[k])));
         mine = lane == k ? most : mine;
     }
     if (lane < EXTREME_COUNT)
         atomicMax(rows + blockIdx.x % EXTREME_ROWS * EXTREME_ROW_WORDS + lane, mine);
 }
 
-// Called by a whole warp, of which the first LANES finish a particle each.
-template <typename Physics, int LANES>
+// Called by a whole warp, with a particle for each lane.
+template <typename Physics>
 __device__ __forceinline__ void finish_rows(const View &view, uint32_t i, const real *sums,
                                             int *extreme_rows) {
     Extremes extremes;
     extremes_clear(&extremes);
-    if (threadIdx.x % WARP < LANES && i < view.of[Physics::kind].present)
+    if (i < view.of[Physics::kind].present)
         Physics::finish(&view, i, sums, &extremes);
     if (Physics::reports && (Physics::kind != CLASS_WALL || (view.features & WITH_MOVING_WALLS)))
-        publish<LANES>(extremes, extreme_rows);
+        publish(extremes, extreme_rows);
 }
 
-// A lane's share of a long segment, four entries to a load. Indices are read a round ahead, so that
-// a gather never waits for one.
+// A lane's share of `length` entries, where at(k) is the kth. Each is read a round ahead, so that a
+// gather need not wait for it.
+template <uint32_t LANES, typename At, typename Add>
+__device__ __forceinline__ void walk(uint32_t length, uint32_t lane, uint32_t first, At at,
+                                     Add add) {
+#pragma unroll 1
+    for (uint32_t k = lane, next = first; k < length; k += LANES) {
+        const uint32_t now = next;
+        next = k + LANES < length ? at(k + LANES) : 0;
+        add(now);
+    }
+}
+
+// Likewise for a long segment, whose middle is read four entries to a load.
 template <uint32_t LANES, typename Add>
 __device__ __forceinline__ void walk_woven(const uint32_t *entries, uint32_t length, uint32_t lane,
                                            Add add) {
     const uint32_t head = weave_head(entries, length);
     const uint32_t middle = (length - head) / (WEAVE * LANES) * (WEAVE * LANES);
     const uint32_t rest = length - middle;
-    const auto loose = [&](uint32_t k) {
-        return k < rest ? __ldg(entries + k + (k < head ? 0 : middle)) : 0;
-    };
-    uint32_t j = loose(lane);
+    const auto loose = [&](uint32_t k) { return __ldg(entries + k + (k < head ? 0 : middle)); };
+    const uint32_t first = lane < rest ? loose(lane) : 0;
     if (middle > 0) {
         const uint4 *fours = reinterpret_cast<const uint4 *>(entries + head) + lane;
         uint4 next = __ldg(fours);
@@ -127,36 +128,41 @@ __device__ __forceinline__ void walk_woven(const uint32_t *entries, uint32_t len
             add(now.x), add(now.y), add(now.z), add(now.w);
         }
     }
-#pragma unroll 1
-    for (uint32_t k = lane; k < rest; k += LANES) {
-        const uint32_t now = j;
-        j = loose(k + LANES);
-        add(now);
-    }
+    walk<LANES>(rest, lane, first, loose, add);
+}
+
+constexpr uint32_t LINE_ENTRIES = 32; // in a cache line
+
+__device__ void prefetch(const void *address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
 // One thread's share of a row.
 template <typename Physics, uint32_t LANES>
-__device__ __forceinline__ Sums<Physics::sums> sum_row(const View &view, uint32_t i,
+__device__ __forceinline__ Sums<Physics::sums> sum_row(const View &view, uint32_t i, const Row &row,
                                                        uint32_t lane) {
     Sums<Physics::sums> sums = {};
-    if (i >= view.of[Physics::kind].present)
+    if (row.edge[SEGMENTS] == 0) // Most walls are dry.
         return sums;
-    const Row row = row_of(&view, Physics::kind, i);
-    if (Physics::kind == CLASS_WALL && row.edge[SEGMENTS] == 0) // Most walls are dry.
-        return sums;
+    // The lists are far larger than the cache, so the whole row is sent for at once.
+    if (LANES == TEAM_LANES)
+#pragma unroll
+        for (uint32_t k = (lane + 1) * LINE_ENTRIES, n = 0; n < 2; n++, k += LANES * LINE_ENTRIES)
+            if (k < row.edge[SEGMENTS] + LINE_ENTRIES / 2)
+                prefetch(row.index + min(k, row.edge[SEGMENTS] - 1));
+
     const typename Physics::Self self = Physics::load(&view, i);
 #pragma unroll
     for (int segment = 0; segment < SEGMENTS; segment++) {
         const uint32_t *entries = row.index + row.edge[segment];
         const uint32_t length = row.edge[segment + 1] - row.edge[segment];
+        const auto at = [&](uint32_t k) { return __ldg(entries + k); };
         const auto add = [&](uint32_t j) { Physics::pair(&view, &self, segment, j, sums.of); };
-        if (LANES < WARP && segment == (Physics::kind == CLASS_WALL ? SEGMENT_OTHER : SEGMENT_OWN))
+        if (LANES == WEAVE &&
+            segment == (Physics::kind == CLASS_WALL ? SEGMENT_OTHER : SEGMENT_OWN))
             walk_woven<LANES>(entries, length, lane, add);
         else
-#pragma unroll 1
-            for (uint32_t k = lane; k < length; k += LANES)
-                add(__ldg(entries + k));
+            walk<LANES>(length, lane, lane < length ? at(lane) : 0, at, add);
     }
     return sums;
 }
@@ -168,30 +174,33 @@ template <int LANES> constexpr int ROWS_IN_BLOCK = LANES >= WARP ? 1 : WARP;
 // warps in flight, but tensors in double need the registers more.
 template <typename Physics> constexpr int resident_blocks(int threads) {
     const int words = Physics::sums * int(sizeof(real) / 4);
-    return std::min((words <= 5    ? RESIDENT_THREADS
-                     : words <= 13 ? 768
-                                   : 512) /
-                        threads,
-                    MOST_BLOCKS);
+    return std::min((words <= 5 ? 1024 : words <= 13 ? 768 : 512) / threads, MOST_BLOCKS);
 }
 
-// With `stored`, the sums go there and nothing is finished.
+// With `stored`, the sums go there and nothing is finished. A block for one row always stores: one
+// thread finishing while the others hold their registers would take longer than the sums.
 template <typename Physics, int LANES>
 __global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>,
                                   resident_blocks<Physics>(LANES *ROWS_IN_BLOCK<LANES>))
     pair_pass(const __grid_constant__ View view, real *stored, int *extreme_rows) {
     using RowSums = Sums<Physics::sums>;
     constexpr int ROWS = ROWS_IN_BLOCK<LANES>;
+    const uint32_t team = threadIdx.x / LANES, lane = threadIdx.x % LANES;
+    const uint32_t own = blockIdx.x * ROWS + team, present = view.of[Physics::kind].present;
+    await_earlier_kernels();
+    // Threads without a row add zeros, so every thread reaches the reduction and its barrier.
+    const Row row = own < present ? row_of(&view, Physics::kind, own) : Row{};
     if (Physics::in_step && view.clock->halt)
         return;
-    const uint32_t team = threadIdx.x / LANES, lane = threadIdx.x % LANES;
-    RowSums sums = sum_row<Physics, LANES>(view, blockIdx.x * ROWS + team, lane);
+    RowSums sums = sum_row<Physics, LANES>(view, own, row, lane);
 
-    // Threads without a row add zeros, so every thread reaches the reduction and its barrier.
     if constexpr (ROWS == 1) {
         using Reduce = cub::BlockReduce<RowSums, LANES>;
         __shared__ typename Reduce::TempStorage storage;
-        sums = Reduce(storage).Reduce(sums, AddSums());
+        if (row.edge[SEGMENTS] > 0)
+            sums = Reduce(storage).Reduce(sums, AddSums());
+        if (threadIdx.x == 0)
+            reinterpret_cast<RowSums *>(stored)[own] = sums;
     } else {
         using Reduce = cub::WarpReduce<RowSums, LANES>;
         __shared__ typename Reduce::TempStorage storage[ROWS];
@@ -203,18 +212,17 @@ __global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>,
             for (int k = 0; k < Physics::sums; k++)
                 handed[k][team] = sums.of[k];
         __syncthreads();
-        if (threadIdx.x < ROWS)
+        if (threadIdx.x >= ROWS)
+            return;
 #pragma unroll
-            for (int k = 0; k < Physics::sums; k++)
-                sums.of[k] = handed[k][threadIdx.x];
+        for (int k = 0; k < Physics::sums; k++)
+            sums.of[k] = handed[k][threadIdx.x];
+        const uint32_t i = blockIdx.x * ROWS + threadIdx.x;
+        if (!stored)
+            finish_rows<Physics>(view, i, sums.of, extreme_rows);
+        else if (i < present)
+            reinterpret_cast<RowSums *>(stored)[i] = sums;
     }
-    if (threadIdx.x >= WARP)
-        return;
-    const uint32_t i = blockIdx.x * ROWS + threadIdx.x;
-    if (!stored)
-        finish_rows<Physics, ROWS>(view, i, sums.of, extreme_rows);
-    else if (threadIdx.x < ROWS && i < view.of[Physics::kind].present)
-        reinterpret_cast<RowSums *>(stored)[i] = sums;
 }
 
 constexpr int FINISH_THREADS = 128;
@@ -222,28 +230,34 @@ constexpr int FINISH_THREADS = 128;
 template <typename Physics>
 __global__ void __launch_bounds__(FINISH_THREADS)
     finish_pass(const __grid_constant__ View view, const real *stored, int *extreme_rows) {
+    await_earlier_kernels();
     if (Physics::in_step && view.clock->halt)
         return;
     const uint32_t i = global_thread();
-    finish_rows<Physics, WARP>(view, i, stored + size_t(i) * Physics::sums, extreme_rows);
+    finish_rows<Physics>(view, i, stored + size_t(i) * Physics::sums, extreme_rows);
 }
 
 template <typename Physics, int LANES>
 Status launch_rows(const State *state, real *stored, Report *report) {
     constexpr int ROWS = ROWS_IN_BLOCK<LANES>;
-    return launch(state->device, report, pair_pass<Physics, LANES>,
-                  blocks_for(state->present[Physics::kind], ROWS), LANES * ROWS, view_of(state),
-                  stored, static_cast<int *>(state->extremes));
+    return launch_early(state->device, report, pair_pass<Physics, LANES>,
+                        blocks_for(state->present[Physics::kind], ROWS), LANES * ROWS,
+                        view_of(state), stored, static_cast<int *>(state->extremes));
 }
 
 template <typename Physics> Status launch_pass(const State *state, PassRun run, Report *report) {
-    real *stored = run.mode == RUN_FUSED ? nullptr : static_cast<real *>(run.sums);
-    if (run.mode == RUN_FINISH)
-        return launch(state->device, report, finish_pass<Physics>,
-                      blocks_for(state->present[Physics::kind], FINISH_THREADS), FINISH_THREADS,
-                      view_of(state), stored, static_cast<int *>(state->extremes));
-    return run.layout == LAYOUT_BLOCK ? launch_rows<Physics, BLOCK_LANES>(state, stored, report)
-                                      : launch_rows<Physics, TEAM_LANES>(state, stored, report);
+    const bool apart = run.mode != RUN_FUSED || run.layout == LAYOUT_BLOCK;
+    real *stored = apart ? static_cast<real *>(run.sums) : nullptr;
+    if (run.mode != RUN_FINISH)
+        TRY((run.layout == LAYOUT_BLOCK ? launch_rows<Physics, BLOCK_LANES>
+             : run.layout == LAYOUT_WIDE_TEAM
+                 ? launch_rows<Physics, WIDE_TEAM_LANES>
+                 : launch_rows<Physics, TEAM_LANES>)(state, stored, report));
+    if (!apart || run.mode == RUN_SUMS)
+        return STATUS_OK;
+    return launch_early(state->device, report, finish_pass<Physics>,
+                        blocks_for(state->present[Physics::kind], FINISH_THREADS), FINISH_THREADS,
+                        view_of(state), stored, static_cast<int *>(state->extremes));
 }
 
 } // namespace

@@ -6,10 +6,12 @@ enum { MOST_PLANNED_STEPS = 32 };
 
 #define LEAST_SKIN 0.04 // over the support: room for accelerations, which no plan foresees
 #define MOST_SKIN 0.6
+#define MOST_PADDING 0.55 // the entries that a skin may add to large lists, over those needed
+#define SMALL_LISTS 3e7   // entries
 #define SKIN_MARGIN 1.1
 // Costs, in list entries of a step. docs/performance.md has the measurements.
 #define BUILD_COST 1.7 // for each entry
-#define GPU_BUILD_LATENCY 3e7
+#define GPU_BUILD_LATENCY 2.5e7
 
 static Status stage_begins(Engine *engine, int stage, Report *report) {
     if (!engine->times)
@@ -51,10 +53,13 @@ static double cost_of_a_step(const Engine *engine, ListPlan plan) {
     return entries * (1 + BUILD_COST / plan.steps) + latency;
 }
 
-// A particle must meet only one image of a neighbour.
-static double thickest_skin(const SolverModel *model) {
+// Memory bounds the skin, and so does a period: a particle must meet one image of a neighbour.
+static double thickest_skin(const Engine *engine) {
+    const SolverModel *model = &engine->model;
     const double support = SUPPORT * model->h;
-    double skin = MOST_SKIN * support;
+    const double needed = engine_body_particles(engine) * particles_within(model, support);
+    const double growth = fmax(1 + MOST_PADDING, SMALL_LISTS / needed);
+    double skin = fmin(pow(growth, 1.0 / model->space.dimensions) - 1, MOST_SKIN) * support;
     for (int a = 0; a < 3; a++)
         if (model->space.periodic[a])
             skin = fmin(skin, (0.5 * vec3_get(model->space.period, a) - support) / 2);
@@ -63,7 +68,7 @@ static double thickest_skin(const SolverModel *model) {
 
 static ListPlan plan_lists(const Engine *engine) {
     const SolverModel *model = &engine->model;
-    const double thickest = thickest_skin(model);
+    const double thickest = thickest_skin(engine);
     uint32_t most = model->list_steps ? model->list_steps : MOST_PLANNED_STEPS;
     if (!model->list_steps && engine->list_builds > 0) { // Lists that went stale early plan less.
         const uint64_t lasted = engine->clock.step - engine->listed_at;
@@ -171,6 +176,13 @@ Status engine_resume(Engine *engine, uint64_t pause_step, double pause_time, Rep
 Status engine_pass(Engine *engine, Pass pass, PassMode mode, void *sums, Report *report) {
     if (pass_rows(&engine->state, pass) == 0)
         return STATUS_OK;
+    if (mode == RUN_FUSED && engine->layout == LAYOUT_BLOCK && engine->state.device->is_gpu) {
+        const size_t bytes = (size_t)pass_rows(&engine->state, pass) *
+                             (size_t)pass_info(pass)->sums *
+                             (engine->model.double_precision ? sizeof(double) : sizeof(float));
+        TRY(buffer_reserve(engine->state.device, &engine->sums, bytes, 0, report));
+        sums = engine->sums.data;
+    }
     const PassRun run = {pass, mode, engine->layout, sums};
     return engine->driver->pass(&engine->state, run, report);
 }

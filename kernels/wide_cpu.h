@@ -40,6 +40,10 @@ typedef struct {
     wide_signed listed;
 } Neighbors;
 
+PAIR uint32_t lowest_bit(uint32_t bits) {
+    return (uint32_t)__builtin_ctz(bits);
+}
+
 PAIR wide wide_of(real value) {
     return value - (wide){0};
 }

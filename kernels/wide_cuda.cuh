@@ -10,6 +10,10 @@
 typedef real wide;
 typedef uint32_t Neighbors;
 
+PAIR uint32_t lowest_bit(uint32_t bits) {
+    return __ffs(int(bits)) - 1;
+}
+
 PAIR wide wide_of(real value) {
     return value;
 }

@@ -14,8 +14,8 @@
 namespace {
 
 constexpr int THREADS = 128;
-constexpr int CHUNKS = 32;                // kept for a row; a longer one is searched again
-constexpr uint32_t BATCH_ROWS = 1u << 18; // fills a large card, with 64 MiB of masks
+constexpr int CHUNKS = 32;            // kept for a row; a longer one is searched again
+constexpr uint32_t BATCH_ROWS = 1024; // for each multiprocessor, which they just fill
 
 // Up to 32 consecutive candidates, from x on; y has a bit for each hit.
 using Chunk = uint2;
@@ -98,7 +98,7 @@ __device__ Chunk *chunks_of(const Batch &batch, uint32_t row) {
 }
 
 // Leaves each row's length where its end will stand. The batch's start is added to its first.
-__global__ void __launch_bounds__(THREADS)
+__global__ void __launch_bounds__(THREADS, BATCH_ROWS / THREADS)
     count_rows(const __grid_constant__ Search search, Batch batch) {
     const uint32_t local = global_thread(), row = batch.first_row + local;
     if (local >= batch.rows)
@@ -206,8 +206,8 @@ __global__ void __launch_bounds__(THREADS)
 
 Status list_batches(Device *device, NeighborLists *lists, const Search &search, Report *report) {
     const cudaStream_t stream = stream_of(device);
-    const uint32_t batches = blocks_for(search.rows, BATCH_ROWS);
-    const uint32_t most = blocks_for(blocks_for(search.rows, batches), THREADS) * THREADS;
+    const uint32_t most =
+        std::min(BATCH_ROWS * device->multiprocessors, blocks_for(search.rows, WARP) * WARP);
     size_t scan_bytes = 0;
     TRY_CUDA(cub::DeviceScan::InclusiveSum(nullptr, scan_bytes, search.offsets, search.offsets,
                                            most, stream),

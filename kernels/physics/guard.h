@@ -33,44 +33,66 @@ typedef struct {
     real excess; // m/s by which the particle closes too fast
     uint32_t wall_particle;
     bool is_flat; // all the discs under the particle face the same way
+    Real3 last_normal;
+    real speed_per_gap;
 } Breach;
 
-// Without branches, so that the loads for several neighbours are under way at once.
-PAIR Breach worst_breach(const View *view, Class kind, uint32_t i, Real3 velocity) {
+// From a wall particle to `own`, over h.
+PAIR Real3 offset_from_wall(const View *view, Point own, uint32_t j) {
+    const Point other = view->of[CLASS_WALL].point[j];
+    return real3((real)(signed_fixed)(own.x - other.x) * view->unit.x,
+                 (real)(signed_fixed)(own.y - other.y) * view->unit.y,
+                 (real)(signed_fixed)(own.z - other.z) * view->unit.z);
+}
+
+PAIR void try_disc(const View *view, Class kind, Point own, Real3 velocity, uint32_t j,
+                   Breach *worst) {
     const Arrays *wall = &view->of[CLASS_WALL];
+    const real spacing = view->spacing / view->h;
+    const Real3 d = offset_from_wall(view, own, j),
+                closing = real3_step(xyz(wall->velocity[j]), -1, velocity);
+    const Quad normal = wall->normal[j];
+    const real above = real3_dot(d, xyz(normal)), gap = above - normal.w;
+    if (normal.w >= spacing || gap < R(-0.6) * spacing ||
+        real3_dot(d, d) - above * above >= R(GUARD_RADIUS * GUARD_RADIUS) * spacing * spacing)
+        return;
+    const Real3 last = worst->last_normal;
+    if (real3_dot(last, last) > 0 &&
+        (last.x != normal.x || last.y != normal.y || last.z != normal.z))
+        worst->is_flat = false;
+    worst->last_normal = xyz(normal);
+
+    // A particle inside the clearance keeps its gap. One that is almost in the wall, as it can get
+    // where the discs curve, is eased out.
+    const real eased = real_min(real_max(R(0.05) * spacing - gap, 0), R(0.002) * spacing);
+    const real allowed = real_max(gap - guard_clearance(view, kind), 0) - eased;
+    const real excess = real3_dot(closing, xyz(normal)) - allowed * worst->speed_per_gap;
+    if (excess > worst->excess) {
+        worst->excess = excess;
+        worst->wall_particle = j;
+    }
+}
+
+// One thread does this alone, so it first picks out the few near wall particles, without branches.
+PAIR Breach worst_breach(const View *view, Class kind, uint32_t i, Real3 velocity) {
+    enum { BATCH = 8 };
     const Row row = row_of(view, kind, i);
     const Point own = view->of[kind].point[i];
-    const real spacing = view->spacing / view->h, clearance = guard_clearance(view, kind);
-    const real speed_per_gap = view->h / (real)view->clock->dt_next;
-    Breach worst = {0, 0, true};
-    Real3 facing = {0, 0, 0};
-    UNROLL_BY_4
-    for (uint32_t k = row.edge[SEGMENT_WALL]; k < row.edge[SEGMENT_WALL + 1]; k++) {
-        const uint32_t j = row.index[k];
-        const Point other = wall->point[j];
-        const Quad normal = wall->normal[j];
-        const Real3 closing = real3_step(xyz(wall->velocity[j]), -1, velocity);
-        const Real3 d = real3((real)(signed_fixed)(own.x - other.x) * view->unit.x,
-                              (real)(signed_fixed)(own.y - other.y) * view->unit.y,
-                              (real)(signed_fixed)(own.z - other.z) * view->unit.z);
-        const real above = real3_dot(d, xyz(normal)), gap = above - normal.w;
-        const real squared = real3_dot(d, d);
-        const bool over_disc =
-            (normal.w < spacing) & (gap >= R(-0.6) * spacing) & (squared < R(SUPPORT * SUPPORT)) &
-            (squared - above * above < R(GUARD_RADIUS * GUARD_RADIUS) * spacing * spacing);
-        // A particle inside the clearance keeps its gap. One that is almost in the wall, as it can
-        // get where the discs curve, is eased out.
-        const real eased = real_min(real_max(R(0.05) * spacing - gap, 0), R(0.002) * spacing);
-        const real allowed = (real_max(gap - clearance, 0) - eased) * speed_per_gap;
-        const real excess = real3_dot(closing, xyz(normal)) - allowed;
-        const bool is_worse = over_disc & (excess > worst.excess);
-        worst.excess = is_worse ? excess : worst.excess;
-        worst.wall_particle = is_worse ? j : worst.wall_particle;
-        const bool turns =
-            (real3_dot(facing, facing) > 0) &
-            ((facing.x != normal.x) | (facing.y != normal.y) | (facing.z != normal.z));
-        worst.is_flat &= !(over_disc & turns);
-        facing = over_disc ? xyz(normal) : facing;
+    const real reach = R(GUARD_REACH) * view->spacing / view->h;
+    const uint32_t end = row.edge[SEGMENT_WALL + 1];
+    Breach worst = {0, 0, true, {0, 0, 0}, view->h / (real)view->clock->dt_next};
+    for (uint32_t first = row.edge[SEGMENT_WALL]; first < end; first += 32) {
+        uint32_t near = 0;
+        for (uint32_t n = 0; n < 32 && first + n < end; n += BATCH) {
+            UNROLL
+            for (uint32_t b = 0; b < BATCH; b++) {
+                const uint32_t k = first + n + b;
+                const Real3 d = offset_from_wall(view, own, row.index[k < end ? k : first]);
+                near |= (uint32_t)((real3_dot(d, d) < reach * reach) & (k < end)) << (n + b);
+            }
+        }
+        for (; near; near &= near - 1)
+            try_disc(view, kind, own, velocity, row.index[first + lowest_bit(near)], &worst);
     }
     return worst;
 }

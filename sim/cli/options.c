@@ -23,7 +23,8 @@ const char *options_help(void) {
            "  --set SECTION.KEY=VALUE   change a key of the scene; may be repeated\n"
            "  --steps N                 stop after N steps; for verify, the step to check\n"
            "  --device auto|cpu|gpu     auto takes a GPU where there is one\n"
-           "  --kernel auto|block|team  on a GPU, a block or a few lanes for each particle\n"
+           "  --kernel auto|block|team|wide\n"
+           "                            on a GPU: a block, 4 lanes or 16 for each particle\n"
            "  --threads N               CPU threads (default: all)\n"
            "  --isa generic|avx2|avx512 the widest CPU instructions to use (default: the best)\n"
            "  --json                    print the result as JSON on standard output\n"
@@ -98,7 +99,7 @@ static const struct {
 
 static Status apply(Options *options, Option option, const char *value, Report *report) {
     static const char *const devices[] = {"auto", "cpu", "gpu"};
-    static const char *const kernels[] = {"auto", "team", "block"};
+    static const char *const kernels[] = {"auto", "team", "block", "wide"};
     const char *const sets[] = {isa_name(ISA_GENERIC), isa_name(ISA_AVX2), isa_name(ISA_AVX512)};
     const char *name = OPTIONS[option].name;
     int choice = 0;

@@ -19,7 +19,10 @@ static Layout layout_for(const Setup *setup, const Device *device) {
     const double row = particles_within(model, SUPPORT * model->h);
     const double rows = (double)setup->particles.of[CLASS_FLUID].count +
                         (double)setup->particles.of[CLASS_SOLID].count;
-    return rows / device->multiprocessors < row / 8 ? LAYOUT_BLOCK : LAYOUT_TEAM;
+    const double share = rows / device->multiprocessors;
+    if (share < row / 16)
+        return LAYOUT_BLOCK;
+    return share < 128 ? LAYOUT_WIDE_TEAM : LAYOUT_TEAM;
 }
 
 Status simulation_open(Simulation *simulation, const Scene *scene, Machine machine,
@@ -29,7 +32,7 @@ Status simulation_open(Simulation *simulation, const Scene *scene, Machine machi
     Device *device = &simulation->device;
     TRY(setup_from_scene(setup, scene, report));
     TRY(machine_open(device, machine, report));
-    const Layout layout = machine.layout == LAYOUT_AUTO && device->is_gpu
+    const Layout layout = device->is_gpu && machine.layout == LAYOUT_AUTO
                               ? layout_for(setup, device)
                               : machine.layout;
     return engine_open(&simulation->engine, device, &setup->model, &setup->particles, layout,

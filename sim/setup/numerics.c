@@ -9,7 +9,7 @@
 #define QUADRATIC_VISCOSITY 0.5
 #define SHIFTING 20
 #define GRADIENT_CORRECTION 0.8
-#define WIDEST_GAP 0.05
+#define WIDEST_GAP 0.2
 #define VISCOUS_STEP 0.2 // over h^2 / nu
 
 enum { MOTION_SAMPLES = 4096 };

@@ -61,7 +61,7 @@ static Remedy remedy_of(const Check *check, const Neighbor *wall, Vec3 velocity)
     const SolverModel *model = check->model;
     const Disc disc = disc_of(check, wall);
     const double margin = fmin(fmin(disc.margin, disc.gap - DEEPEST_GAP),
-                               (SUPPORT * model->h - wall->distance) / model->spacing);
+                               GUARD_REACH - wall->distance / model->spacing);
     const double eased = fmin(fmax(EASED_GAP - disc.gap, 0), MOST_EASING);
     const double allowed =
         (fmax(disc.gap - disc.clearance, 0) - eased) * model->spacing / check->clock->dt_next;

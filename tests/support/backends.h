@@ -27,6 +27,7 @@ Backend backend_of(void **state);
     CPU_CASE(test, "avx512, " precision, ISA_AVX512, precise)
 #define GPU_CASES(test, precision, precise) \
     GPU_CASE(test, "GPU team, " precision, LAYOUT_TEAM, precise), \
+    GPU_CASE(test, "GPU wide team, " precision, LAYOUT_WIDE_TEAM, precise), \
     GPU_CASE(test, "GPU block, " precision, LAYOUT_BLOCK, precise)
 // clang-format on
 
