@@ -144,6 +144,8 @@ SHARED double formula_binary(int step, double a, double b) {
 
 // The compiler has checked that the stack neither overflows nor runs dry.
 SHARED double formula_evaluate(const Formula *formula, Vec3 at, double time) {
+    if (formula->length == 0)
+        return 0;
     double stack[FORMULA_MAX_STACK] = {0};
     int top = 0, constant = 0;
     for (uint32_t i = 0; i < formula->length; i++) {

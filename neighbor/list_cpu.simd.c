@@ -1,4 +1,6 @@
-// Neighbour lists on the host, compiled for each instruction set: count, scan, fill.
+// Neighbour lists on the host, compiled for each instruction set. A thread drafts a few rows in
+// memory of its own, and copies them into place once the rows before them are counted.
+#include "base/memory.h"
 #include "neighbor/search.h"
 
 #include <string.h>
@@ -14,7 +16,7 @@ enum { LANES = 4 };
 #include <immintrin.h>
 #endif
 
-enum { ROWS_PER_TASK = 256 };
+enum { ROWS_PER_TASK = 256, PAGE_ENTRIES = 1024 };
 
 typedef uint32_t Words __attribute__((vector_size(LANES * 4)));
 typedef int32_t Integers __attribute__((vector_size(LANES * 4)));
@@ -39,41 +41,63 @@ HOT uint32_t lane_bits(Integers holds) {
 #endif
 }
 
-// Stores first + k for each bit k of `hits`, and nothing more: the next row is another thread's.
+// Stores first + k for each bit k of `hits`, and may overwrite the rest of a vector after them.
 HOT void store_hits(uint32_t *to, uint32_t first, uint32_t hits) {
 #if defined(__AVX512F__)
     const Words lane = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    _mm512_mask_storeu_epi32(to, (__mmask16)((1U << __builtin_popcount(hits)) - 1),
-                             _mm512_maskz_compress_epi32((__mmask16)hits, (__m512i)(lane + first)));
+    _mm512_storeu_si512(to, _mm512_maskz_compress_epi32((__mmask16)hits, (__m512i)(lane + first)));
 #elif defined(__AVX2__)
     const uint64_t bytes = _pdep_u64(hits, 0x0101010101010101) * 0xff;
     const __m128i packed = _mm_cvtsi64_si128((int64_t)_pext_u64(0x0706050403020100, bytes));
-    const Integers lane = {0, 1, 2, 3, 4, 5, 6, 7};
-    _mm256_maskstore_epi32((int *)to, (__m256i)(lane < __builtin_popcount(hits)),
-                           (__m256i)((Words)_mm256_cvtepu8_epi32(packed) + first));
+    const Words words = (Words)_mm256_cvtepu8_epi32(packed) + first;
+    memcpy(to, &words, sizeof words);
 #else
-    for (; hits; hits &= hits - 1)
-        *to++ = first + (uint32_t)__builtin_ctz(hits);
+    for (uint32_t k = 0; k < LANES; k++) {
+        *to = first + k;
+        to += hits >> k & 1;
+    }
 #endif
 }
 
-// Counts one segment of a row, and writes it too if `to` is given.
-HOT uint32_t sweep(const Search *search, const SearchSet *rows, uint32_t i, Sweep segment,
-                   uint32_t *to) {
+typedef struct {
+    uint32_t *entries;
+    size_t count, capacity;
+    Report report;
+    bool failed;
+} Draft;
+
+static bool draft_grow(Draft *draft, size_t needed) {
+    uint32_t *entries = reallocate(draft->entries, 2 * needed, sizeof *entries, &draft->report);
+    if (!entries) {
+        draft->failed = true;
+        return false;
+    }
+    draft->entries = entries;
+    draft->capacity = 2 * needed;
+    return true;
+}
+
+// Appends one segment of a row.
+HOT void sweep(const Search *search, const SearchSet *rows, uint32_t i, Sweep segment,
+               Draft *draft) {
     const SearchSet *set = &search->set[segment.set];
     const uint32_t *spots = set->spots;
     const size_t stride = (size_t)set->count + VECTOR_SPARE;
     const uint32_t self = set == rows ? i : UINT32_MAX - LANES, group = rows->group[i];
+    const float unit[3] = {set->grid.axis[0].unit, set->grid.axis[1].unit, set->grid.axis[2].unit};
     GridWalk walk = grid_walk(&set->grid, rows->position[i], search->radius);
-    uint32_t found = 0;
-    for (Span span; grid_next(&set->grid, set->starts, &walk, &span);)
+    for (Span span; grid_next(&set->grid, set->starts, &walk, &span);) {
+        const size_t needed = draft->count + (span.end - span.begin) + LANES;
+        if (needed > draft->capacity && !draft_grow(draft, needed))
+            return;
+        uint32_t *const entries = draft->entries;
+        size_t count = draft->count;
         for (uint32_t j = span.begin; j < span.end; j += LANES) {
             Floats squared = {0};
             UNROLL
             for (size_t a = 0; a < 3; a++) {
                 const Words apart = load_words(spots + a * stride + j) - (uint32_t)walk.at[a];
-                const Floats metres =
-                    __builtin_convertvector((Integers)apart, Floats) * set->grid.axis[a].unit;
+                const Floats metres = __builtin_convertvector((Integers)apart, Floats) * unit[a];
                 squared += metres * metres;
             }
             uint32_t hits = lane_bits(squared <= walk.reach_squared);
@@ -84,59 +108,81 @@ HOT uint32_t sweep(const Search *search, const SearchSet *rows, uint32_t i, Swee
             const uint32_t left = span.end - j;
             hits &= (1U << (left < LANES ? left : LANES)) - 1;
             hits &= ~(1U << (self - j < LANES ? self - j : LANES));
-            if (to)
-                store_hits(to + found, j, hits);
-            found += (uint32_t)__builtin_popcount(hits);
+            store_hits(entries + count, j, hits);
+            count += (size_t)__builtin_popcount(hits);
         }
-    return found;
+        draft->count = count;
+    }
 }
 
-static uint32_t count_row(const Search *search, const SearchSet *rows, uint32_t i) {
-    uint32_t *splits = search->splits + (size_t)(rows->first_row + i) * (SEGMENTS - 1);
-    uint32_t length = 0;
-    for (int k = 0; k < SEGMENTS; k++) {
-        if (k > 0)
-            splits[k - 1] = length;
-        if (rows->segment[k].match != MATCH_NONE && rows->group[i] != GROUP_ABSENT)
-            length += sweep(search, rows, i, rows->segment[k], NULL);
+// Leaves each row's end within the draft as its offset.
+static void draft_rows(const Search *search, const SearchSet *rows, Span task, Draft *draft) {
+    for (uint32_t i = task.begin; i < task.end; i++) {
+        const size_t row = rows->first_row + i, begin = draft->count;
+        for (size_t k = 0; k < SEGMENTS; k++) {
+            if (k > 0)
+                search->splits[row * (SEGMENTS - 1) + k - 1] = (uint32_t)(draft->count - begin);
+            if (rows->segment[k].match != MATCH_NONE && rows->group[i] != GROUP_ABSENT)
+                sweep(search, rows, i, rows->segment[k], draft);
+        }
+        search->offsets[row + 1] = draft->count;
     }
-    return length;
 }
 
-static void fill_row(const Search *search, const SearchSet *rows, uint32_t i) {
-    const size_t row = rows->first_row + i;
-    const uint32_t *splits = search->splits + row * (SEGMENTS - 1);
-    const uint64_t begin = search->offsets[row];
-    for (int k = 0; k < SEGMENTS; k++) {
-        const uint64_t from = begin + (k > 0 ? splits[k - 1] : 0);
-        const uint64_t end = k + 1 < SEGMENTS ? begin + splits[k] : search->offsets[row + 1];
-        if (end > from)
-            sweep(search, rows, i, rows->segment[k], search->indices + from);
+// Empties the draft into the list.
+static void place_rows(const Search *search, const SearchSet *rows, Span task, Draft *draft,
+                       uint64_t place) {
+    for (uint32_t i = task.begin; i < task.end; i++)
+        search->offsets[rows->first_row + i + 1] += place;
+    if (draft->count > 0 && place + draft->count <= search->capacity)
+        memcpy(search->indices + place, draft->entries, draft->count * sizeof *draft->entries);
+    draft->count = 0;
+}
+
+// Counts all the entries, and stores those that there is room for.
+static Status list_once(const Search *search, int threads, uint64_t *entries, Report *report) {
+    uint64_t total = 0;
+    Status status = STATUS_OK;
+#pragma omp parallel num_threads(threads)
+    {
+        Draft draft = {0};
+        for (const SearchSet *rows = search->set; rows < search->set + search->set_count; rows++) {
+            Span task = {0, 0};
+            uint64_t place = 0;
+            // GCC's OpenMP passes the turn on only when an iteration ends, so a draft is placed in
+            // the thread's next one.
+#pragma omp for schedule(dynamic) ordered nowait
+            for (uint32_t begin = 0; begin < rows->count; begin += ROWS_PER_TASK) {
+                place_rows(search, rows, task, &draft, place);
+                const uint32_t left = rows->count - begin;
+                task = (Span){begin, begin + (left < ROWS_PER_TASK ? left : ROWS_PER_TASK)};
+                draft_rows(search, rows, task, &draft);
+#pragma omp ordered
+                {
+                    place = total;
+                    total += draft.count;
+                    if (draft.failed)
+                        status = fail(report, STATUS_RESOURCE, "%s", draft.report.message);
+                }
+            }
+            place_rows(search, rows, task, &draft, place);
+        }
+        free(draft.entries);
     }
+    *entries = total;
+    return status;
 }
 
 Status JOIN(list_on_cpu_, SPUME_ISA)(Device *device, NeighborLists *lists, Search *search,
                                      Report *report) {
-#pragma omp parallel num_threads(device->threads)
-    for (int s = 0; s < search->set_count; s++) {
-        const SearchSet *rows = &search->set[s];
-#pragma omp for schedule(dynamic, ROWS_PER_TASK) nowait
-        for (uint32_t i = 0; i < rows->count; i++)
-            search->offsets[rows->first_row + i + 1] = count_row(search, rows, i);
-    }
-
     search->offsets[0] = 0;
-    for (uint32_t row = 0; row < search->rows; row++)
-        search->offsets[row + 1] += search->offsets[row];
-    lists->entries = search->offsets[search->rows];
+    TRY(list_once(search, device->threads, &lists->entries, report));
+    if (lists->entries <= search->capacity)
+        return STATUS_OK;
     TRY(search_make_room(device, lists, search, lists->entries, report));
-
-#pragma omp parallel num_threads(device->threads)
-    for (int s = 0; s < search->set_count; s++) {
-        const SearchSet *rows = &search->set[s];
-#pragma omp for schedule(dynamic, ROWS_PER_TASK) nowait
-        for (uint32_t i = 0; i < rows->count; i++)
-            fill_row(search, rows, i);
-    }
-    return STATUS_OK;
+    // A thread that met fresh pages in its turn would keep all the others waiting.
+#pragma omp parallel for schedule(static) num_threads(device->threads)
+    for (uint64_t k = 0; k < lists->entries; k += PAGE_ENTRIES)
+        search->indices[k] = 0;
+    return list_once(search, device->threads, &lists->entries, report);
 }

@@ -28,6 +28,7 @@ static void print_json(const Bench *bench, const Simulation *simulation) {
     json_number(&json, "time", bench->time);
     json_integer(&json, "steps", (int64_t)bench->steps);
     json_integer(&json, "list_builds", (int64_t)bench->list_builds);
+    json_number(&json, "setup_seconds", simulation->setup_seconds);
     json_number(&json, "loop_seconds", bench->loop_seconds);
     json_integer(&json, "peak_bytes", (int64_t)bench->peak_bytes);
     json_number(&json, "bytes_per_particle", bytes_per_particle(bench));
@@ -53,12 +54,13 @@ static void print_json(const Bench *bench, const Simulation *simulation) {
     json_end_object(&json);
 }
 
-static void print_table(const Bench *bench) {
+static void print_table(const Bench *bench, const Simulation *simulation) {
     printf("particles   %u, and %u in walls; %u lost\n", bench->particles, bench->wall_particles,
            bench->lost);
     printf("neighbours  %.1f listed for a particle, at the end\n", bench->listed_neighbors);
     printf("steps       %llu to t = %.4g s, with %llu list builds\n",
            (unsigned long long)bench->steps, bench->time, (unsigned long long)bench->list_builds);
+    printf("set-up      %.3g s\n", simulation->setup_seconds);
     printf("time loop   %.4g s, %.4g ms a step\n", bench->loop_seconds,
            1e3 * bench->loop_seconds / fmax((double)bench->steps, 1));
     printf("memory      %.0f bytes a particle\n", bytes_per_particle(bench));
@@ -83,6 +85,6 @@ Status command_bench(const Options *options, Simulation *simulation, Report *rep
     if (options->json)
         print_json(&bench, simulation);
     else
-        print_table(&bench);
+        print_table(&bench, simulation);
     return STATUS_OK;
 }

@@ -1,5 +1,7 @@
 #include "sim/run/simulation.h"
 
+#include "base/timer.h"
+
 Status machine_open(Device *device, Machine machine, Report *report) {
     if (machine.device != DEVICE_CPU) {
         if (device_open_gpu(device, report) == STATUS_OK)
@@ -30,13 +32,18 @@ Status simulation_open(Simulation *simulation, const Scene *scene, Machine machi
     *simulation = (Simulation){.scene = scene};
     Setup *setup = &simulation->setup;
     Device *device = &simulation->device;
+    const double started = wall_seconds();
     TRY(setup_from_scene(setup, scene, report));
+    const double sampled = wall_seconds();
     TRY(machine_open(device, machine, report));
+    const double opened = wall_seconds();
     const Layout layout = device->is_gpu && machine.layout == LAYOUT_AUTO
                               ? layout_for(setup, device)
                               : machine.layout;
-    return engine_open(&simulation->engine, device, &setup->model, &setup->particles, layout,
-                       report);
+    TRY(engine_open(&simulation->engine, device, &setup->model, &setup->particles, layout, report));
+    TRY(device->ops->wait(device, report));
+    simulation->setup_seconds = (sampled - started) + (wall_seconds() - opened);
+    return STATUS_OK;
 }
 
 void simulation_close(Simulation *simulation) {

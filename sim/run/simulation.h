@@ -21,6 +21,7 @@ typedef struct {
     Setup setup;
     Device device;
     Engine engine;
+    double setup_seconds; // to sample and upload the particles, without the GPU driver's start
 } Simulation;
 
 // With DEVICE_AUTO, remarks on why it fell back to the CPU.

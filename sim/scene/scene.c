@@ -73,7 +73,8 @@ static Status add_simulation(const Reading *reading, const Section *section, Dra
                            'x' + axis, low, high);
     }
     scene->frame_interval = scene->end_time / 100;
-    scene->probe_interval = scene->end_time / 1000;
+    const bool has_probes = document_count(reading->document, SECTION_PROBE) > 0;
+    scene->probe_interval = scene->end_time / (has_probes ? 1000 : 100);
     return STATUS_OK;
 }
 

@@ -30,11 +30,12 @@ static Vec3 fluid_at(const Hydrostatics *work, size_t i) {
     return host_get_vector(&work->setup->particles, CLASS_FLUID, FIELD_POSITION, i);
 }
 
-static bool is_filled_beside(const Hydrostatics *work, Vec3 at, int axis, int side) {
+static bool is_filled_beside(const Hydrostatics *work, Vec3 at, int axis, int side,
+                             LatticeEntry *last) {
     const SolverModel *model = &work->setup->model;
     return lattice_set_has(
         &work->filled,
-        cell_at(model, vec3_with(at, axis, vec3_get(at, axis) + side * model->spacing)));
+        cell_at(model, vec3_with(at, axis, vec3_get(at, axis) + side * model->spacing)), last);
 }
 
 static Status mark_filled_cells(Hydrostatics *work, Report *report) {
@@ -60,13 +61,16 @@ static Status mark_filled_cells(Hydrostatics *work, Report *report) {
 // By the faces of fluid cells that touch nothing: those on top, against the others.
 static FreeSurface judge_surface(const Hydrostatics *work) {
     size_t tops = 0, others = 0;
-#pragma omp parallel for schedule(static) reduction(+ : tops, others)
-    for (size_t i = 0; i < work->setup->particles.of[CLASS_FLUID].count; i++)
+    LatticeEntry last[6] = {0};
+#pragma omp parallel for schedule(static) reduction(+ : tops, others) firstprivate(last)
+    for (size_t i = 0; i < work->setup->particles.of[CLASS_FLUID].count; i++) {
+        const Vec3 at = fluid_at(work, i);
         for (int face = 0; face < 2 * work->scene->dimensions; face++)
-            if (!is_filled_beside(work, fluid_at(work, i), face / 2, face % 2 ? 1 : -1)) {
+            if (!is_filled_beside(work, at, face / 2, face % 2 ? 1 : -1, &last[face])) {
                 tops += face == 2 * work->up + 1;
                 others += face != 2 * work->up + 1;
             }
+    }
     if (tops + others == 0)
         return SURFACE_NONE;
     return (double)others < LEVEL_SLOPE * (double)tops ? SURFACE_LEVEL : SURFACE_STEEP;
@@ -85,6 +89,7 @@ static Status weigh_layer(Hydrostatics *work, int body, int64_t layer, Report *r
     const bool given = work->scene->bodies[body].pressure.length > 0;
     double open_sum = 0, open_count = 0;
     size_t i = stack->end, covered = 0;
+    LatticeEntry last = {0};
     for (int round = 0; round == 0 || (round == 1 && covered > 0); round++) {
         for (i = stack->end; i > stack->begin; i--) {
             const Vec3 at = fluid_at(work, i - 1);
@@ -92,15 +97,15 @@ static Status weigh_layer(Hydrostatics *work, int body, int64_t layer, Report *r
             if (cell.index[work->up] != layer)
                 break;
             cell.index[work->up] = 0;
-            const bool known = lattice_map_find(&work->columns, cell) != NULL;
+            const size_t known = work->columns.count;
             LatticeEntry *column = NULL;
             TRY(lattice_map_take(&work->columns, cell, &column, report));
-            if (!known)
+            if (work->columns.count > known)
                 column->number = INT64_MAX;
             if (column->number == layer)
                 continue;
             if (column->number != layer + 1) {
-                const bool under_wall = is_filled_beside(work, at, work->up, 1);
+                const bool under_wall = is_filled_beside(work, at, work->up, 1, &last);
                 covered += under_wall;
                 if (under_wall && round == 0)
                     continue;

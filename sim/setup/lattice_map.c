@@ -2,25 +2,25 @@
 
 #include "base/memory.h"
 
-#include <string.h>
+enum { RUN = 8 }; // Cells in a run along x get slots in a run, and so share cache lines.
+
+static bool same_cell(const Cell *a, const Cell *b) {
+    return a->index[0] == b->index[0] && a->index[1] == b->index[1] && a->index[2] == b->index[2];
+}
 
 // Linear probing in a table that is a power of two long and at most half full.
 static LatticeEntry *slot_for(const LatticeMap *map, Cell key) {
     uint64_t hash = 0;
     for (int a = 0; a < 3; a++) {
-        hash = (hash + (uint64_t)key.index[a]) * 0x9e3779b97f4a7c15U; // 2^64 over the golden ratio
+        const uint64_t index = (uint64_t)key.index[a] / (a == 0 ? RUN : 1);
+        hash = (hash + index) * 0x9e3779b97f4a7c15U; // 2^64 over the golden ratio
         hash ^= hash >> 32;
     }
-    for (;; hash++) {
+    for (hash += (uint64_t)key.index[0] % RUN;; hash++) {
         LatticeEntry *entry = &map->entries[hash & (map->capacity - 1)];
-        if (!entry->used || memcmp(&entry->key, &key, sizeof key) == 0)
+        if (!entry->used || same_cell(&entry->key, &key))
             return entry;
     }
-}
-
-const LatticeEntry *lattice_map_find(const LatticeMap *map, Cell key) {
-    const LatticeEntry *entry = map->capacity ? slot_for(map, key) : NULL;
-    return entry && entry->used ? entry : NULL;
 }
 
 static Status grow(LatticeMap *map, Report *report) {
@@ -37,7 +37,9 @@ static Status grow(LatticeMap *map, Report *report) {
 Status lattice_map_take(LatticeMap *map, Cell key, LatticeEntry **entry, Report *report) {
     if (2 * map->count >= map->capacity)
         TRY(grow(map, report));
-    *entry = slot_for(map, key);
+    if (!map->taken || !same_cell(&map->taken->key, &key))
+        map->taken = slot_for(map, key);
+    *entry = map->taken;
     if (!(*entry)->used) {
         **entry = (LatticeEntry){.key = key, .used = true};
         map->count++;
@@ -64,8 +66,9 @@ Status lattice_set_add(LatticeMap *map, Cell cell, Report *report) {
     return STATUS_OK;
 }
 
-bool lattice_set_has(const LatticeMap *map, Cell cell) {
+bool lattice_set_has(const LatticeMap *map, Cell cell, LatticeEntry *last) {
     const int64_t bit = split_off_bit(&cell);
-    const LatticeEntry *entry = lattice_map_find(map, cell);
-    return entry && (entry->number & bit);
+    if (map->capacity > 0 && !(last->used && same_cell(&last->key, &cell)))
+        *last = *slot_for(map, cell);
+    return (last->number & bit) != 0;
 }

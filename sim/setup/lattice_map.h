@@ -19,16 +19,16 @@ typedef struct {
 typedef struct {
     LatticeEntry *entries;
     size_t capacity, count;
+    LatticeEntry *taken; // last
 } LatticeMap;
 
-// NULL if absent.
-const LatticeEntry *lattice_map_find(const LatticeMap *map, Cell key);
 // Adds a zeroed entry if absent. The pointer lasts until the next call.
 Status lattice_map_take(LatticeMap *map, Cell key, LatticeEntry **entry, Report *report);
 void lattice_map_free(LatticeMap *map);
 
 // The map as a set of cells, 32 along x to an entry.
 Status lattice_set_add(LatticeMap *map, Cell cell, Report *report);
-bool lattice_set_has(const LatticeMap *map, Cell cell);
+// `last` starts zeroed and keeps the entry found, so that a walk along x seldom hashes.
+bool lattice_set_has(const LatticeMap *map, Cell cell, LatticeEntry *last);
 
 #endif

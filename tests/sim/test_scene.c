@@ -48,7 +48,7 @@ static void defaults_follow_the_dimensions(void **state) {
     (void)state;
     Scene scene = read_scene(SPACE BOX, no_overrides);
     expect_vector(scene.gravity, 0, 0, -9.81);
-    assert_true(scene.frame_interval == 0.02 && scene.probe_interval == 0.002);
+    assert_true(scene.frame_interval == 0.02 && scene.probe_interval == 0.02);
     assert_false(is_given(scene.smoothing) || is_given(scene.cfl) || is_given(scene.time_step));
     assert_false(is_given(scene.materials[0].sound_speed) || scene.double_precision);
     assert_true(isinf(scene.bounds_min.x) && scene.bounds_max.z > 1e300);
@@ -56,7 +56,8 @@ static void defaults_follow_the_dimensions(void **state) {
     expect_vector(scene.walls[0].motion.axis, 0, 0, 1);
     scene_free(&scene);
 
-    scene = read_scene(PLANE "bounds_min = -1 -2\n", no_overrides);
+    scene = read_scene(PLANE "bounds_min = -1 -2\n[probe p]\ntype = level\nat = 0\n", no_overrides);
+    assert_true(scene.probe_interval == 0.002);
     expect_vector(scene.gravity, 0, -9.81, 0);
     assert_true(scene.bounds_min.y == -2 && isinf(scene.bounds_min.z) && isinf(scene.bounds_max.y));
     scene_free(&scene);

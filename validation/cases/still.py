@@ -86,9 +86,9 @@ def still(tank: Tank, variant: str) -> Case:
     return Case(tank.name + variant, title, [run], partial(judge, tank, density))
 
 
-def shortened(case: Case, end_time: float, spacing: float = 0.02) -> Case:
+def shortened(case: Case, end_time: float) -> Case:
     (run,) = case.runs
-    settings = {**run.settings, "simulation.end_time": end_time, "simulation.spacing": spacing}
+    settings = {**run.settings, "simulation.end_time": end_time}
     return replace(case, runs=[Run(run.scene, settings)])
 
 
@@ -96,5 +96,5 @@ FULL = [still(tank, variant) for tank in (SQUARE, SLOPE, CUBE) for variant in DE
 COARSE = [
     *(shortened(still(SQUARE, variant), 4) for variant in DENSITIES),
     shortened(still(SLOPE, ""), 6),
-    shortened(still(CUBE, ""), 2, spacing=0.05),
+    shortened(still(CUBE, ""), 1.5),
 ]
