@@ -151,7 +151,7 @@ static Status list_once(const Search *search, int threads, uint64_t *entries, Re
             uint64_t place = 0;
             // GCC's OpenMP passes the turn on only when an iteration ends, so a draft is placed in
             // the thread's next one.
-#pragma omp for schedule(dynamic) ordered nowait
+#pragma omp for schedule(dynamic) ordered
             for (uint32_t begin = 0; begin < rows->count; begin += ROWS_PER_TASK) {
                 place_rows(search, rows, task, &draft, place);
                 const uint32_t left = rows->count - begin;

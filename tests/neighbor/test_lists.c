@@ -311,12 +311,23 @@ static void sets_groups_and_absent_particles(void **state) {
     assert_equal_to_brute_force(backend, &problem);
 }
 
-// More rows than the GPU lists in one batch. On a coarse lattice no pair is near the radius.
+// One CPU thread is still at the first set's last rows when the other is free for the next set.
+static void short_rows_follow_long_ones(void **state) {
+    const Backend backend = backend_of(state);
+    Problem problem = problem_in(3, 0.8);
+    Cloud *first = scatter(&problem, 0, 768, vec3(0, 0, 0), 1);
+    first->segment[1] = (Sweep){MATCH_ANY, 2};
+    scatter(&problem, 1, 100, vec3(0, 0, 0), 3);
+    scatter(&problem, 2, 8000, vec3(0, 0, 0), 1)->segment[0].match = MATCH_NONE;
+    assert_equal_to_brute_force(backend, &problem);
+}
+
 static int by_value(const void *a, const void *b) {
     const uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
     return (first > second) - (first < second);
 }
 
+// More rows than the GPU lists in one batch. On a coarse lattice no pair is near the radius.
 static void many_rows_equal_the_cpus(void **state) {
     enum { COUNT = 330001 };
     const Machine machines[] = {backend_of(state).machine,
@@ -361,6 +372,7 @@ int main(void) {
         ON_EVERY_DEVICE(periodic_axes),
         ON_EVERY_DEVICE(two_clouds_a_kilometre_apart),
         ON_EVERY_DEVICE(sets_groups_and_absent_particles),
+        ON_EVERY_DEVICE(short_rows_follow_long_ones),
         ON_THE_GPU(many_rows_equal_the_cpus),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
