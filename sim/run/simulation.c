@@ -55,7 +55,7 @@ void simulation_close(Simulation *simulation) {
 const char *simulation_kernel_name(const Simulation *simulation) {
     if (!simulation->device.is_gpu)
         return "simd";
-    return simulation->engine.layout == LAYOUT_BLOCK ? "block" : "team";
+    return simulation->engine.layout == LAYOUT_BLOCK ? "block" : "team"; // of either width
 }
 
 static double density_ratio(const Simulation *simulation, const HostParticles *host, Class kind,
