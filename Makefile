@@ -46,7 +46,8 @@ test-paraview: $(PROGRAM)
 sanitize-gpu: $(PROGRAM) $(BUILD)/tests/kernels/test_partial_blocks
 	@tests/sanitize-gpu.sh $(BUILD)
 
-validate: $(PROGRAM)
+validate: $(PROGRAM) $(BUILD)/tests/kernels/test_materials
+	$(if $(CASE),,@tests/run.sh $(BUILD) kernels/test_materials)
 	REFERENCE=$(REFERENCE) $(PYTHON) -m validation --spume $(PROGRAM) \
 	    $(addprefix --case ,$(CASE)) $(addprefix --device ,$(DEVICE)) $(addprefix --jobs ,$(JOBS))
 

@@ -9,6 +9,7 @@
 enum {
     MOST_SPEED_SQUARED,
     MOST_ACCELERATION_SQUARED,
+    MOST_SIGNAL_SPEED, // of a solid, whose fastest vibration may outrun its sound at rest
     ANY_LOST,
     ANY_FAULT,
     BOX_OF_DRIFT,                        // from the anchors, through the next step
@@ -84,10 +85,12 @@ SHARED double extremes_root(const Extremes *extremes, int which) {
     return extremes->of[which] > 0 ? sqrt((double)extremes->of[which]) : 0;
 }
 
-SHARED double stable_step(const SolverModel *model, double speed, double acceleration) {
+SHARED double stable_step(const SolverModel *model, const Extremes *extremes, double acceleration) {
     if (model->fixed_step > 0)
         return model->fixed_step;
-    const double acoustic = (model->sound_speed + speed) / (model->cfl * model->h);
+    const double signal = fmax(model->sound_speed, (double)extremes->of[MOST_SIGNAL_SPEED]);
+    const double acoustic =
+        (signal + extremes_root(extremes, MOST_SPEED_SQUARED)) / (model->cfl * model->h);
     return 1 / fmax(acoustic + model->damping_rate, 2 * sqrt(acceleration / model->h));
 }
 
@@ -104,8 +107,8 @@ SHARED void clock_tick(Clock *clock, const SolverModel *model, Extremes extremes
     clock->dt = clock->dt_next;
     // A step that jumps up and down would pump sound into the particles.
     clock->dt_next =
-        fmin(1.01 * clock->dt, stable_step(model, extremes_root(&extremes, MOST_SPEED_SQUARED),
-                                           extremes_root(&extremes, MOST_ACCELERATION_SQUARED)));
+        fmin(1.01 * clock->dt,
+             stable_step(model, &extremes, extremes_root(&extremes, MOST_ACCELERATION_SQUARED)));
 
     if (clock->step >= clock->pause_step || clock->time + clock->dt >= clock->pause_time)
         clock->halt |= HALT_PAUSED;

@@ -14,6 +14,12 @@ uint32_t pass_rows(const State *state, Pass pass) {
     const bool refines = pass == PASS_REFINED_STRAIN || pass == PASS_REFINED_STRESS;
     if (kind == CLASS_FLUID && refines != ((state->model.features & WITH_REFINED_FLUID) != 0))
         return 0;
+    if (pass == PASS_SOLID_CONTACT && !(state->model.features & WITH_CONTACT))
+        return 0;
+    // Solids take no pressure from walls, so for them this pass only moves the walls.
+    if (pass == PASS_WALL_PRESSURE && state->of[CLASS_FLUID].count == 0 &&
+        state_has_still_walls(state))
+        return 0;
     return state->present[kind];
 }
 

@@ -9,15 +9,17 @@
 
 BEGIN_C
 
-// A row's segments. A wall's row has only the second, which holds fluid.
-enum { SEGMENT_OWN, SEGMENT_OTHER, SEGMENT_WALL };
+// A row's segments. A wall's row holds fluid in the second, and solids in the third if soil's load
+// on it is asked for.
+enum { SEGMENT_OWN, SEGMENT_OTHER, SEGMENT_WALL, SEGMENT_SOIL = SEGMENT_WALL };
 
 // A pair pass sums over each row of one class, and then finishes the particle from its sums.
 // X(NAME, prefix of its functions in physics/, class, sums, whether it reports extremes)
 #define PASSES(X)                                                                                  \
     X(FLUID_STRAIN, fluid_strain, CLASS_FLUID, 5, false)                                           \
     X(REFINED_STRAIN, refined_strain, CLASS_FLUID, 13, false)                                      \
-    X(SOLID_STRAIN, solid_strain, CLASS_SOLID, 21, false)                                          \
+    X(SOLID_STRAIN, solid_strain, CLASS_SOLID, 23, false)                                          \
+    X(SOLID_CONTACT, solid_contact, CLASS_SOLID, 9, false)                                         \
     X(WALL_PRESSURE, wall_pressure, CLASS_WALL, 2, true)                                           \
     X(FLUID_STRESS, fluid_stress, CLASS_FLUID, 4, true)                                            \
     X(REFINED_STRESS, refined_stress, CLASS_FLUID, 12, true)                                       \
@@ -32,7 +34,7 @@ typedef enum {
     STEP_PASSES = PASS_WALL_LOAD, // those before it make a step, in order
 } Pass;
 
-enum { MOST_SUMS = 21 };
+enum { MOST_SUMS = 23 };
 
 typedef struct {
     const char *name;
@@ -73,6 +75,10 @@ typedef struct {
 
 // The rows that a pass covers. A fluid takes either the plain or the refined passes.
 uint32_t pass_rows(const State *state, Pass pass);
+
+SHARED bool walls_list_soil(const SolverModel *model) {
+    return (model->features & WITH_SOIL) && (model->features & WITH_LOADS);
+}
 
 // Once any wall moves, the wall pass reports the extremes of them all.
 SHARED bool state_has_still_walls(const State *state) {

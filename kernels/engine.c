@@ -78,8 +78,7 @@ Status engine_open(Engine *engine, Device *device, const SolverModel *model,
     State *state = &engine->state;
     const Extremes extremes = first_extremes(model, particles);
     engine->clock = (Clock){
-        .dt_next = stable_step(model, extremes_root(&extremes, MOST_SPEED_SQUARED),
-                               vec3_length(model->gravity)),
+        .dt_next = stable_step(model, &extremes, vec3_length(model->gravity)),
         .extremes = extremes,
         .halt = HALT_STALE,
     };

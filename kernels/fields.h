@@ -24,6 +24,9 @@ typedef enum {
     WITH_NO_SLIP = 1 << 1,
     WITH_LOADS = 1 << 2,
     WITH_REFINED_FLUID = 1 << 3,
+    WITH_HISTORY = 1 << 4, // a solid that yields or breaks
+    WITH_CONTACT = 1 << 5, // solids that are not all welded together
+    WITH_SOIL = 1 << 6,
 } Feature;
 
 // A CARRIED field passes from one step to the next, so it is reordered by a sort. A DERIVED one is
@@ -39,9 +42,9 @@ typedef enum { CARRIED, DERIVED } Lifetime;
     X(GROUP,        group,        uint32_t, 1, OF_ALL,   ALWAYS, CARRIED) /* continuum; absent once lost */ \
     X(POSITION,     position,     Vec3,     1, OF_ALL,   ALWAYS, CARRIED) /* never wrapped into a period */ \
     X(ANCHOR,       anchor,       Vec3,     1, OF_ALL,   ALWAYS, CARRIED) /* where the lists took it to be */ \
-    X(VELOCITY,     velocity,     Quad,     1, OF_ALL,   ALWAYS, CARRIED) /* half a step ahead; w: a fluid's surface flag, a wall's volume fraction */ \
-    X(MIDWAY,       midway,       Point,    1, OF_ALL,   ALWAYS, CARRIED) /* half a step ahead; w: a fluid's pressure */ \
-    X(POINT,        point,        Point,    1, OF_ALL,   ALWAYS, DERIVED) /* w: the pressure that acts, or a solid's contact modulus */ \
+    X(VELOCITY,     velocity,     Quad,     1, OF_ALL,   ALWAYS, CARRIED) /* half a step ahead; w: a fluid's surface flag, a solid's 1 - wholeness or -1 if clamped, a wall's volume fraction */ \
+    X(MIDWAY,       midway,       Point,    1, OF_ALL,   ALWAYS, CARRIED) /* half a step ahead; w: a body's pressure */ \
+    X(POINT,        point,        Point,    1, OF_ALL,   ALWAYS, DERIVED) /* w: the pressure that acts, or a solid's wholeness */ \
     X(ACCELERATION, acceleration, Quad,     1, OF_BODY,  ALWAYS, DERIVED) \
     X(CONTACT,      contact,      Quad,     1, OF_BODY,  WITH_LOADS, DERIVED) /* the guard's force on it; w: the wall */ \
     X(PRESSURE,     pressure,     real,     1, OF_FLUID, ALWAYS, CARRIED) \
@@ -49,15 +52,19 @@ typedef enum { CARRIED, DERIVED } Lifetime;
     X(CORRECTION,   correction,   Quad,     2, OF_FLUID, WITH_REFINED_FLUID, DERIVED) /* Pa: xx yy zz xy, yz xz */ \
     X(VISCOUS,      viscous,      Quad,     1, OF_FLUID, ALWAYS, DERIVED) /* acceleration; w: the stirring, m/s */ \
     X(STRESS,       stress,       real,     6, OF_SOLID, ALWAYS, CARRIED) /* xx yy zz xy yz xz */ \
-    X(VOLUME,       volume,       real,     1, OF_SOLID, ALWAYS, CARRIED) /* over the volume at rest */ \
+    X(VOLUME,       volume,       real,     1, OF_SOLID, ALWAYS, CARRIED) /* over the volume at rest, without cracks */ \
     X(ENERGY,       energy,       real,     1, OF_SOLID, ALWAYS, CARRIED) /* J per cubic metre at rest */ \
-    X(HOURGLASS,    hourglass,    Quad,     1, OF_SOLID, ALWAYS, CARRIED) /* Pa */ \
+    X(HOURGLASS,    hourglass,    Quad,     1, OF_SOLID, ALWAYS, CARRIED) /* Pa; w: the speed of its fastest signal */ \
+    X(HISTORY,      history,      Quad,     1, OF_SOLID, WITH_HISTORY, CARRIED) /* plastic strain, damage, temperature, gap */ \
+    X(TOUCH,        touch,        Quad,     1, OF_SOLID, WITH_CONTACT, CARRIED) /* see physics/contact.h: shear, pressure */ \
+    X(EASY_FILL,    easy_fill,    real,     1, OF_SOLID, WITH_CONTACT, CARRIED) /* what other bodies may fill freely */ \
+    X(ORIGIN,       origin,       Point,    1, OF_SOLID, ALWAYS, CARRIED) /* where it began */ \
     X(TRACTION,     traction,     Quad,     3, OF_SOLID, ALWAYS, DERIVED) /* see physics/solid.h */ \
     X(NORMAL,       normal,       Quad,     1, OF_WALL,  ALWAYS, CARRIED) /* w: depth below the surface, over h */ \
     X(BELT,         belt,         Quad,     1, OF_WALL,  WITH_NO_SLIP, CARRIED) /* the surface's velocity; w: 1 for no slip */ \
     X(DRAWN,        drawn,        Vec3,     1, OF_WALL,  WITH_MOVING_WALLS, CARRIED) \
     X(DRAWN_NORMAL, drawn_normal, Quad,     1, OF_WALL,  WITH_MOVING_WALLS, CARRIED) \
-    X(LOAD,         load,         Quad,     1, OF_WALL,  WITH_LOADS, DERIVED) /* the fluid's force on it */
+    X(LOAD,         load,         Quad,     1, OF_WALL,  WITH_LOADS, DERIVED) /* the fluid's or soil's force on it */
 // clang-format on
 
 typedef enum {

@@ -4,9 +4,10 @@
 
 #include "base/motion.h"
 #include "kernels/fields.h"
+#include "kernels/materials/traits.h"
 #include "neighbor/grid.h"
 
-// The method's fixed coefficients. docs/method.md gives their equations.
+// The method's fixed coefficients. docs/method.md and docs/solids.md give their equations.
 #define SUPPORT 2.0              // the kernel's radius, over h
 #define DENSITY_DIFFUSION 0.1    // delta
 #define ACOUSTIC_DAMPING 0.3     // bulk viscosity, over density * c * h
@@ -19,9 +20,20 @@
 #define VOLUME_RELAXATION 0.5    // its rate, over the stirring / h
 #define VOLUME_SLACK 0.01        // the drift in density that a fluid with a surface is left with
 #define HOURGLASS_STIFFNESS 2.0  // over the shear modulus
-#define HOURGLASS_VISCOSITY 0.01 // over density * c * h
-#define CONTACT_STIFFNESS 0.5    // over density * c^2
-#define FLUID_CLEARANCE 0.25     // spacings that the guard keeps between a particle and a wall
+#define HOURGLASS_VISCOSITY 0.05 // over density * c * h
+#define HOURGLASS_STRENGTH 0.1   // over the von Mises stress that the material can bear
+#define SHOCK_LINEAR 0.4         // bulk viscosity, over density * c * h
+#define SHOCK_QUADRATIC 1.0      // likewise, over density * h^2 * the rate of compression
+#define SMOOTH_FIT 16.0        // a fit's bound up to which cfl alone sets the step; 9 on a lattice
+#define THINNEST_MOMENT 0.01   // over the sum of the weights
+#define BOND_RIM 4.0           // a bond fades where 1 - q/2 falls below the inverse of this
+#define SOIL_MIXING 0.1        // the plastic strain at which a particle's neighbours are mixed
+#define METAL_MIXING 4.0       // likewise, for every other solid
+#define SOIL_DIFFUSION 30.0    // of pressure, over h^2 * the strain rate
+#define CONTACT_STIFFNESS 0.5  // over density * c^2 / spacing
+#define FRICTION_STIFFNESS 0.5 // over the contact's
+#define CONTACT_CORE 0.5       // spacings within which any two bodies' particles repel
+#define FLUID_CLEARANCE 0.25   // spacings that the guard keeps between a particle and a wall
 #define SOLID_CLEARANCE 0.5
 #define GUARD_RADIUS 0.75 // spacings: the disc of surface that a wall particle guards
 #define GUARD_REACH 1.7   // spacings from a wall particle within which it guards
@@ -36,6 +48,7 @@ typedef struct {
     uint32_t group;
     double density, sound_speed;
     double bulk_modulus;
+    double widest_gap; // the largest loss of density that it remembers
     // fluid
     double viscosity; // Pa s
     // A pair's artificial viscosity goes with linear + quadratic * its parting speed, if positive.
@@ -44,10 +57,18 @@ typedef struct {
     double fine_viscosity; // m/s: for motion at the scale of the spacing alone
     double shifting, gradient_correction;
     double background_pressure;
-    double widest_gap; // the largest loss of density that it remembers
-    bool ventilates;   // it holds no tension near a free surface
+    bool ventilates; // it holds no tension near a free surface
     // solid
+    int law; // its model's row in materials/table.h
+    unsigned traits;
+    double constants[MOST_CONSTANTS]; // the model's own keys
     double shear_modulus, damping;
+    double compliance; // 1 / (density * sound_speed^2)
+    bool mie_gruneisen;
+    double hugoniot_slope, gruneisen;
+    double spall_strength;          // 0 for none
+    double friction, wall_friction; // against other bodies, and free-slip walls
+    double per_seating;             // 1/Pa, if granular: see physics/seating.h
     // wall
     bool no_slip;
     Vec3 surface_velocity;
@@ -68,6 +89,9 @@ typedef struct {
     bool confined; // no fluid has a free surface
     // The kernel, and its gradient of a unit slope, summed over the first lattice. Both are near 1.
     double lattice_fill, lattice_slope;
+    double lattice_moment; // the second again, which a solid's gradient is not scaled by
+    // The share of a kernel that a flat body fills from one spacing away, and its slope, 1/m.
+    double touching_fill, touching_slope;
 
     double cfl, sound_speed; // the fastest material's
     double damping_rate;     // 1/s: what viscosity and damping add to the inverse of the step

@@ -4,6 +4,8 @@
 
 #include "base/vector.h"
 
+#include <float.h>
+
 // A Point's coordinates are fractions of a range, and wrap. The difference of two is then exact,
 // however far from the origin they lie, and across a periodic seam too.
 #if SPUME_DOUBLE
@@ -12,12 +14,16 @@ typedef double real;
 typedef uint64_t fixed;
 typedef int64_t signed_fixed;
 #define FIXED_RANGE 18446744073709551616.0
+#define REAL_EPSILON DBL_EPSILON
+#define REAL(function) function // of math.h
 #else
 #define PRECISION mixed
 typedef float real;
 typedef uint32_t fixed;
 typedef int32_t signed_fixed;
 #define FIXED_RANGE 4294967296.0
+#define REAL_EPSILON FLT_EPSILON
+#define REAL(function) function##f
 #endif
 
 #define R(constant) ((real)(constant))
@@ -47,13 +53,17 @@ HOT fixed fixed_of(double ranges) {
 #endif
 }
 
-// These two pass on a NaN in `a`.
+// These pass on a NaN in `a`.
 HOT real real_max(real a, real b) {
     return a < b ? b : a;
 }
 
 HOT real real_min(real a, real b) {
     return a > b ? b : a;
+}
+
+HOT real real_clamp(real a, real low, real high) {
+    return real_min(real_max(a, low), high);
 }
 
 HOT Real3 real3(real x, real y, real z) {
@@ -93,6 +103,12 @@ HOT Real3 real3_step(Real3 a, real factor, Real3 b) {
 
 HOT real real3_dot(Real3 a, Real3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+// Shortened, if need be, to the length `most`.
+HOT Real3 real3_within(Real3 v, real most) {
+    const real length = REAL(sqrt)(real3_dot(v, v));
+    return length > most ? real3_scale(v, most / length) : v;
 }
 
 #define EACH_ENTRY(a, b) UNROLL for (int a = 0; a < 3; a++) UNROLL for (int b = 0; b < 3; b++)
@@ -162,6 +178,10 @@ HOT Tensor tensor_rotate(Tensor t, Tensor turn) {
 
 HOT real tensor_trace(Tensor t) {
     return t.at[0][0] + t.at[1][1] + t.at[2][2];
+}
+
+HOT Tensor tensor_deviator(Tensor t) {
+    return tensor_step(t, -tensor_trace(t) / 3, tensor_identity());
 }
 
 HOT real tensor_contract(Tensor t, Tensor u) {

@@ -127,6 +127,8 @@ static RowSet rows_of(const State *state, Class kind) {
                    .group = state->of[kind].field[FIELD_GROUP]};
     if (kind == CLASS_WALL) {
         rows.segment[SEGMENT_OTHER] = (Sweep){MATCH_ANY, CLASS_FLUID};
+        if (walls_list_soil(&state->model))
+            rows.segment[SEGMENT_SOIL] = (Sweep){MATCH_ANY, CLASS_SOLID};
         return rows;
     }
     const bool many = state->model.many_groups[kind];

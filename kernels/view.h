@@ -24,6 +24,7 @@ typedef struct {
     unsigned features;
     bool viscous, confined, many_fluids;
     real h, spacing, lattice_fill;
+    real per_lattice_moment, touching_fill, touching_slope;
     real per_mean_square; // 1 / the mean of q^2 in a viscous sum
     real volume;          // of a particle at rest
     real peak;            // volume * W(0)
@@ -61,6 +62,9 @@ static inline View view_of(const State *state) {
     view.viscous = model->viscous;
     view.confined = model->confined;
     view.lattice_fill = (real)model->lattice_fill;
+    view.per_lattice_moment = (real)(1 / model->lattice_moment);
+    view.touching_fill = (real)model->touching_fill;
+    view.touching_slope = (real)model->touching_slope;
     view.many_fluids = model->many_groups[CLASS_FLUID];
     view.h = (real)model->h;
     view.spacing = (real)model->spacing;

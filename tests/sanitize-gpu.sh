@@ -45,6 +45,8 @@ check_all() {
     for kernel in block team; do
         check_scene "$1" $kernel dam_break_3d 0.06
         check_scene "$1" $kernel rubber_rings 0.002
+        check_scene "$1" $kernel perforation 0.002
+        check_scene "$1" $kernel landslide 0.8
     done
 }
 

@@ -93,5 +93,5 @@ class Case:
     # Takes the runs' outputs and the case's folder of records.
     judge: Callable[[Sequence[Output], Path], Findings]
     records: str = ""  # the folder under REFERENCE that it needs, if any
-    colour: Literal["pressure", "speed"] = "pressure"  # of the last run's last frame
+    colour: str = "pressure"  # of the last run's last frame: a frame's array, or "speed"
     may_spill: bool = False  # spray can leave its open tank; otherwise a lost particle is a miss

@@ -14,6 +14,7 @@ from .results import Result
 
 WIDTH, ROW_HEIGHT, DPI = 11, 3.4, 90  # inches, inches, pixels an inch
 SHEET_COLUMNS = 3
+UNITS = {"pressure": ", Pa", "von_mises": ", Pa", "speed": ", m/s", "temperature": ", K"}
 STYLES: dict[str, dict[str, Any]] = {
     "line": {"linewidth": 1.1},
     "dots": {"linestyle": "", "marker": ".", "markersize": 3},
@@ -50,8 +51,9 @@ def draw_particles(axes: Any, run: Output, colour: str) -> tuple[Any, ...]:
     shown, values = section(frame, run, plane), frame.scalar(colour)
     x, y = ([frame.position[axis][k] for k in shown] for axis in (0, up))
     dots = axes.scatter(x, y, c=[values[k] for k in shown], cmap="turbo", linewidths=0, zorder=2)
-    unit = "Pa" if colour == "pressure" else "m/s"
-    axes.figure.colorbar(dots, ax=axes, label=f"{colour} at {frame.time:.3g} s, {unit}")
+    axes.figure.colorbar(
+        dots, ax=axes, label=f"{colour} at {frame.time:.3g} s{UNITS.get(colour, '')}"
+    )
     margin = 5 * run.spacing
     axes.set(xlim=(min(x) - margin, max(x) + margin), ylim=(min(y) - margin, max(y) + margin))
     axes.set_aspect("equal", anchor="C")

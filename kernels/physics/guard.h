@@ -97,6 +97,23 @@ PAIR Breach worst_breach(const View *view, Class kind, uint32_t i, Real3 velocit
     return worst;
 }
 
+PAIR Real3 surface_velocity_of(const View *view, uint32_t j) {
+    const Arrays *wall = &view->of[CLASS_WALL];
+    return xyz(view->features & WITH_NO_SLIP ? wall->belt[j] : wall->velocity[j]);
+}
+
+// A solid that a wall has just stopped sticks to it, or else slides against its own friction.
+PAIR Real3 rub(const View *view, uint32_t i, const Breach *breach, Real3 velocity) {
+    const Arrays *wall = &view->of[CLASS_WALL];
+    const uint32_t j = breach->wall_particle;
+    const Real3 normal = xyz(wall->normal[j]);
+    const Real3 relative = real3_step(velocity, -1, surface_velocity_of(view, j));
+    const Real3 slip = real3_step(relative, -real3_dot(relative, normal), normal);
+    const bool sticks = (view->features & WITH_NO_SLIP) && wall->belt[j].w > 0;
+    const real most = (real)part_of(view, CLASS_SOLID, i)->wall_friction * breach->excess;
+    return real3_step(velocity, -1, sticks ? slip : real3_within(slip, most));
+}
+
 // Gives the velocity for the next step, and stores the acceleration that leads to it.
 PAIR Real3 kick(const View *view, Class kind, uint32_t i, Real3 acceleration, bool alarmed,
                 Extremes *extremes) {
@@ -107,7 +124,7 @@ PAIR Real3 kick(const View *view, Class kind, uint32_t i, Real3 acceleration, bo
                    (float)real3_dot(acceleration, acceleration));
 
     // The worst breach goes first, so the order of the row does not matter. A corner has three.
-    Real3 velocity = free_velocity;
+    Real3 velocity = free_velocity, surface = {0, 0, 0};
     uint32_t touched = 0;
     for (int round = 0; alarmed && round < 4; round++) {
         const Breach breach = worst_breach(view, kind, i, velocity);
@@ -116,9 +133,9 @@ PAIR Real3 kick(const View *view, Class kind, uint32_t i, Real3 acceleration, bo
         const uint32_t j = breach.wall_particle;
         const Real3 normal = xyz(wall->normal[j]);
         velocity = real3_step(velocity, breach.excess, normal);
-        if (kind == CLASS_SOLID && (view->features & WITH_NO_SLIP) && wall->belt[j].w > 0) {
-            const Real3 slip = real3_step(velocity, -1, xyz(wall->belt[j]));
-            velocity = real3_step(xyz(wall->belt[j]), real3_dot(slip, normal), normal);
+        if (kind == CLASS_SOLID) {
+            velocity = rub(view, i, &breach, velocity);
+            surface = round == 0 ? surface_velocity_of(view, j) : surface;
         }
         touched = round == 0 ? wall->part[j] : touched;
         alarmed = !breach.is_flat;
@@ -130,6 +147,11 @@ PAIR Real3 kick(const View *view, Class kind, uint32_t i, Real3 acceleration, bo
     if (!(real3_dot(total, total) < most * most))
         extremes_raise(extremes, ANY_FAULT, 1);
     arrays->acceleration[i] = quad(total, 0);
+    if (kind == CLASS_SOLID && real3_dot(guarded, guarded) > 0) { // What the wall takes is heat.
+        const Real3 mean = real3_scale(real3_step(velocity, 1, xyz(arrays->velocity[i])), R(0.5));
+        arrays->energy[i] -= (real)part_of(view, kind, i)->density * time *
+                             real3_dot(guarded, real3_step(mean, -1, surface));
+    }
     if (view->features & WITH_LOADS)
         arrays->contact[i] =
             quad(real3_scale(guarded, (real)part_of(view, kind, i)->density * view->volume),

@@ -48,6 +48,11 @@ PAIR const Part *part_of(const View *view, Class kind, uint32_t i) {
     return &view->parts[view->of[kind].part[i]];
 }
 
+PAIR real solid_pressure(const View *view, uint32_t i) {
+    const real *stress = view->of[CLASS_SOLID].stress + (size_t)6 * i;
+    return -(stress[0] + stress[1] + stress[2]) / 3;
+}
+
 // The velocity that carries a particle through the coming step.
 PAIR Real3 drift_velocity(const View *view, Class kind, uint32_t i) {
     const Real3 velocity = xyz(view->of[kind].velocity[i]);
@@ -118,8 +123,13 @@ PAIR void pack_particle(const View *view, Class kind, uint32_t i) {
     const Vec3 position = arrays->position[i];
     const Vec3 midway =
         vec3_step(position, 0.5 * view->clock->dt, vec3_of(drift_velocity(view, kind, i)));
-    arrays->midway[i] = point_at(view, midway, kind == CLASS_FLUID ? arrays->pressure[i] : 0);
+    arrays->midway[i] = point_at(view, midway,
+                                 kind == CLASS_FLUID   ? arrays->pressure[i]
+                                 : kind == CLASS_SOLID ? solid_pressure(view, i)
+                                                       : 0);
     arrays->point[i] = point_at(view, position, 0);
+    if (kind == CLASS_SOLID && view->clock->time == 0)
+        arrays->origin[i] = arrays->point[i];
 }
 
 #endif

@@ -3,6 +3,7 @@
 #define SPUME_KERNELS_PHYSICS_WALL_H
 
 #include "kernels/physics/fluid.h"
+#include "kernels/physics/seating.h"
 
 // A wall particle at the end of the coming step.
 typedef struct {
@@ -91,7 +92,7 @@ PAIR void wall_pressure_finish(const View *view, uint32_t i, const real *sums, E
     }
 }
 
-// The reaction to the forces in fluid.h. It runs only when a probe asks.
+// The reaction to the forces in fluid.h and seating.h. It runs only when a probe asks.
 typedef struct {
     Point at;
     Quad normal, belt;
@@ -105,8 +106,23 @@ PAIR wall_load_Self wall_load_load(const View *view, uint32_t i) {
     return self;
 }
 
+PAIR void soil_load_pair(const View *view, const wall_load_Self *self, Neighbors j, wide *sums) {
+    const Arrays *solid = &view->of[CLASS_SOLID];
+    const Pair pair = pair_with(view, solid->point, j, self->at);
+    const WideTensor stress = {{gather_quad(solid->traction, j, 3).v,
+                                gather_quad(solid->traction + 1, j, 3).v,
+                                gather_quad(solid->traction + 2, j, 3).v}};
+    accumulate(sums, -pair.slope,
+               seated_traction(view, &stress, GATHER_PART(view, CLASS_SOLID, j, density),
+                               GATHER_PART(view, CLASS_SOLID, j, per_seating),
+                               wide3(-pair.d.x, -pair.d.y, -pair.d.z), wide3_of(xyz(self->normal)),
+                               wide_of(self->belt.w)));
+}
+
 PAIR void wall_load_pair(const View *view, const wall_load_Self *self, int segment, Neighbors j,
                          wide *sums) {
+    if (segment == SEGMENT_SOIL)
+        soil_load_pair(view, self, j, sums);
     if (segment != SEGMENT_OTHER)
         return;
     const Arrays *fluid = &view->of[CLASS_FLUID];

@@ -3,7 +3,7 @@
 #include "base/timer.h"
 
 // tests/sim/test_commands.c holds this to scenes/kleefsman.ini.
-static const char BENCHMARK[] = "[simulation]\nspacing = 0.01\nend_time = 0.6\nsmoothing = 1.5\n"
+static const char DAM_BREAK[] = "[simulation]\nspacing = 0.01\nend_time = 0.6\nsmoothing = 1.5\n"
                                 "[material water]\nmodel = fluid\ndensity = 1000\n"
                                 "sound_speed = 46.5\n"
                                 "[wall tank]\nshape = box\nmin = 0 0 0\nmax = 3.22 1 1\n"
@@ -13,8 +13,17 @@ static const char BENCHMARK[] = "[simulation]\nspacing = 0.01\nend_time = 0.6\ns
                                 "[body reservoir]\nmaterial = water\nshape = box\n"
                                 "min = 1.992 0 0\nmax = 3.22 1 0.55\n";
 
-Status bench_scene(Scene *scene, Overrides overrides, Report *report) {
-    return scene_read_text(scene, "benchmark", BENCHMARK, overrides, report);
+static const char TAYLOR_BAR[] =
+    "[simulation]\nspacing = 0.0001\nend_time = 10e-6\nsmoothing = 1.5\ngravity = 0\n"
+    "[material copper]\nmodel = plastic\ndensity = 8930\nyoungs_modulus = 117e9\n"
+    "poisson_ratio = 0.35\nyield_stress = 400e6\nhardening_modulus = 100e6\n"
+    "[wall anvil]\nshape = box\nmin = -0.01 -0.01 -0.002\nmax = 0.01 0.01 0\n"
+    "[body bar]\nmaterial = copper\nshape = cylinder\nfrom = 0 0 0\nto = 0 0 0.0324\n"
+    "radius = 0.0032\nvelocity = 0 0 -227\n";
+
+Status bench_scene(Scene *scene, BenchCase which, Overrides overrides, Report *report) {
+    return scene_read_text(scene, "benchmark", which == BENCH_SOLID ? TAYLOR_BAR : DAM_BREAK,
+                           overrides, report);
 }
 
 // Counted from kernels/physics/: floating-point operations for a list entry of the main segment,
@@ -23,9 +32,9 @@ static const struct {
     double operations, reals, bytes;
 } COSTS[STEP_PASSES] = {
     [PASS_FLUID_STRAIN] = {54, 18, 52}, [PASS_REFINED_STRAIN] = {73, 30, 52},
-    [PASS_SOLID_STRAIN] = {64, 48, 52}, [PASS_WALL_PRESSURE] = {33, 5, 0},
+    [PASS_SOLID_STRAIN] = {97, 60, 52}, [PASS_WALL_PRESSURE] = {33, 5, 0},
     [PASS_FLUID_STRESS] = {27, 25, 52}, [PASS_REFINED_STRESS] = {80, 37, 52},
-    [PASS_SOLID_STRESS] = {59, 33, 52},
+    [PASS_SOLID_STRESS] = {87, 45, 52},
 };
 
 static Status entries_of(Engine *engine, Class kind, double *entries, Report *report) {
@@ -55,9 +64,11 @@ static Status describe_stages(Bench *bench, Engine *engine, const StageTimes *ti
             continue;
         }
         const PassInfo *pass = pass_info((Pass)s);
+        stage->name = pass->name;
+        if (COSTS[s].reals == 0) // It reads too little of each row for the count to hold.
+            continue;
         double entries = 0;
         TRY(entries_of(engine, pass->kind, &entries, report));
-        stage->name = pass->name;
         stage->operations = entries * COSTS[s].operations;
         stage->bytes =
             entries * sizeof(uint32_t) +

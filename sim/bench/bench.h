@@ -24,8 +24,11 @@ typedef struct {
     Ceilings ceilings;
 } Bench;
 
-// The scene of scenes/kleefsman.ini at spacing 0.01, to 0.6 s. Release it with scene_free.
-Status bench_scene(Scene *scene, Overrides overrides, Report *report);
+// A million particles each: scenes/kleefsman.ini to 0.6 s, and scenes/taylor_bar.ini to 10 us.
+typedef enum { BENCH_WATER, BENCH_SOLID } BenchCase;
+
+// Release the scene with scene_free.
+Status bench_scene(Scene *scene, BenchCase which, Overrides overrides, Report *report);
 
 // Runs to the scene's end, or for `most_steps`, twice: the second time it waits for every stage.
 Status bench_run(Bench *bench, Simulation *simulation, uint64_t most_steps, Report *report);

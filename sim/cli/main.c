@@ -15,7 +15,7 @@ static Status open_and_do(const Options *options, Scene *scene, Simulation *simu
     if (options->scene)
         TRY(scene_read_file(scene, options->scene, options_overrides(options), report));
     else
-        TRY(bench_scene(scene, options_overrides(options), report));
+        TRY(bench_scene(scene, options->bench_case, options_overrides(options), report));
     if (options->command == COMMAND_RUN)
         TRY(command_run_check(options, report));
     TRY(simulation_open(simulation, scene, options->machine, report));

@@ -14,7 +14,7 @@ const char *options_help(void) {
            "Usage\n"
            "  spume run SCENE      simulate, and write frames for ParaView\n"
            "  spume verify SCENE   compare each stage of a step with a plain reference\n"
-           "  spume bench [SCENE]  time the benchmark dam break, or a scene, and each stage\n"
+           "  spume bench [SCENE]  time a built-in benchmark, or a scene, and each stage\n"
            "  spume info           show the version, the devices and the instruction set\n"
            "\n"
            "Options\n"
@@ -27,6 +27,7 @@ const char *options_help(void) {
            "                            on a GPU: a block, 4 lanes or 16 for each particle\n"
            "  --threads N               CPU threads (default: all)\n"
            "  --isa generic|avx2|avx512 the widest CPU instructions to use (default: the best)\n"
+           "  --case water|solid        for bench: the dam break, or a Taylor bar\n"
            "  --json                    print the result as JSON on standard output\n"
            "  --quiet                   print errors only\n"
            "  --help, --version\n"
@@ -78,6 +79,7 @@ typedef enum {
     KERNEL,
     THREADS,
     ISA,
+    CASE,
     FORCE,
     JSON,
     QUIET,
@@ -91,15 +93,18 @@ static const struct {
     bool takes_value;
     unsigned commands;
 } OPTIONS[OPTION_COUNT] = {
-    {"--out", true, RUN},    {"--set", true, SIMULATING},    {"--steps", true, SIMULATING},
-    {"--device", true, ~0U}, {"--kernel", true, SIMULATING}, {"--threads", true, ~0U},
-    {"--isa", true, ~0U},    {"--force", false, RUN},        {"--json", false, ~0U},
+    {"--out", true, RUN},           {"--set", true, SIMULATING},
+    {"--steps", true, SIMULATING},  {"--device", true, ~0U},
+    {"--kernel", true, SIMULATING}, {"--threads", true, ~0U},
+    {"--isa", true, ~0U},           {"--case", true, 1 << COMMAND_BENCH},
+    {"--force", false, RUN},        {"--json", false, ~0U},
     {"--quiet", false, ~0U},
 };
 
 static Status apply(Options *options, Option option, const char *value, Report *report) {
     static const char *const devices[] = {"auto", "cpu", "gpu"};
     static const char *const kernels[] = {"auto", "team", "block", "wide"};
+    static const char *const cases[] = {"water", "solid"};
     const char *const sets[] = {isa_name(ISA_GENERIC), isa_name(ISA_AVX2), isa_name(ISA_AVX512)};
     const char *name = OPTIONS[option].name;
     int choice = 0;
@@ -128,6 +133,11 @@ static Status apply(Options *options, Option option, const char *value, Report *
     case ISA:
         TRY(choose(name, value, sets, COUNT_OF(sets), &choice, report));
         options->machine.isa = (Isa)choice;
+        break;
+    case CASE:
+        TRY(choose(name, value, cases, COUNT_OF(cases), &choice, report));
+        options->bench_case = (BenchCase)choice;
+        options->names_case = true;
         break;
     default:
         *(option == FORCE  ? &options->force
@@ -187,6 +197,8 @@ Status options_parse(Options *options, int count, char **words, Report *report) 
         else
             options->scene = words[k];
     }
+    if (options->scene && options->names_case)
+        return fail(report, STATUS_INPUT, "give either a scene or --case, not both");
     if (!options->scene && (command == COMMAND_RUN || command == COMMAND_VERIFY))
         return fail(report, STATUS_INPUT, "give a scene, as in: spume %s scenes/dam_break_2d.ini",
                     words[1]);

@@ -2,7 +2,7 @@
 #ifndef SPUME_SIM_CLI_OPTIONS_H
 #define SPUME_SIM_CLI_OPTIONS_H
 
-#include "sim/run/simulation.h"
+#include "sim/bench/bench.h"
 
 typedef enum {
     COMMAND_RUN,
@@ -17,6 +17,8 @@ typedef struct {
     Command command;
     const char *scene, *out; // NULL if not given
     Machine machine;
+    BenchCase bench_case;
+    bool names_case;
     uint64_t steps; // UINT64_MAX if not given
     const char **overrides;
     size_t override_count;

@@ -37,7 +37,7 @@ static double estimate_sites(const Scene *scene, Measure measure, Box bounds) {
 
 static Part body_part(const Scene *scene, const SceneBody *body, const Solid *solid) {
     Box bounds = solid_bounds(solid);
-    if (scene->materials[body->material].model == MODEL_FLUID)
+    if (!has_own_lattice(&scene->materials[body->material]))
         bounds = period_clip(scene, bounds);
     return (Part){"body", body->name, body->line,
                   estimate_sites(scene, solid->kind->measure(solid), bounds), bounds};
@@ -79,7 +79,7 @@ Status budget_check(const Scene *scene, const Solid *bodies, const Wall *walls, 
         add_part(&budget, scene, part, sizeof(Vec3));
         // A solid is sampled where it is drawn, however near it is then placed.
         if (is_remote(scene, bodies[i].kind->bounds(&bodies[i])) &&
-            scene->materials[scene->bodies[i].material].model != MODEL_FLUID)
+            has_own_lattice(&scene->materials[scene->bodies[i].material]))
             budget.remote = part;
     }
     for (int i = 0; i < scene->wall_count; i++)

@@ -81,8 +81,7 @@ static Status sample_body(const Geometry *geometry, int index, BodySites *sites,
     const Scene *scene = geometry->scene;
     const SceneBody *body = &scene->bodies[index];
     const Solid *solid = &geometry->bodies[index];
-    const BodyScan context = {geometry, index,
-                              scene->materials[body->material].model != MODEL_FLUID};
+    const BodyScan context = {geometry, index, has_own_lattice(&scene->materials[body->material])};
     Scan scan = {.bounds = period_clip(scene, geometry->body_bounds[index]),
                  .spacing = scene->spacing,
                  .dimensions = scene->dimensions,

@@ -4,13 +4,20 @@
 #include "output/file.h"
 #include "output/vtk.h"
 
-static const FieldSet FRAME_FIELDS = FIELD_BIT(FIELD_ID) | FIELD_BIT(FIELD_PART) |
-                                     FIELD_BIT(FIELD_GROUP) | FIELD_BIT(FIELD_POSITION) |
-                                     FIELD_BIT(FIELD_VELOCITY) | FIELD_BIT(FIELD_ACCELERATION) |
-                                     FIELD_BIT(FIELD_PRESSURE) | FIELD_BIT(FIELD_POINT) |
-                                     FIELD_BIT(FIELD_STRESS) | FIELD_BIT(FIELD_VOLUME);
+static const FieldSet FRAME_FIELDS =
+    FIELD_BIT(FIELD_ID) | FIELD_BIT(FIELD_PART) | FIELD_BIT(FIELD_GROUP) |
+    FIELD_BIT(FIELD_POSITION) | FIELD_BIT(FIELD_VELOCITY) | FIELD_BIT(FIELD_ACCELERATION) |
+    FIELD_BIT(FIELD_PRESSURE) | FIELD_BIT(FIELD_POINT) | FIELD_BIT(FIELD_STRESS) |
+    FIELD_BIT(FIELD_VOLUME) | FIELD_BIT(FIELD_HISTORY);
 
-enum { ID, BODY, VELOCITY, DENSITY, PRESSURE, STRESS, VON_MISES, ARRAY_COUNT };
+// The first components of a solid's history, each shown if some model has the trait.
+static const struct {
+    const char *name;
+    unsigned trait;
+} HISTORY[] = {{"plastic_strain", YIELDS}, {"damage", BREAKS}, {"temperature", HEATS}};
+
+enum { ID, BODY, VELOCITY, DENSITY, PRESSURE, STRESS, VON_MISES, FIRST_HISTORY };
+enum { ARRAY_COUNT = FIRST_HISTORY + COUNT_OF(HISTORY) };
 
 // A frame's arrays, in the order of the ids.
 typedef struct {
@@ -20,6 +27,7 @@ typedef struct {
     VtkArray arrays[ARRAY_COUNT];
     void *values[ARRAY_COUNT];
     size_t array_count;
+    unsigned traits; // of all the bodies
 } Picture;
 
 static Status picture_allocate(Picture *picture, const VtkArray *arrays, size_t array_count,
@@ -87,6 +95,10 @@ static void put_particle(Picture *picture, const Frames *frames, Class kind, siz
     if (kind == CLASS_SOLID) {
         put(picture, DENSITY, row, 0, part->density / host_get(host, kind, FIELD_VOLUME, i, 0));
         put_stress(picture, row, host, i);
+        int array = FIRST_HISTORY;
+        for (unsigned k = 0; k < COUNT_OF(HISTORY); k++)
+            if (picture->traits & HISTORY[k].trait)
+                put(picture, array++, row, 0, host_get(host, kind, FIELD_HISTORY, i, k));
         return;
     }
     const double pressure = shown_pressure(host_get(host, kind, FIELD_PRESSURE, i, 0),
@@ -110,12 +122,17 @@ static Status picture_bodies(Picture *picture, const Frames *frames, Report *rep
     }
 
     const VtkType real = host->double_precision ? VTK_DOUBLE : VTK_FLOAT;
-    const VtkArray arrays[ARRAY_COUNT] = {{"id", VTK_INT32, 1, NULL},  {"body", VTK_INT32, 1, NULL},
-                                          {"velocity", real, 3, NULL}, {"density", real, 1, NULL},
-                                          {"pressure", real, 1, NULL}, {"stress", real, 6, NULL},
-                                          {"von_mises", real, 1, NULL}};
-    TRY(picture_allocate(picture, arrays, host->of[CLASS_SOLID].count ? ARRAY_COUNT : STRESS,
-                         report));
+    VtkArray arrays[ARRAY_COUNT] = {{"id", VTK_INT32, 1, NULL},  {"body", VTK_INT32, 1, NULL},
+                                    {"velocity", real, 3, NULL}, {"density", real, 1, NULL},
+                                    {"pressure", real, 1, NULL}, {"stress", real, 6, NULL},
+                                    {"von_mises", real, 1, NULL}};
+    size_t array_count = host->of[CLASS_SOLID].count ? FIRST_HISTORY : STRESS;
+    for (int b = 0; b < frames->simulation->scene->body_count; b++)
+        picture->traits |= frames->simulation->setup.parts[b].traits;
+    for (size_t k = 0; k < COUNT_OF(HISTORY); k++)
+        if (picture->traits & HISTORY[k].trait)
+            arrays[array_count++] = (VtkArray){HISTORY[k].name, real, 1, NULL};
+    TRY(picture_allocate(picture, arrays, array_count, report));
     for (Class kind = 0; kind < CLASS_WALL; kind++)
         for (size_t i = 0; i < host->of[kind].count; i++)
             if (host_words(host, kind, FIELD_GROUP)[i] != GROUP_ABSENT)

@@ -1,5 +1,6 @@
 #include "sim/scene/keys.h"
 
+#include "kernels/materials/table.h"
 #include "sim/scene/values.h"
 
 #include <string.h>
@@ -18,7 +19,7 @@ enum {
     PART = BODY | WALL,
 };
 
-enum { FLUID = BIT(MODEL_FLUID), ELASTIC = BIT(MODEL_ELASTIC) };
+enum { FLUID = BIT(MODEL_FLUID), SOLID = (BIT(LAW_COUNT) - 1) << FIRST_SOLID_MODEL };
 
 enum {
     BOX = BIT(SHAPE_BOX),
@@ -33,6 +34,8 @@ enum {
     TRACK = BIT(PROBE_TRACK),
 };
 
+static const Range any = {-INFINITY, INFINITY, true, true, "that is finite"};
+static const Range acute = {0, 90, false, true, "of degrees, from 0 to below 90"};
 static const Range positive = {0, INFINITY, true, false, "above 0"};
 static const Range not_negative = {0, INFINITY, false, false, "0 or more"};
 static const Range share = {0, 1, false, false, "from 0 to 1"};
@@ -45,13 +48,20 @@ static const Words dimensions = {LIST("3", "2"), NULL};
 static const Words precisions = {LIST("mixed", "double"), NULL};
 static const Words formats = {LIST("binary", "ascii"), NULL};
 static const Words slips = {LIST("free", "no"), NULL};
-static const Words models = {LIST("fluid", "elastic"),
-                             LIST("plastic", "johnson_cook", "soil", "rigid")};
+static const Words equations = {LIST("linear", "mie_gruneisen"), NULL};
+#define X(name, traits) #name,
+static const Words models = {(const char *const[]){"fluid", LAWS(X) NULL}, LIST("rigid")};
+#undef X
 static const Words shapes = {LIST("box", "sphere", "cylinder", "polygon"), LIST("mesh", "points")};
 static const Words probes = {LIST("pressure", "level", "velocity", "force", "track", "extent"),
                              LIST("orientation")};
 
 // clang-format off
+#define LAW_KEY(model, name, range, sample, fallback) \
+    {MATERIAL, #name, VALUE_NUMBER, AT(material.constants[model##_##name]), &(range), \
+     .example = (sample), .variants = BIT(FIRST_SOLID_MODEL + LAW_##model)},
+#define LAW_KEYS(model, traits) model##_KEYS(LAW_KEY, IGNORED)
+
 static const Key keys[] = {
     {SIMULATION, "dimensions",  VALUE_CHOICE,    AT(planar), .words = &dimensions},
     {SIMULATION, "spacing",     VALUE_NUMBER,    AT(scene.spacing), &positive, .example = "0.01"},
@@ -79,9 +89,15 @@ static const Key keys[] = {
     {MATERIAL, "shifting",             VALUE_AUTOMATIC, AT(material.shifting), &not_negative, .variants = FLUID},
     {MATERIAL, "gradient_correction",  VALUE_AUTOMATIC, AT(material.gradient_correction), &share, .variants = FLUID},
     {MATERIAL, "background_pressure",  VALUE_AUTOMATIC, AT(material.background_pressure), &not_negative, .variants = FLUID},
-    {MATERIAL, "youngs_modulus",       VALUE_NUMBER,    AT(material.youngs_modulus), &positive, .example = "1e7", .variants = ELASTIC},
-    {MATERIAL, "poisson_ratio",        VALUE_NUMBER,    AT(material.poisson_ratio), &poisson, .example = "0.3", .variants = ELASTIC},
-    {MATERIAL, "damping",              VALUE_NUMBER,    AT(material.damping), &not_negative, .variants = ELASTIC},
+    {MATERIAL, "youngs_modulus",       VALUE_NUMBER,    AT(material.youngs_modulus), &positive, .example = "1e7", .variants = SOLID},
+    {MATERIAL, "poisson_ratio",        VALUE_NUMBER,    AT(material.poisson_ratio), &poisson, .example = "0.3", .variants = SOLID},
+    {MATERIAL, "damping",              VALUE_NUMBER,    AT(material.damping), &not_negative, .variants = SOLID},
+    LAWS(LAW_KEYS)
+    {MATERIAL, "eos",                  VALUE_SWITCH,    AT(material.mie_gruneisen), .words = &equations, .variants = SOLID},
+    {MATERIAL, "bulk_sound_speed",     VALUE_NUMBER,    AT(material.bulk_sound_speed), &positive, .variants = SOLID},
+    {MATERIAL, "hugoniot_slope",       VALUE_NUMBER,    AT(material.hugoniot_slope), &not_negative, .variants = SOLID},
+    {MATERIAL, "gruneisen",            VALUE_NUMBER,    AT(material.gruneisen), &not_negative, .variants = SOLID},
+    {MATERIAL, "spall_strength",       VALUE_NUMBER,    AT(material.spall_strength), &positive, .variants = SOLID},
 
     {PART, "shape",        VALUE_CHOICE,    AT(variant), .words = &shapes, .example = "box", .selects = true},
     {PART, "min",          VALUE_VECTOR,    AT(shape.min), .example = "ITS LOW CORNER", .variants = BOX},
@@ -105,6 +121,10 @@ static const Key keys[] = {
     {BODY, "velocity_z",       VALUE_FIELD,    AT(body.velocity_formula[2]), .needs_3d = true},
     {BODY, "angular_velocity", VALUE_SPIN,     AT(body.angular_velocity)},
     {BODY, "pressure",         VALUE_FIELD,    AT(body.pressure)},
+    {BODY, "friction",         VALUE_NUMBER,   AT(body.friction), &not_negative},
+    {BODY, "bond",             VALUE_BODY,     AT(body.bond)},
+    {BODY, "clamp_min",        VALUE_VECTOR,   AT(body.clamp.low)},
+    {BODY, "clamp_max",        VALUE_VECTOR,   AT(body.clamp.high)},
 
     {WALL, "hollow",           VALUE_SWITCH,    AT(wall.hollow)},
     {WALL, "open",             VALUE_FACES,     AT(wall.open_faces), .variants = BOX | CYLINDER},
@@ -133,13 +153,10 @@ static const struct {
     const char *const *names;
 } unavailable_keys[] = {
     {OUTPUT, LIST("checkpoint_interval", "fields")},
-    {MATERIAL, LIST("yield_stress", "hardening_modulus", "a", "b", "n", "c", "m", "reference_rate",
-                    "room_temperature", "melting_temperature", "specific_heat", "d1", "d2", "d3",
-                    "d4", "d5", "friction_angle", "dilation_angle", "cohesion", "eos",
-                    "bulk_sound_speed", "hugoniot_slope", "gruneisen", "spall_strength", "preset")},
-    {PART, LIST("file", "scale", "friction")},
-    {BODY, LIST("bond", "pack", "clamp_min", "clamp_max", "mass", "center_of_mass", "lock",
-                "hinge_at", "hinge_axis", "spring_to", "spring_stiffness")},
+    {MATERIAL, LIST("preset")},
+    {PART, LIST("file", "scale")},
+    {BODY, LIST("pack", "mass", "center_of_mass", "lock", "hinge_at", "hinge_axis", "spring_to",
+                "spring_stiffness")},
     {WALL, LIST("wave_height", "wave_period")},
 };
 

@@ -18,7 +18,7 @@ typedef struct {
     SceneWall wall;
     SceneProbe probe;
 
-    int variant; // the section's Model, ShapeKind or ProbeType
+    int variant; // the section's model, ShapeKind or ProbeType
     int planar;  // dimensions = 2
     double period[3][2];
 
@@ -47,6 +47,7 @@ typedef enum {
     VALUE_FIELD,     // Formula in x, y, z
     VALUE_HISTORY,   // Formula in t
     VALUE_MATERIAL,  // int
+    VALUE_BODY,      // int
     VALUE_PART,      // int
     VALUE_PATH,      // const char *, borrowed from the document
 } ValueKind;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "sim/scene/motion_file.h"
 #include "sim/scene/shape.h"
+#include "sim/scene/solids.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -21,6 +22,7 @@ static Draft default_draft(const Scene *scene) {
                      .shifting = AUTOMATIC,
                      .gradient_correction = AUTOMATIC,
                      .background_pressure = AUTOMATIC},
+        .body = {.friction = AUTOMATIC, .bond = NONE},
         .wall.motion.axis = z_axis,
         .probe = {.of = NONE, .on = NONE},
         .axis = z_axis,
@@ -97,13 +99,13 @@ static Status add_output(const Reading *reading, const Section *section, Draft *
 
 static Status add_material(const Reading *reading, const Section *section, Draft *draft,
                            Scene *scene) {
-    (void)reading;
     SceneMaterial *material = &scene->materials[scene->material_count++];
     *material = draft->material;
     memcpy(material->name, section->name, NAME_SIZE);
     material->line = section->origin.line;
-    material->model = (Model)draft->variant;
-    return STATUS_OK;
+    material->model = draft->variant;
+    return material->model == MODEL_FLUID ? STATUS_OK
+                                          : solid_material_complete(reading, section, material);
 }
 
 static Status add_body(const Reading *reading, const Section *section, Draft *draft, Scene *scene) {
@@ -234,6 +236,10 @@ static Status build(Scene *scene, const Document *document, Report *report) {
         return fail_at(report, top,
                        "the scene has nothing to simulate; add a [body NAME] with a material and "
                        "a shape");
+    SceneBody *body = scene->bodies; // A body's material may come after it.
+    for (int i = 0; i < document->section_count; i++)
+        if (document->sections[i].kind == SECTION_BODY)
+            TRY(solid_body_complete(&reading, &document->sections[i], scene, body++));
     return STATUS_OK;
 }
 

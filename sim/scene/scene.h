@@ -4,6 +4,7 @@
 
 #include "base/motion.h"
 #include "base/status.h"
+#include "kernels/materials/traits.h"
 
 enum { NAME_SIZE = 128, NONE = -1 };
 
@@ -14,21 +15,35 @@ static inline bool is_given(double value) {
     return !isnan(value);
 }
 
-typedef enum { MODEL_FLUID, MODEL_ELASTIC } Model;
+// The solids follow the fluid, in the order of kernels/materials/table.h.
+enum { MODEL_FLUID, FIRST_SOLID_MODEL };
 
 typedef struct {
     char name[NAME_SIZE];
     int line;
-    Model model;
+    int model;
     double density;
     // fluid
     double viscosity;                                                        // Pa s
     double sound_speed, artificial_viscosity, shifting, background_pressure; // or AUTOMATIC
     double gradient_correction;                                              // likewise
-    // elastic
+    // solid
+    unsigned traits;
+    double constants[MOST_CONSTANTS]; // the model's own keys
     double youngs_modulus, poisson_ratio;
     double damping; // 1/s
+    bool mie_gruneisen;
+    double bulk_sound_speed, hugoniot_slope, gruneisen;
+    double spall_strength; // 0 for none
 } SceneMaterial;
+
+// The value of one of the model's own keys, or 0 if it has no such key.
+double material_constant(const SceneMaterial *material, const char *key);
+
+// Fluid and soil share one lattice; any other body has its own.
+static inline bool has_own_lattice(const SceneMaterial *material) {
+    return material->model != MODEL_FLUID && !(material->traits & GRANULAR);
+}
 
 typedef enum { SHAPE_BOX, SHAPE_SPHERE, SHAPE_CYLINDER, SHAPE_POLYGON } ShapeKind;
 
@@ -55,6 +70,10 @@ typedef struct {
     Formula velocity_formula[3];
     Vec3 angular_velocity; // rad/s
     Formula pressure;
+    double friction; // or AUTOMATIC
+    int bond;        // the body that it is welded to, or NONE
+    bool clamped;
+    Box clamp;
 } SceneBody;
 
 typedef struct {

@@ -204,7 +204,9 @@ static Status read_reference(const Reading *reading, const Entry *entry, Section
         if (document->sections[i].kind >= first && document->sections[i].kind <= last)
             word_list_add(&list, document->sections[i].name);
     return refuse(reading, entry, "no %s has that name; the scene has %s",
-                  first == SECTION_MATERIAL ? "[material]" : "[body] or [wall]",
+                  first == SECTION_MATERIAL ? "[material]"
+                  : first == last           ? "[body]"
+                                            : "[body] or [wall]",
                   before ? list.text : "none, so add one");
 }
 
@@ -247,6 +249,8 @@ Status value_read(const Reading *reading, const Key *key, const Entry *entry, Dr
         return read_formula(reading, entry, FORMULA_IN_TIME, value);
     case VALUE_MATERIAL:
         return read_reference(reading, entry, SECTION_MATERIAL, SECTION_MATERIAL, value);
+    case VALUE_BODY:
+        return read_reference(reading, entry, SECTION_BODY, SECTION_BODY, value);
     case VALUE_PART:
         return read_reference(reading, entry, SECTION_BODY, SECTION_WALL, value);
     case VALUE_PATH:

@@ -1,4 +1,5 @@
-// A fluid's first pressure: the weight of the column of lattice cells above each particle.
+// The first pressure of fluid, and the first stress of soil: the weight of the column of lattice
+// cells above each particle.
 #include "base/memory.h"
 #include "sim/setup/lattice_map.h"
 #include "sim/setup/setup.h"
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     Setup *setup;
     const Scene *scene;
+    Class kind;
     int up;
     LatticeMap filled;  // the cells of fluid and walls
     LatticeMap columns; // each one's lowest layer so far, and the pressure under it
@@ -26,8 +28,8 @@ static Cell cell_at(const SolverModel *model, Vec3 at) {
     return (Cell){{(int64_t)floor(at.x), (int64_t)floor(at.y), (int64_t)floor(at.z)}};
 }
 
-static Vec3 fluid_at(const Hydrostatics *work, size_t i) {
-    return host_get_vector(&work->setup->particles, CLASS_FLUID, FIELD_POSITION, i);
+static Vec3 particle_at(const Hydrostatics *work, size_t i) {
+    return host_get_vector(&work->setup->particles, work->kind, FIELD_POSITION, i);
 }
 
 static bool is_filled_beside(const Hydrostatics *work, Vec3 at, int axis, int side,
@@ -64,7 +66,7 @@ static FreeSurface judge_surface(const Hydrostatics *work) {
     LatticeEntry last[6] = {0};
 #pragma omp parallel for schedule(static) reduction(+ : tops, others) firstprivate(last)
     for (size_t i = 0; i < work->setup->particles.of[CLASS_FLUID].count; i++) {
-        const Vec3 at = fluid_at(work, i);
+        const Vec3 at = particle_at(work, i);
         for (int face = 0; face < 2 * work->scene->dimensions; face++)
             if (!is_filled_beside(work, at, face / 2, face % 2 ? 1 : -1, &last[face])) {
                 tops += face == 2 * work->up + 1;
@@ -78,12 +80,20 @@ static FreeSurface judge_surface(const Hydrostatics *work) {
 
 static int64_t top_layer(const Hydrostatics *work, const Stack *stack) {
     return stack->end > stack->begin
-               ? cell_at(&work->setup->model, fluid_at(work, stack->end - 1)).index[work->up]
+               ? cell_at(&work->setup->model, particle_at(work, stack->end - 1)).index[work->up]
                : INT64_MIN;
 }
 
-// Weighs one layer of a body. Under a wall, the pressure is that of the open columns beside it, so
-// those go first.
+static void load(Hydrostatics *work, int body, size_t i, double weight) {
+    Setup *setup = work->setup;
+    if (work->kind == CLASS_FLUID)
+        host_set(&setup->particles, CLASS_FLUID, FIELD_PRESSURE, i, 0, weight);
+    else
+        load_soil(setup, work->scene, body, i, weight / vec3_length(setup->model.head_gravity));
+}
+
+// Weighs one layer of a body. Under a wall, a fluid's pressure is that of the open columns beside
+// it, so those go first.
 static Status weigh_layer(Hydrostatics *work, int body, int64_t layer, Report *report) {
     Stack *stack = &work->stacks[body];
     const bool given = work->scene->bodies[body].pressure.length > 0;
@@ -92,7 +102,7 @@ static Status weigh_layer(Hydrostatics *work, int body, int64_t layer, Report *r
     LatticeEntry last = {0};
     for (int round = 0; round == 0 || (round == 1 && covered > 0); round++) {
         for (i = stack->end; i > stack->begin; i--) {
-            const Vec3 at = fluid_at(work, i - 1);
+            const Vec3 at = particle_at(work, i - 1);
             Cell cell = cell_at(&work->setup->model, at);
             if (cell.index[work->up] != layer)
                 break;
@@ -109,13 +119,12 @@ static Status weigh_layer(Hydrostatics *work, int body, int64_t layer, Report *r
                 covered += under_wall;
                 if (under_wall && round == 0)
                     continue;
-                column->value = under_wall ? stack->level : 0;
+                column->value = under_wall && work->kind == CLASS_FLUID ? stack->level : 0;
             }
             open_sum += column->value;
             open_count++;
             if (!given)
-                host_set(&work->setup->particles, CLASS_FLUID, FIELD_PRESSURE, i - 1, 0,
-                         column->value + 0.5 * stack->weight);
+                load(work, body, i - 1, column->value + 0.5 * stack->weight);
             column->number = layer;
             column->value += stack->weight;
         }
@@ -148,24 +157,27 @@ static void weigh_from_top(Hydrostatics *work, int body) {
     const Vec3 gravity = work->setup->model.head_gravity;
     double top = INFINITY;
     for (size_t i = stack->begin; i < stack->end; i++)
-        top = fmin(top, vec3_dot(gravity, fluid_at(work, i)));
+        top = fmin(top, vec3_dot(gravity, particle_at(work, i)));
     for (size_t i = stack->begin; i < stack->end; i++)
-        host_set(&work->setup->particles, CLASS_FLUID, FIELD_PRESSURE, i, 0,
-                 work->setup->parts[body].density * (vec3_dot(gravity, fluid_at(work, i)) - top) +
-                     0.5 * stack->weight);
+        load(work, body, i,
+             work->setup->parts[body].density * (vec3_dot(gravity, particle_at(work, i)) - top) +
+                 0.5 * stack->weight);
 }
 
 static Status weigh(Hydrostatics *work, FreeSurface *surface, Report *report) {
     const Setup *setup = work->setup;
     TRY(mark_filled_cells(work, report));
-    *surface = judge_surface(work);
+    if (work->kind == CLASS_FLUID)
+        *surface = judge_surface(work);
     const double gravity = vec3_length(setup->model.head_gravity);
     if (gravity == 0)
         return STATUS_OK;
 
     TRY(NEW(work->stacks, (size_t)work->scene->body_count, report));
-    const uint32_t *parts = host_words(&setup->particles, CLASS_FLUID, FIELD_PART);
-    for (size_t i = 0; i < setup->particles.of[CLASS_FLUID].count; i++) {
+    const uint32_t *parts = host_words(&setup->particles, work->kind, FIELD_PART);
+    for (size_t i = 0; i < setup->particles.of[work->kind].count; i++) {
+        if (has_own_lattice(&work->scene->materials[work->scene->bodies[parts[i]].material]))
+            continue;
         Stack *stack = &work->stacks[parts[i]];
         if (stack->end == 0)
             *stack =
@@ -182,9 +194,11 @@ static Status weigh(Hydrostatics *work, FreeSurface *surface, Report *report) {
 }
 
 Status setup_hydrostatics(Setup *setup, const Scene *scene, FreeSurface *surface, Report *report) {
-    if (setup->particles.of[CLASS_FLUID].count == 0)
+    const Class kind = setup->parts[0].kind;
+    // Without walls, soil falls freely and bears nothing.
+    if (kind == CLASS_SOLID && (!(setup->model.features & WITH_SOIL) || scene->wall_count == 0))
         return STATUS_OK;
-    Hydrostatics work = {.setup = setup, .scene = scene, .up = scene->dimensions - 1};
+    Hydrostatics work = {.setup = setup, .scene = scene, .kind = kind, .up = scene->dimensions - 1};
     const Status status = weigh(&work, surface, report);
     lattice_map_free(&work.filled);
     lattice_map_free(&work.columns);

@@ -138,7 +138,6 @@ static void choose_for_fluid(Part *part, const SceneMaterial *material, SolverMo
     part->sound_speed = given_or(material->sound_speed, speed / MACH);
     part->bulk_modulus = part->density * part->sound_speed * part->sound_speed;
     part->background_pressure = given_or(material->background_pressure, 0);
-    part->widest_gap = model->confined ? 1 : WIDEST_GAP;
     // Under a free surface, the fluid's weight keeps the particles in order. Where it collapses,
     // breaking takes far more energy than the correction could save.
     const bool weighed = !model->confined && vec3_length(model->head_gravity) > 0;
@@ -188,17 +187,22 @@ static void choose_bounds(SolverModel *model, const Scene *scene, const Scales *
 static void sum_over_lattice(SolverModel *model) {
     const int reach = (int)(SUPPORT * model->h / model->spacing);
     const int reach_z = model->space.dimensions == 3 ? reach : 0;
-    double fill = 0, slope = 0;
+    double fill = 0, slope = 0, beyond = 0, rise = 0;
     for (int z = -reach_z; z <= reach_z; z++)
         for (int y = -reach; y <= reach; y++)
             for (int x = -reach; x <= reach; x++) {
                 const double q = vec3_length(vec3(x, y, z)) * model->spacing / model->h;
                 fill += kernel_shape(q);
                 slope += 5 * pow(fmax(1 - q / 2, 0), 3) * q * q / model->space.dimensions;
+                beyond += x > 0 ? kernel_shape(q) : 0;
+                rise += x > 0 ? 5 * pow(fmax(1 - q / 2, 0), 3) * x * model->spacing : 0;
             }
     model->lattice_fill = kernel_peak(model) * fill;
+    model->lattice_moment = kernel_peak(model) * slope;
+    model->touching_fill = kernel_peak(model) * beyond;
+    model->touching_slope = kernel_peak(model) * rise / (model->h * model->h);
     // A solid corrects its gradients particle by particle.
-    model->lattice_slope = model->parts[0].kind == CLASS_FLUID ? kernel_peak(model) * slope : 1;
+    model->lattice_slope = model->parts[0].kind == CLASS_FLUID ? model->lattice_moment : 1;
 }
 
 Status setup_numerics(Setup *setup, const Scene *scene, FreeSurface surface, Report *report) {
@@ -221,6 +225,7 @@ Status setup_numerics(Setup *setup, const Scene *scene, FreeSurface surface, Rep
 
     for (int b = 0; b < scene->body_count; b++) {
         Part *part = &setup->parts[b];
+        part->widest_gap = model->confined ? 1 : WIDEST_GAP;
         // A light fluid under a dense one bears the dense one's pressure.
         if (fluid)
             choose_for_fluid(part, &scene->materials[scene->bodies[b].material], model,

@@ -1,4 +1,5 @@
 // The particles' first state.
+#include "sim/geometry/solid.h"
 #include "sim/setup/setup.h"
 
 static const FieldSet FIRST_FIELDS =
@@ -23,11 +24,8 @@ static void name_particle(Setup *setup, int part, Slot first, size_t k, Vec3 pos
     host_set_vector(host, kind, FIELD_POSITION, i, position);
 }
 
-static void compress_solid(HostParticles *host, const Part *part, size_t i, double pressure) {
-    for (unsigned a = 0; a < 3; a++)
-        host_set(host, CLASS_SOLID, FIELD_STRESS, i, a, 0 - pressure);
-    host_set(host, CLASS_SOLID, FIELD_VOLUME, i, 0, exp(-pressure / part->bulk_modulus));
-    host_set(host, CLASS_SOLID, FIELD_ENERGY, i, 0, 0.5 * pressure * pressure / part->bulk_modulus);
+static bool is_clamped(const SceneBody *body, Vec3 at, double tolerance) {
+    return body->clamped && box_is_near(&body->clamp, at, tolerance);
 }
 
 static Status place_body(Setup *setup, const Scene *scene, int b, const BodySites *sites,
@@ -40,8 +38,8 @@ static Status place_body(Setup *setup, const Scene *scene, int b, const BodySite
         center = vec3_add(center, vec3_sub(sites->position[k], sites->position[0]));
     center = vec3_step(sites->position[0], 1 / (double)sites->count, center);
 
-    size_t undefined = SIZE_MAX;
-#pragma omp parallel for schedule(static) reduction(min : undefined)
+    size_t undefined = SIZE_MAX, held = 0;
+#pragma omp parallel for schedule(static) reduction(min : undefined) reduction(+ : held)
     for (size_t k = 0; k < sites->count; k++) {
         const Vec3 at = sites->position[k];
         Vec3 velocity =
@@ -57,8 +55,19 @@ static Status place_body(Setup *setup, const Scene *scene, int b, const BodySite
         if (part->kind == CLASS_FLUID)
             host_set(host, CLASS_FLUID, FIELD_PRESSURE, first.index + k, 0, pressure);
         else
-            compress_solid(host, part, first.index + k, pressure);
+            prestress_solid(host, part, first.index + k,
+                            (double[6]){0 - pressure, 0 - pressure, 0 - pressure});
+        if (is_clamped(body, at, SAME_PLACE * scene->spacing)) {
+            host_set_vector(host, CLASS_SOLID, FIELD_VELOCITY, first.index + k, vec3(0, 0, 0));
+            host_set(host, CLASS_SOLID, FIELD_VELOCITY, first.index + k, 3, -1);
+            held++;
+        }
     }
+    if (body->clamped && held == 0)
+        return fail(report, STATUS_INPUT,
+                    "%s:%d: the clamp of [body %s] holds no particle; make 'clamp_min' and "
+                    "'clamp_max' enclose a few layers of the body, as it is placed",
+                    scene->path, body->line, body->name);
     if (undefined == SIZE_MAX)
         return STATUS_OK;
     const Vec3 at = sites->position[undefined];

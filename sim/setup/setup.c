@@ -56,20 +56,13 @@ static void describe_body(Setup *setup, const Scene *scene, int b) {
     const SceneMaterial *material = &scene->materials[scene->bodies[b].material];
     Part *part = &setup->parts[b];
     *part = (Part){.kind = class_of(scene, b), .density = material->density, .motion = NONE};
-    if (part->kind == CLASS_FLUID) { // Bodies of one fluid flow together; solid ones stay apart.
+    if (part->kind == CLASS_FLUID) { // Bodies of one fluid flow together.
         part->group = (uint32_t)scene->bodies[b].material;
         part->viscosity = material->viscosity;
         setup->model.viscous |= material->viscosity > 0;
     } else {
-        const double young = material->youngs_modulus, poisson = material->poisson_ratio;
-        part->group = (uint32_t)b;
-        part->bulk_modulus = young / (3 * (1 - 2 * poisson));
-        part->shear_modulus = young / (2 * (1 + poisson));
-        part->sound_speed =
-            sqrt((part->bulk_modulus + 4 * part->shear_modulus / 3) / part->density);
-        part->damping = material->damping;
+        setup_solid_part(setup, scene, b);
     }
-    setup->model.many_groups[part->kind] |= part->group != setup->parts[0].group;
 }
 
 static Status describe_parts(Setup *setup, const Scene *scene, Report *report) {
@@ -81,6 +74,12 @@ static Status describe_parts(Setup *setup, const Scene *scene, Report *report) {
     model->motions = setup->motions;
     for (int b = 0; b < scene->body_count; b++)
         describe_body(setup, scene, b);
+    if (class_of(scene, 0) == CLASS_SOLID)
+        setup_solid_groups(setup, scene);
+    for (int b = 0; b < scene->body_count; b++)
+        model->many_groups[class_of(scene, b)] |= setup->parts[b].group != setup->parts[0].group;
+    if (model->many_groups[CLASS_SOLID])
+        model->features |= WITH_CONTACT;
     for (int w = 0; w < scene->wall_count; w++) {
         const SceneWall *wall = &scene->walls[w];
         Part *part = &setup->parts[scene->body_count + w];

@@ -5,7 +5,7 @@
 #define FLOAT_ROUNDING 1e-6
 
 typedef struct {
-    double speed;
+    double speed, signal;
     Box drift; // from the anchors, at the middle and the end of the next step
     double drift_scale;
     bool lost;
@@ -23,6 +23,8 @@ static Survey survey(const Snapshot *state) {
                 all.drift = (Box){vec3_min(all.drift.low, drift), vec3_max(all.drift.high, drift)};
             }
             all.speed = fmax(all.speed, vec3_length(velocity));
+            if (kind == CLASS_SOLID)
+                all.signal = fmax(all.signal, fourth_of(p, FIELD_HOURGLASS));
             all.drift_scale = fmax(all.drift_scale, position_scale(model, at));
             all.lost |= word_of(p, FIELD_GROUP) == GROUP_ABSENT;
         }
@@ -48,6 +50,8 @@ static void check_extremes(const Snapshot *before, const Clock *found, Scalar ac
             floats * all.speed + least);
     compare(finding, "highest acceleration", root_of(found, MOST_ACCELERATION_SQUARED),
             acceleration.value, floats * acceleration.scale + least);
+    compare(finding, "fastest signal", fmax(found->extremes.of[MOST_SIGNAL_SPEED], 0), all.signal,
+            floats * all.signal);
 
     const double spread = all.drift.low.x <= all.drift.high.x
                               ? vec3_length(vec3_sub(all.drift.high, all.drift.low))
@@ -82,8 +86,8 @@ void check_clock(const Snapshot *before, const Snapshot *after, Scalar accelerat
     compare(finding, "time", found->time, was->time + was->dt, 0);
     compare(finding, "time step", found->dt, was->dt_next, 0);
 
-    const double crossing =
-        model->cfl * model->h / (model->sound_speed + root_of(found, MOST_SPEED_SQUARED));
+    const double signal = fmax(model->sound_speed, found->extremes.of[MOST_SIGNAL_SPEED]);
+    const double crossing = model->cfl * model->h / (signal + root_of(found, MOST_SPEED_SQUARED));
     const double stable = fmin(1 / (1 / crossing + model->damping_rate),
                                0.5 * sqrt(model->h / root_of(found, MOST_ACCELERATION_SQUARED)));
     const double next = model->fixed_step > 0 ? model->fixed_step : fmin(stable, 1.01 * found->dt);

@@ -55,6 +55,7 @@ typedef struct {
     Vec3 velocity;
     uint32_t wall_part;
     bool applies, may_apply;
+    Vec3 surface_velocity;
 } Remedy;
 
 static Remedy remedy_of(const Check *check, const Neighbor *wall, Vec3 velocity) {
@@ -67,13 +68,20 @@ static Remedy remedy_of(const Check *check, const Neighbor *wall, Vec3 velocity)
         (fmax(disc.gap - disc.clearance, 0) - eased) * model->spacing / check->clock->dt_next;
     const double closing =
         vec3_dot(vec3_sub(vector_of(wall->other, FIELD_VELOCITY), velocity), disc.normal);
-    Remedy remedy = {closing - allowed, vec3_step(velocity, closing - allowed, disc.normal),
-                     word_of(wall->other, FIELD_PART), margin > disc.band, margin > -disc.band};
-    if (check->before.kind == CLASS_SOLID && constants_of(wall->other)->no_slip) {
-        const Vec3 belt = vector_of(wall->other, FIELD_BELT);
-        remedy.velocity =
-            vec3_step(belt, vec3_dot(vec3_sub(remedy.velocity, belt), disc.normal), disc.normal);
-    }
+    const bool sticks = constants_of(wall->other)->no_slip;
+    Remedy remedy = {closing - allowed,
+                     vec3_step(velocity, closing - allowed, disc.normal),
+                     word_of(wall->other, FIELD_PART),
+                     margin > disc.band,
+                     margin > -disc.band,
+                     vector_of(wall->other, sticks ? FIELD_BELT : FIELD_VELOCITY)};
+    if (check->before.kind != CLASS_SOLID)
+        return remedy;
+    const Vec3 relative = vec3_sub(remedy.velocity, remedy.surface_velocity);
+    const Vec3 slip = vec3_step(relative, -vec3_dot(relative, disc.normal), disc.normal);
+    const double most = check->part->wall_friction * fmax(remedy.excess, 0);
+    const double share = sticks || vec3_length(slip) <= most ? 1 : most / vec3_length(slip);
+    remedy.velocity = vec3_step(remedy.velocity, -share, slip);
     return remedy;
 }
 
@@ -95,10 +103,11 @@ Guarded guard_velocity(const Check *check, Vec3 velocity) {
     const double speeds = h / clock->dt_next + vec3_length(velocity);
     const double band = rounding_band(check->model) * speeds;
     const Neighbor walls = neighbors_of(check->before, CLASS_WALL, FIELD_POINT);
-    Guarded guarded = {velocity, 0.1 * speeds, 0, true};
+    Guarded guarded = {.velocity = velocity, .scale = 0.1 * speeds, .wall_is_certain = true};
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        const Remedy none = {2e-7 * h / (clock->dt + clock->dt_next), guarded.velocity, 0, false,
-                             true};
+        const Remedy none = {.excess = 2e-7 * h / (clock->dt + clock->dt_next),
+                             .velocity = guarded.velocity,
+                             .may_apply = true};
         Remedy worst = none;
         for (Neighbor n = walls; next_neighbor(&n);) {
             const Remedy remedy = remedy_of(check, &n, guarded.velocity);
@@ -113,8 +122,10 @@ Guarded guard_velocity(const Check *check, Vec3 velocity) {
         if (!worst.applies)
             break;
         guarded.velocity = worst.velocity;
-        if (round == 0)
+        if (round == 0) {
             guarded.wall_part = worst.wall_part;
+            guarded.surface_velocity = worst.surface_velocity;
+        }
     }
     return guarded;
 }

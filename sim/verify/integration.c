@@ -20,14 +20,25 @@ void check_kick(Check *check, Vector acceleration, bool alarmed) {
     const double time = (check->clock->dt + check->clock->dt_next) / 2;
     const Vec3 former = vector_of(check->before, FIELD_VELOCITY);
     const Vec3 unguarded = vec3_step(former, time, acceleration.value);
-    const Guarded guarded =
-        alarmed ? guard_velocity(check, unguarded) : (Guarded){unguarded, 0, 0, true};
+    const Guarded guarded = alarmed ? guard_velocity(check, unguarded)
+                                    : (Guarded){.velocity = unguarded, .wall_is_certain = true};
     const Vector guard = {vec3_scale(vec3_sub(guarded.velocity, unguarded), 1 / time),
                           guarded.scale / time};
     vector_add(&acceleration, 1, guard.value, guard.scale);
     expect_vector(check, "acceleration", vector_of(after, FIELD_ACCELERATION), acceleration);
     expect_vector(check, "velocity", vector_of(after, FIELD_VELOCITY),
                   (Vector){guarded.velocity, vec3_length(former) + time * acceleration.scale});
+    if (after.kind == CLASS_SOLID) { // The guard's work becomes heat.
+        const Vec3 past_wall =
+            vec3_sub(vec3_scale(vec3_add(former, guarded.velocity), 0.5), guarded.surface_velocity);
+        const double energy = real_of(check->before, FIELD_ENERGY, 0),
+                     density = check->part->density;
+        const double speeds = vec3_length(former) + vec3_length(past_wall) + 0.1 * guarded.scale;
+        expect(check, "energy", real_of(after, FIELD_ENERGY, 0),
+               (Scalar){energy - density * time * vec3_dot(guard.value, past_wall),
+                        guarded.wall_is_certain ? fabs(energy) + density * guarded.scale * speeds
+                                                : INFINITY});
+    }
     if (!(check->model->features & WITH_LOADS))
         return;
     const double mass =

@@ -20,12 +20,18 @@ static int compare_indices(const void *a, const void *b) {
 }
 
 static Class swept_class(Class kind, int segment) {
-    return segment == SEGMENT_WALL ? CLASS_WALL : kind == CLASS_WALL ? CLASS_FLUID : kind;
+    if (kind == CLASS_WALL)
+        return segment == SEGMENT_SOIL ? CLASS_SOLID : CLASS_FLUID;
+    return segment == SEGMENT_WALL ? CLASS_WALL : kind;
+}
+
+static bool wall_lists(const SolverModel *model, int segment) {
+    return segment == SEGMENT_OTHER || (segment == SEGMENT_SOIL && walls_list_soil(model));
 }
 
 static bool belongs(Particle self, int segment, Particle other) {
     if (self.kind == CLASS_WALL)
-        return segment == SEGMENT_OTHER;
+        return wall_lists(self.state->model, segment);
     if (segment == SEGMENT_WALL)
         return true;
     const bool same = word_of(self, FIELD_GROUP) == word_of(other, FIELD_GROUP);
@@ -50,7 +56,7 @@ static void check_segment(Check *check, int segment, const uint32_t *listed, uin
     const double near = pow(lists->radius, 2);
     const double far = pow((1 + BAND) * lists->radius + 2 * lists->slack, 2);
     const double support = pow((1 - BAND) * SUPPORT * check->model->h, 2);
-    const bool sweeps = self.kind != CLASS_WALL || segment == SEGMENT_OTHER;
+    const bool sweeps = self.kind != CLASS_WALL || wall_lists(check->model, segment);
     uint64_t k = 0;
     for (uint32_t j = 0; sweeps && j < self.state->present[kind]; j++) {
         const Particle other = {self.state, kind, j};

@@ -38,6 +38,13 @@ void check_stress_update(Check *check);
 void check_solid_stress(Check *check);
 void check_solid_integration(Check *check);
 Vector solid_acceleration(const Check *check);
+// What a wall particle does to soil, for both sides' sums. The scale is for each metre of offset.
+Vector soil_wall_traction(Particle soil, Particle wall, Vec3 to_wall);
+
+void check_solid_contact(Check *check);
+void check_contact_update(Check *check);
+// Adds the force density from a particle of another body.
+void add_contact_force(Vector *push, const Check *check, const Neighbor *n);
 
 void check_wall_pressure(Check *check);
 void check_wall_update(Check *check);
@@ -58,6 +65,7 @@ typedef struct {
     double scale;       // that the guard adds to the velocity's
     uint32_t wall_part; // that acted first, or 0
     bool wall_is_certain;
+    Vec3 surface_velocity; // of that wall
 } Guarded;
 
 Guarded guard_velocity(const Check *check, Vec3 velocity);

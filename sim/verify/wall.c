@@ -97,6 +97,10 @@ void check_wall_load(Check *check) {
                    n.slope_size * pressures.scale * n.distance);
         vector_add(&load, -n.slope * density, shear.value, n.slope_size * density * shear.scale);
     }
+    for (Neighbor n = neighbors_of(self, CLASS_SOLID, FIELD_POINT); next_neighbor(&n);) {
+        const Vector traction = soil_wall_traction(n.other, self, vec3_scale(n.offset, -1));
+        vector_add(&load, -n.slope, traction.value, n.slope_size * traction.scale * n.distance);
+    }
     expect_vector(check, "force density",
                   vec3_scale(vec3_at(check->sums), gradient_unit(check->model)), load);
 }

@@ -158,7 +158,8 @@ static void five_listed_neighbours_sum_to_fifty(void **state) {
     assert_others_sum_to(rig, 50);
 
     HostParticles sent = five_sources(backend), returned = rig_download(rig);
-    const FieldSet packed = FIELD_BIT(FIELD_POINT) | FIELD_BIT(FIELD_MIDWAY);
+    const FieldSet packed =
+        FIELD_BIT(FIELD_POINT) | FIELD_BIT(FIELD_MIDWAY) | FIELD_BIT(FIELD_ORIGIN);
     assert_same_bytes(&sent, &returned, ALL_FIELDS & ~packed);
     host_particles_free(&sent);
     host_particles_free(&returned);

@@ -313,13 +313,13 @@ static void the_benchmark_is_the_kleefsman_scene(void **state) {
     (void)state;
     const char *coarse = "simulation.spacing=0.04";
     Scene scene;
-    assert_ok(bench_scene(&scene, (Overrides){0}, &report));
+    assert_ok(bench_scene(&scene, BENCH_WATER, (Overrides){0}, &report));
     assert_near(scene.spacing, 0.01, 0);
     assert_near(scene.end_time, 0.6, 0);
     scene_free(&scene);
 
     Setup built_in;
-    assert_ok(bench_scene(&scene, (Overrides){&coarse, 1}, &report));
+    assert_ok(bench_scene(&scene, BENCH_WATER, (Overrides){&coarse, 1}, &report));
     assert_ok(setup_from_scene(&built_in, &scene, &report));
     Rig *rig = rig_open((Backend){.machine = {.device = DEVICE_CPU}}, "scenes/kleefsman.ini",
                         coarse, NULL);

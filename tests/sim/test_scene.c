@@ -16,6 +16,10 @@
 #define SIMULATION "[simulation]\nspacing = 0.1\nend_time = 2\n"
 #define SPACE START "center = 1 2 3\n" SIMULATION "dimensions = 3\n"
 #define PLANE START "center = 1 2\n" SIMULATION "dimensions = 2\n"
+#define SOIL                                                                                       \
+    "[material m]\nmodel = soil\ndensity = 1800\nyoungs_modulus = 1e7\npoisson_ratio = 0.3\n"
+#define CLOD                                                                                       \
+    SOIL "friction_angle = 30\n[body clod]\nmaterial = m\nshape = box\nmin = 0 0 0\nmax = 1 1 1\n"
 #define BOX "[wall w]\nshape = box\nmin = 0 0 0\nmax = 2 4 6\n"
 
 static const Overrides no_overrides = {0};
@@ -83,7 +87,7 @@ static void every_kind_of_value_arrives(void **state) {
     assert_true(scene.periodic[0] && !scene.periodic[1]);
     assert_true(scene.period_low.x == -1 && scene.period_high.x == 2);
     const SceneBody *wheel = &scene.bodies[1];
-    assert_int_equal(scene.materials[wheel->material].model, MODEL_ELASTIC);
+    assert_int_equal(scene.materials[wheel->material].model, FIRST_SOLID_MODEL);
     assert_true(scene.materials[wheel->material].poisson_ratio == 0.4);
     expect_vector(wheel->angular_velocity, 0, 0, 7);
     assert_true(formula_evaluate(&wheel->velocity_formula[1], vec3(2, 3, 0), 0) == 6);
@@ -163,7 +167,25 @@ static void mistakes_are_refused_with_their_line(void **state) {
         {SPACE "[wall drop]\nshape = sphere\ncenter = 0 0 0\nradius = 1\n", 13, "different names"},
         {SPACE "[grid g]\n", 13, "not available"},
         {SPACE "[wall w]\nshape = mesh\n", 14, "not available"},
-        {SPACE "[material m]\nmodel = soil\n", 14, "not available"},
+        {SPACE "[material m]\nmodel = rigid\n", 14, "not available"},
+        {SPACE SOIL, 13, "lacks 'friction_angle'"},
+        {SPACE SOIL "friction_angle = 90\n", 18, "below 90"},
+        {SPACE SOIL "friction_angle = nan\n", 18, "finite"},
+        {SPACE SOIL "friction_angle = 30\ndilation_angle = 31\n", 19, "at most 'friction_angle'"},
+        {SPACE SOIL "friction_angle = 30\ncohesion = -1\n", 19, "0 or more"},
+        {SPACE SOIL "yield_stress = 1\n", 18, "does not apply to model = soil"},
+        {SPACE SOIL "friction_angle = 30\ngruneisen = 2\n", 19, "add eos"},
+        {SPACE SOIL "friction_angle = 30\neos = mie_gruneisen\n", 19, "needs 'bulk_sound_speed'"},
+        {SPACE "[material m]\nmodel = plastic\nyoungs_modulus = -2e11\n", 15, "above 0"},
+        {SPACE "[material m]\nmodel = johnson_cook\nmelting_temperature = 290\ndensity = 1\n"
+               "youngs_modulus = 1\npoisson_ratio = 0\na = 1\nb = 1\nn = 1\nc = 0\nm = 1\n"
+               "room_temperature = 294\nspecific_heat = 1\n",
+         15, "above 'room_temperature'"},
+        {SPACE CLOD "bond = clod\n", 24, "the other body"},
+        {SPACE CLOD "bond = nobody\n", 24, "no [body] has that name"},
+        {SPACE CLOD "clamp_min = 0 0 0\n", 24, "give both"},
+        {SPACE CLOD "clamp_min = 0 0 0\nclamp_max = 1 1 0\n", 25, "z runs"},
+        {START "friction = 1\ncenter = 1 2 3\n" SIMULATION, 8, "is a fluid"},
         {SPACE "[output]\nfields = id\n", 14, "not available"},
         {SPACE "[material m]\nmodel = elastic\nviscosity = 1\n", 15, "does not apply to model"},
         {SPACE "[material m]\nmodel = elastic\npoisson_ratio = 0.5\n", 15, "below 0.5"},

@@ -33,7 +33,7 @@ const char BLOCKS_SCENE[] =
     "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n" RUBBER "damping = 5\n"
     "[wall floor]\nshape = box\nmin = -0.05 -0.03\nmax = 0.25 0\nslip = no\n"
     "[body left]\nmaterial = rubber\nshape = box\nmin = 0 0.001\nmax = 0.09 0.081\n"
-    "velocity = 2 -1\n"
+    "velocity = 2 -1\nfriction = 0.4\n"
     "[body right]\nmaterial = rubber\nshape = sphere\ncenter = 0.143 0.053\nradius = 0.05\n"
     "velocity = -2 -1\nangular_velocity = 15\n"
     "[probe load]\ntype = force\nof = floor\n";
@@ -43,7 +43,32 @@ const char CUBE_SCENE[] =
     "[wall floor]\nshape = box\nmin = -0.02 -0.02 -0.03\nmax = 0.08 0.08 0\nangle = 5\n"
     "axis = 1 0 0\nmove_z = 0.5 * t\n"
     "[body cube]\nmaterial = rubber\nshape = box\nmin = 0 0 0.004\nmax = 0.06 0.05 0.064\n"
-    "velocity = 0.2 0 -1.5\nangular_velocity = 4 -9 20\n";
+    "friction = 0.3\nvelocity = 0.2 0 -1.5\nangular_velocity = 4 -9 20\n";
+
+const char BULLET_SCENE[] =
+    "[simulation]\ndimensions = 2\nspacing = 0.001\nend_time = 1\ngravity = 0\n"
+    "[material steel]\nmodel = plastic\ndensity = 7800\nyoungs_modulus = 2e11\npoisson_ratio = "
+    "0.3\n"
+    "yield_stress = 8e8\nhardening_modulus = 1e9\n"
+    "[material copper]\nmodel = johnson_cook\ndensity = 8930\nyoungs_modulus = 1.2e11\n"
+    "poisson_ratio = 0.35\na = 9e7\nb = 2.9e8\nn = 0.31\nc = 0.025\nm = 1.09\n"
+    "room_temperature = 294\nmelting_temperature = 1356\nspecific_heat = 383\nd1 = 0.1\nd2 = 0.3\n"
+    "d3 = -1\nd4 = 0.014\nd5 = 1.1\neos = mie_gruneisen\nbulk_sound_speed = 3940\n"
+    "hugoniot_slope = 1.49\ngruneisen = 2\nspall_strength = 1.2e9\n"
+    "[body plate]\nmaterial = copper\nshape = box\nmin = 0 0\nmax = 0.006 0.018\n"
+    "clamp_min = -1 -1\nclamp_max = 1 0.002\n"
+    "[body bullet]\nmaterial = steel\nshape = box\nmin = -0.0072 0.0073\nmax = -0.0002 0.0123\n"
+    "velocity = 330 20\nfriction = 0.1\n";
+
+const char CLAY_SCENE[] =
+    "[simulation]\nspacing = 0.01\nend_time = 1\n"
+    "[material clay]\nmodel = soil\ndensity = 1800\nyoungs_modulus = 1e6\npoisson_ratio = 0.3\n"
+    "friction_angle = 28\ndilation_angle = 6\ncohesion = 300\n"
+    "[wall floor]\nshape = box\nmin = -0.02 -0.02 -0.03\nmax = 0.08 0.07 0\nslip = no\n"
+    "[wall blade]\nshape = box\nmin = 0.061 -0.02 0\nmax = 0.091 0.07 0.06\nmove_x = -0.1 * t\n"
+    "[body clod]\nmaterial = clay\nshape = box\nmin = 0 0 0\nmax = 0.06 0.05 0.05\n"
+    "velocity = 0.7 0.1 -0.3\nangular_velocity = 2 -3 5\n"
+    "[probe load]\ntype = force\nof = blade\n";
 
 const char *const EVERY_SCENE[SCENE_COUNT] = {SPLASH_SCENE, ROLLING_SCENE, DROP_SCENE, BLOCKS_SCENE,
-                                              CUBE_SCENE};
+                                              CUBE_SCENE,   BULLET_SCENE,  CLAY_SCENE};

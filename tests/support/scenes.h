@@ -12,8 +12,12 @@ extern const char DROP_SCENE[];
 extern const char BLOCKS_SCENE[];
 // 3-D: a spinning elastic cube that hits a tilted, rising floor.
 extern const char CUBE_SCENE[];
+// 2-D: a plastic bullet that breaks a clamped Johnson-Cook plate with a shock equation of state.
+extern const char BULLET_SCENE[];
+// 3-D: dilating clay thrown along a no-slip floor at a moving free-slip wall with a force probe.
+extern const char CLAY_SCENE[];
 
-enum { SCENE_COUNT = 5 };
+enum { SCENE_COUNT = 7 };
 extern const char *const EVERY_SCENE[SCENE_COUNT];
 
 #endif

@@ -1,6 +1,7 @@
 """Every case. Each module lists its own in FULL, and quick ones that need no records in COARSE."""
 
-from . import dam_breaks, still, viscous, walls, waves
+from . import dam_breaks, elastic, impacts, soil, still, viscous, walls, waves
 
-FULL = [*still.FULL, *walls.FULL, *viscous.FULL, *waves.FULL, *dam_breaks.FULL]
-COARSE = [*still.COARSE, *walls.COARSE, *viscous.COARSE, *waves.COARSE, *dam_breaks.COARSE]
+MODULES = (still, walls, viscous, waves, dam_breaks, elastic, impacts, soil)
+FULL = [case for module in MODULES for case in module.FULL]
+COARSE = [case for module in MODULES for case in module.COARSE]

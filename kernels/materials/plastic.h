@@ -1,0 +1,20 @@
+// Von Mises plasticity with linear isotropic hardening, by radial return.
+#ifndef SPUME_KERNELS_MATERIALS_PLASTIC_H
+#define SPUME_KERNELS_MATERIALS_PLASTIC_H
+
+#include "kernels/materials/point.h"
+
+#define plastic_KEYS(KEY, RULE)                                                                    \
+    KEY(plastic, yield_stress, positive, "4e8", 0)                                                 \
+    KEY(plastic, hardening_modulus, not_negative, NULL, 0)
+NUMBER_KEYS(plastic);
+
+HOT void plastic_respond(const double *constants, MaterialPoint *point) {
+    const real hardening = (real)constants[plastic_hardening_modulus];
+    const real strength = (real)constants[plastic_yield_stress] + hardening * point->plastic_strain;
+    const real flow =
+        real_max(point->von_mises - strength, 0) / (3 * point->shear_modulus + hardening);
+    yield_to(point, strength + hardening * flow);
+}
+
+#endif

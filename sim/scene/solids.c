@@ -1,0 +1,111 @@
+#include "sim/scene/solids.h"
+
+#include "kernels/materials/table.h"
+
+#include <string.h>
+
+#define X(model, traits)                                                                           \
+    _Static_assert((int)model##_KEY_COUNT <= (int)MOST_CONSTANTS, #model " has too many keys");
+LAWS(X)
+#undef X
+
+static const struct {
+    const char *name;
+    double fallback;
+    int law, number;
+} law_keys[] = {
+#define KEY(model, name, range, example, fallback) {#name, fallback, LAW_##model, model##_##name},
+#define X(model, traits) model##_KEYS(KEY, IGNORED)
+    LAWS(X)
+#undef X
+#undef KEY
+};
+
+double material_constant(const SceneMaterial *material, const char *key) {
+    for (size_t k = 0; k < COUNT_OF(law_keys); k++)
+        if (law_keys[k].law == material->model - FIRST_SOLID_MODEL &&
+            strcmp(law_keys[k].name, key) == 0)
+            return material->constants[law_keys[k].number];
+    return 0;
+}
+
+static Status check_rules(const Reading *reading, const Section *section, int law,
+                          const double *constants) {
+#define RULE(model, key, comparison, other, wording)                                               \
+    if (law == LAW_##model && !(constants[model##_##key] comparison constants[model##_##other]))   \
+        return fail_at(reading->report, section_origin(section, #key),                             \
+                       "'" #key "' is %g, and must be " wording " '" #other "', which is %g",      \
+                       constants[model##_##key], constants[model##_##other]);
+#define X(model, traits) model##_KEYS(IGNORED, RULE)
+    LAWS(X)
+#undef X
+#undef RULE
+    return STATUS_OK;
+}
+
+static Status check_equation_of_state(const Reading *reading, const Section *section,
+                                      const SceneMaterial *material) {
+    static const char *const keys[][2] = {
+        {"bulk_sound_speed", "3940"}, {"hugoniot_slope", "1.49"}, {"gruneisen", "2"}};
+    for (size_t k = 0; k < COUNT_OF(keys); k++) {
+        const Entry *entry = section_entry(section, keys[k][0]);
+        if (entry && !material->mie_gruneisen)
+            return fail_at(reading->report, entry->origin,
+                           "'%s' does nothing with a linear equation of state; add eos = "
+                           "mie_gruneisen",
+                           entry->key);
+        if (!entry && material->mie_gruneisen)
+            return fail_at(reading->report, section_origin(section, "eos"),
+                           "eos = mie_gruneisen needs '%s'; add a line such as %s = %s", keys[k][0],
+                           keys[k][0], keys[k][1]);
+    }
+    return STATUS_OK;
+}
+
+Status solid_material_complete(const Reading *reading, const Section *section,
+                               SceneMaterial *material) {
+    static const unsigned traits_of[LAW_COUNT] = {
+#define X(model, traits) traits,
+        LAWS(X)
+#undef X
+    };
+    const int law = material->model - FIRST_SOLID_MODEL;
+    material->traits = traits_of[law] | (material->spall_strength > 0 ? BREAKS : 0);
+    for (size_t k = 0; k < COUNT_OF(law_keys); k++)
+        if (law_keys[k].law == law && !section_entry(section, law_keys[k].name))
+            material->constants[law_keys[k].number] = law_keys[k].fallback;
+    TRY(check_rules(reading, section, law, material->constants));
+    return check_equation_of_state(reading, section, material);
+}
+
+static Status complete_clamp(const Reading *reading, const Section *section, SceneBody *body) {
+    const Entry *low = section_entry(section, "clamp_min");
+    const Entry *high = section_entry(section, "clamp_max");
+    if (!low != !high)
+        return fail_at(reading->report, (low ? low : high)->origin,
+                       "a clamp is a box; give both 'clamp_min' and 'clamp_max'");
+    body->clamped = low != NULL;
+    for (int a = 0; a < reading->dimensions && high; a++)
+        if (vec3_get(body->clamp.low, a) >= vec3_get(body->clamp.high, a))
+            return fail_at(reading->report, high->origin,
+                           "'clamp_max' must be above 'clamp_min' on every axis, but %c runs from "
+                           "%g to %g",
+                           'x' + a, vec3_get(body->clamp.low, a), vec3_get(body->clamp.high, a));
+    return STATUS_OK;
+}
+
+Status solid_body_complete(const Reading *reading, const Section *section, const Scene *scene,
+                           SceneBody *body) {
+    static const char *const keys[] = {"friction", "bond", "clamp_min", "clamp_max"};
+    for (size_t k = 0; k < COUNT_OF(keys); k++) {
+        const Entry *entry = section_entry(section, keys[k]);
+        if (entry && scene->materials[body->material].model == MODEL_FLUID)
+            return fail_at(reading->report, entry->origin,
+                           "'%s' applies to solids and soil, and %s is a fluid; leave it out",
+                           entry->key, section->title);
+    }
+    if (body->bond == body - scene->bodies)
+        return fail_at(reading->report, section_origin(section, "bond"),
+                       "'bond' names the other body, to which this one is welded");
+    return complete_clamp(reading, section, body);
+}
