@@ -58,14 +58,18 @@ static Status upload_motions(Engine *engine, Report *report) {
 static Extremes first_extremes(const SolverModel *model, const HostParticles *host) {
     Extremes extremes;
     extremes_clear(&extremes);
-    for (Class kind = 0; kind < CLASS_COUNT; kind++)
+    float *most = extremes.of;
+    for (Class kind = 0; kind < CLASS_COUNT; kind++) {
+#pragma omp parallel for schedule(static) reduction(max : most[:EXTREME_COUNT])
         for (uint32_t i = 0; i < host->of[kind].count; i++) {
             const Vec3 at = vec3_sub(host_get_vector(host, kind, FIELD_POSITION, i), model->origin);
             const Vec3 velocity = host_get_vector(host, kind, FIELD_VELOCITY, i);
-            extremes_enclose(&extremes, kind == CLASS_WALL ? BOX_OF_WALLS : BOX_OF_BODIES,
-                             (float)at.x, (float)at.y, (float)at.z);
-            extremes_raise(&extremes, MOST_SPEED_SQUARED, (float)vec3_dot(velocity, velocity));
+            Extremes *own = (Extremes *)most;
+            extremes_enclose(own, kind == CLASS_WALL ? BOX_OF_WALLS : BOX_OF_BODIES, (float)at.x,
+                             (float)at.y, (float)at.z);
+            extremes_raise(own, MOST_SPEED_SQUARED, (float)vec3_dot(velocity, velocity));
         }
+    }
     return extremes;
 }
 

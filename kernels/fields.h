@@ -59,7 +59,9 @@ typedef enum { CARRIED, DERIVED } Lifetime;
     X(TOUCH,        touch,        Quad,     1, OF_SOLID, WITH_CONTACT, CARRIED) /* see physics/contact.h: shear, pressure */ \
     X(EASY_FILL,    easy_fill,    real,     1, OF_SOLID, WITH_CONTACT, CARRIED) /* what other bodies may fill freely */ \
     X(ORIGIN,       origin,       Point,    1, OF_SOLID, ALWAYS, CARRIED) /* where it began */ \
-    X(TRACTION,     traction,     Quad,     3, OF_SOLID, ALWAYS, DERIVED) /* see physics/solid.h */ \
+    X(TRACTION_X,   traction_x,   Quad,     1, OF_SOLID, ALWAYS, DERIVED) /* see physics/solid.h */ \
+    X(TRACTION_Y,   traction_y,   Quad,     1, OF_SOLID, ALWAYS, DERIVED) \
+    X(TRACTION_Z,   traction_z,   Quad,     1, OF_SOLID, ALWAYS, DERIVED) \
     X(NORMAL,       normal,       Quad,     1, OF_WALL,  ALWAYS, CARRIED) /* w: depth below the surface, over h */ \
     X(BELT,         belt,         Quad,     1, OF_WALL,  WITH_NO_SLIP, CARRIED) /* the surface's velocity; w: 1 for no slip */ \
     X(DRAWN,        drawn,        Vec3,     1, OF_WALL,  WITH_MOVING_WALLS, CARRIED) \
@@ -107,7 +109,7 @@ typedef struct {
     Particles of[CLASS_COUNT];
 } HostParticles;
 
-typedef uint32_t FieldSet;
+typedef uint64_t FieldSet;
 #define FIELD_BIT(field) ((FieldSet)1 << (field))
 #define ALL_FIELDS (FIELD_BIT(FIELD_COUNT) - 1)
 

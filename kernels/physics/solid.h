@@ -228,10 +228,9 @@ PAIR void solid_strain_finish(const View *view, uint32_t i, const real *sums, Ex
         tensor_step(acting, -1, tensor_outer(hourglass, fit.offset)), fit.correction);
     const Tensor traction = tensor_rotate(corrected, half_turn);
     const Real3 turned = tensor_apply(half_turn, hourglass);
-    Quad *rows = solid->traction + (size_t)3 * i;
-    rows[0] = quad(real3_at(traction.at[0]), turned.x);
-    rows[1] = quad(real3_at(traction.at[1]), turned.y);
-    rows[2] = quad(real3_at(traction.at[2]), turned.z);
+    solid->traction_x[i] = quad(real3_at(traction.at[0]), turned.x);
+    solid->traction_y[i] = quad(real3_at(traction.at[1]), turned.y);
+    solid->traction_z[i] = quad(real3_at(traction.at[2]), turned.z);
     drift(view, CLASS_SOLID, i, whole);
 }
 
@@ -249,9 +248,11 @@ typedef struct {
 
 PAIR solid_stress_Self solid_stress_load(const View *view, uint32_t i) {
     const Arrays *solid = &view->of[CLASS_SOLID];
-    const Quad *rows = solid->traction + (size_t)3 * i;
     const solid_stress_Self self = {
-        solid->point[i], solid->origin[i], {rows[0], rows[1], rows[2]}, i};
+        solid->point[i],
+        solid->origin[i],
+        {solid->traction_x[i], solid->traction_y[i], solid->traction_z[i]},
+        i};
     return self;
 }
 
@@ -280,9 +281,10 @@ PAIR void solid_stress_pair(const View *view, const solid_stress_Self *self, int
     if (segment == SEGMENT_OWN) {
         const wide slope = bonded_slope(view, &pair, j, self->origin, self->at.w * pair.w);
         const Wide3 g = wide3(slope * pair.d.x, slope * pair.d.y, slope * pair.d.z);
+        const Quad *const rows[3] = {other->traction_x, other->traction_y, other->traction_z};
         UNROLL
         for (int a = 0; a < 3; a++) {
-            const WideQuad row = gather_quad(other->traction + a, j, 3);
+            const WideQuad row = gather_quad(rows[a], j, 1);
             const Quad own = self->traction[a];
             sums[SOLID_STRESS + 3 * a] += (row.v.x + own.x) * g.x;
             sums[SOLID_STRESS + 3 * a + 1] += (row.v.y + own.y) * g.y;

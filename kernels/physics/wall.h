@@ -109,9 +109,9 @@ PAIR wall_load_Self wall_load_load(const View *view, uint32_t i) {
 PAIR void soil_load_pair(const View *view, const wall_load_Self *self, Neighbors j, wide *sums) {
     const Arrays *solid = &view->of[CLASS_SOLID];
     const Pair pair = pair_with(view, solid->point, j, self->at);
-    const WideTensor stress = {{gather_quad(solid->traction, j, 3).v,
-                                gather_quad(solid->traction + 1, j, 3).v,
-                                gather_quad(solid->traction + 2, j, 3).v}};
+    const WideTensor stress = {{gather_quad(solid->traction_x, j, 1).v,
+                                gather_quad(solid->traction_y, j, 1).v,
+                                gather_quad(solid->traction_z, j, 1).v}};
     accumulate(sums, -pair.slope,
                seated_traction(view, &stress, GATHER_PART(view, CLASS_SOLID, j, density),
                                GATHER_PART(view, CLASS_SOLID, j, per_seating),

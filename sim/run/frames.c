@@ -220,14 +220,15 @@ static Status write_in_background(void *context, Report *report) {
     return status;
 }
 
-Status frames_open(Frames *frames, const Simulation *simulation, const char *folder,
-                   Report *report) {
+Status frames_open(Frames *frames, Simulation *simulation, const char *folder, Report *report) {
     *frames = (Frames){.simulation = simulation, .folder = folder};
     if (simulation->scene->frame_interval == 0)
         return STATUS_OK;
     char path[PATH_SIZE];
     TRY(path_join(path, folder, "frames", report));
     TRY(folder_make(path, report));
+    // A first copy takes the memory, so a run that lacks it fails before it starts.
+    TRY(engine_download(&simulation->engine, &frames->copy, OF_BODY, FRAME_FIELDS, report));
     return background_start(&frames->writer, report);
 }
 

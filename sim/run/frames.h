@@ -18,8 +18,7 @@ typedef struct {
 
 // Whatever this returns, frames_close releases the result. Moving walls are drawn from the
 // set-up's particles, which must stay.
-Status frames_open(Frames *frames, const Simulation *simulation, const char *folder,
-                   Report *report);
+Status frames_open(Frames *frames, Simulation *simulation, const char *folder, Report *report);
 // `time` is at most a step before the clock's.
 Status frames_write(Frames *frames, Engine *engine, double time, Report *report);
 // Waits for the last frame.

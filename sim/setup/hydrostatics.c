@@ -23,13 +23,19 @@ typedef struct {
     Stack *stacks;
 } Hydrostatics;
 
-static Cell cell_at(const SolverModel *model, Vec3 at) {
+// Several times as fast as floor(), which baseline x86-64 has no instruction for.
+HOT int64_t whole_below(double x) {
+    const int64_t whole = (int64_t)x;
+    return whole - (x < (double)whole);
+}
+
+HOT Cell cell_at(const SolverModel *model, Vec3 at) {
     at = vec3_scale(space_wrap(&model->space, at), 1 / model->spacing);
-    return (Cell){{(int64_t)floor(at.x), (int64_t)floor(at.y), (int64_t)floor(at.z)}};
+    return (Cell){{whole_below(at.x), whole_below(at.y), whole_below(at.z)}};
 }
 
 static Vec3 particle_at(const Hydrostatics *work, size_t i) {
-    return host_get_vector(&work->setup->particles, work->kind, FIELD_POSITION, i);
+    return ((const Vec3 *)work->setup->particles.of[work->kind].field[FIELD_POSITION])[i];
 }
 
 static bool is_filled_beside(const Hydrostatics *work, Vec3 at, int axis, int side,

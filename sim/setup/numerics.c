@@ -25,36 +25,58 @@ static Box box_with(Box box, Vec3 point) {
     return (Box){vec3_min(box.low, point), vec3_max(box.high, point)};
 }
 
-static Scales measure_scales(const Setup *setup, const Scene *scene) {
-    const HostParticles *host = &setup->particles;
+static Scales no_scales(void) {
     const Box empty = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    Scales scales = {empty, empty, INFINITY, -INFINITY, INFINITY, 0};
+    return (Scales){empty, empty, INFINITY, -INFINITY, INFINITY, 0};
+}
+
+static Scales merge_scales(Scales a, Scales b) {
+    return (Scales){{vec3_min(a.bodies.low, b.bodies.low), vec3_max(a.bodies.high, b.bodies.high)},
+                    {vec3_min(a.walls.low, b.walls.low), vec3_max(a.walls.high, b.walls.high)},
+                    fmin(a.lowest_wall, b.lowest_wall),
+                    fmax(a.highest_body, b.highest_body),
+                    fmin(a.lowest_body, b.lowest_body),
+                    fmax(a.speed_squared, b.speed_squared)};
+}
+
+#pragma omp declare reduction(merge:Scales                                                         \
+                              : omp_out = merge_scales(omp_out, omp_in))                           \
+    initializer(omp_priv = no_scales())
+
+static void add_to_scales(Scales *scales, const Setup *setup, const Scene *scene, Vec3 up,
+                          Class kind, size_t i) {
+    const HostParticles *host = &setup->particles;
+    const Vec3 at = host_get_vector(host, kind, FIELD_POSITION, i);
+    const double height = vec3_dot(at, up);
+    if (kind == CLASS_WALL) {
+        const double depth = host_get(host, kind, FIELD_NORMAL, i, 3) * setup->model.h;
+        const double facing = vec3_dot(host_get_vector(host, kind, FIELD_NORMAL, i), up);
+        scales->walls = box_with(scales->walls, at);
+        if (facing > 0)
+            scales->lowest_wall = fmin(scales->lowest_wall, height + depth * facing);
+        return;
+    }
+    scales->bodies = box_with(scales->bodies, at);
+    scales->highest_body = fmax(scales->highest_body, height + scene->spacing / 2);
+    scales->lowest_body = fmin(scales->lowest_body, height - scene->spacing / 2);
+    const uint32_t body = host_words(host, kind, FIELD_PART)[i];
+    const Vec3 velocity = host_get_vector(host, kind, FIELD_VELOCITY, i);
+    double squared = vec3_dot(velocity, velocity);
+    if (kind == CLASS_FLUID && scene->bodies[body].pressure.length > 0)
+        squared = fmax(squared, 2 * fabs(host_get(host, kind, FIELD_PRESSURE, i, 0)) /
+                                    setup->parts[body].density);
+    scales->speed_squared = fmax(scales->speed_squared, squared);
+}
+
+static Scales measure_scales(const Setup *setup, const Scene *scene) {
+    Scales scales = no_scales();
     const double gravity = vec3_length(setup->model.head_gravity);
     const Vec3 up = vec3_scale(setup->model.head_gravity, gravity > 0 ? -1 / gravity : 0);
-    for (Class kind = 0; kind < CLASS_COUNT; kind++)
-        for (size_t i = 0; i < host->of[kind].count; i++) {
-            const Vec3 at = host_get_vector(host, kind, FIELD_POSITION, i);
-            const double height = vec3_dot(at, up);
-            if (kind == CLASS_WALL) {
-                const double depth = host_get(host, kind, FIELD_NORMAL, i, 3) * setup->model.h;
-                const Vec3 normal = host_get_vector(host, kind, FIELD_NORMAL, i);
-                scales.walls = box_with(scales.walls, at);
-                if (vec3_dot(normal, up) > 0)
-                    scales.lowest_wall =
-                        fmin(scales.lowest_wall, height + depth * vec3_dot(normal, up));
-                continue;
-            }
-            scales.bodies = box_with(scales.bodies, at);
-            scales.highest_body = fmax(scales.highest_body, height + scene->spacing / 2);
-            scales.lowest_body = fmin(scales.lowest_body, height - scene->spacing / 2);
-            const uint32_t body = host_words(host, kind, FIELD_PART)[i];
-            const Vec3 velocity = host_get_vector(host, kind, FIELD_VELOCITY, i);
-            double squared = vec3_dot(velocity, velocity);
-            if (kind == CLASS_FLUID && scene->bodies[body].pressure.length > 0)
-                squared = fmax(squared, 2 * fabs(host_get(host, kind, FIELD_PRESSURE, i, 0)) /
-                                            setup->parts[body].density);
-            scales.speed_squared = fmax(scales.speed_squared, squared);
-        }
+    for (Class kind = 0; kind < CLASS_COUNT; kind++) {
+#pragma omp parallel for schedule(static) reduction(merge : scales)
+        for (size_t i = 0; i < setup->particles.of[kind].count; i++)
+            add_to_scales(&scales, setup, scene, up, kind, i);
+    }
     return scales;
 }
 

@@ -37,7 +37,7 @@ typedef struct {
 static inline Traction traction_of(Particle p) {
     double rows[12];
     for (unsigned k = 0; k < 12; k++)
-        rows[k] = real_of(p, FIELD_TRACTION, k);
+        rows[k] = real_of(p, FIELD_TRACTION_X + k / 4, k % 4);
     return (Traction){{{vec3_at(rows), vec3_at(rows + 4), vec3_at(rows + 8)}},
                       {rows[3], rows[7], rows[11]}};
 }

@@ -32,7 +32,7 @@ static void make_particle(HostParticles *host, size_t i, double place, double am
     host_set_vector(host, CLASS_SOLID, FIELD_POSITION, i, vec3(place, place, place));
     host_set_vector(host, CLASS_SOLID, FIELD_VELOCITY, i, vec3(speed, speed, speed));
     for (unsigned k = 0; k < 12; k++)
-        host_set(host, CLASS_SOLID, FIELD_TRACTION, i, k,
+        host_set(host, CLASS_SOLID, FIELD_TRACTION_X + k / 4, i, k % 4,
                  place > 0 ? excess - OWN_STRESS : OWN_STRESS);
 }
 
@@ -187,7 +187,8 @@ static void rebuild_and_restore(Rig *rig, const HostParticles *sent) {
     assert_ok(engine_resume(rig->engine, UINT64_MAX, INFINITY, &report));
     HostParticles sorted = as_sorted(rig, sent), returned = rig_download(rig);
     assert_same_bytes(&sorted, &returned, KEPT);
-    rig_upload_field(rig, &sorted, CLASS_SOLID, FIELD_TRACTION);
+    for (Field row = FIELD_TRACTION_X; row <= FIELD_TRACTION_Z; row++)
+        rig_upload_field(rig, &sorted, CLASS_SOLID, row);
     assert_ok(rig->engine->driver->pack(&rig->engine->state, CLASS_SOLID, &report));
     host_particles_free(&sorted);
     host_particles_free(&returned);
