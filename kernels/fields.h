@@ -42,9 +42,9 @@ typedef enum { CARRIED, DERIVED } Lifetime;
     X(GROUP,        group,        uint32_t, 1, OF_ALL,   ALWAYS, CARRIED) /* continuum; absent once lost */ \
     X(POSITION,     position,     Vec3,     1, OF_ALL,   ALWAYS, CARRIED) /* never wrapped into a period */ \
     X(ANCHOR,       anchor,       Vec3,     1, OF_ALL,   ALWAYS, CARRIED) /* where the lists took it to be */ \
-    X(VELOCITY,     velocity,     Quad,     1, OF_ALL,   ALWAYS, CARRIED) /* half a step ahead; w: a fluid's surface flag, a solid's 1 - wholeness or -1 if clamped, a wall's volume fraction */ \
+    X(VELOCITY,     velocity,     Quad,     1, OF_ALL,   ALWAYS, CARRIED) /* half a step ahead; w: a fluid's surface flag, a solid's bond or -1 if clamped, a wall's volume fraction */ \
     X(MIDWAY,       midway,       Point,    1, OF_ALL,   ALWAYS, CARRIED) /* half a step ahead; w: a body's pressure */ \
-    X(POINT,        point,        Point,    1, OF_ALL,   ALWAYS, DERIVED) /* w: the pressure that acts, or a solid's wholeness */ \
+    X(POINT,        point,        Point,    1, OF_ALL,   ALWAYS, DERIVED) /* w: the pressure that acts, or a solid's bond */ \
     X(ACCELERATION, acceleration, Quad,     1, OF_BODY,  ALWAYS, DERIVED) \
     X(CONTACT,      contact,      Quad,     1, OF_BODY,  WITH_LOADS, DERIVED) /* the guard's force on it; w: the wall */ \
     X(PRESSURE,     pressure,     real,     1, OF_FLUID, ALWAYS, CARRIED) \

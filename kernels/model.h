@@ -26,6 +26,7 @@
 #define SHOCK_QUADRATIC 1.0      // likewise, over density * h^2 * the rate of compression
 #define SMOOTH_FIT 16.0        // a fit's bound up to which cfl alone sets the step; 9 on a lattice
 #define THINNEST_MOMENT 0.01   // over the sum of the weights
+#define BOND_STRAIN 0.05       // at which bonds begin; they are whole at twice this
 #define BOND_RIM 4.0           // a bond fades where 1 - q/2 falls below the inverse of this
 #define SOIL_MIXING 0.1        // the plastic strain at which a particle's neighbours are mixed
 #define METAL_MIXING 4.0       // likewise, for every other solid

@@ -29,6 +29,8 @@ constexpr int MOST_BLOCKS = 16;
         static constexpr Class kind = CLASS;                                                       \
         static constexpr int sums = COUNT;                                                         \
         static constexpr bool reports = REPORTS, in_step = PASS_##NAME < STEP_PASSES;              \
+        static constexpr bool bonds =                                                              \
+            PASS_##NAME == PASS_SOLID_STRAIN || PASS_##NAME == PASS_SOLID_STRESS;                  \
         PAIR Self load(const View *view, uint32_t i) {                                             \
             return prefix##_load(view, i);                                                         \
         }                                                                                          \
@@ -158,11 +160,18 @@ __device__ __forceinline__ Sums<Physics::sums> sum_row(const View &view, uint32_
         const uint32_t length = row.edge[segment + 1] - row.edge[segment];
         const auto at = [&](uint32_t k) { return __ldg(entries + k); };
         const auto add = [&](uint32_t j) { Physics::pair(&view, &self, segment, j, sums.of); };
-        if (LANES == WEAVE &&
-            segment == (Physics::kind == CLASS_WALL ? SEGMENT_OTHER : SEGMENT_OWN))
-            walk_woven<LANES>(entries, length, lane, add);
-        else
+        if (LANES != WEAVE ||
+            segment != (Physics::kind == CLASS_WALL ? SEGMENT_OTHER : SEGMENT_OWN)) {
             walk<LANES>(length, lane, lane < length ? at(lane) : 0, at, add);
+            continue;
+        }
+        // Each copy of the loop knows the answer, and has no branch between its gathers.
+        if constexpr (Physics::bonds)
+            if (self.bond > 0) {
+                walk_woven<LANES>(entries, length, lane, add);
+                continue;
+            }
+        walk_woven<LANES>(entries, length, lane, add);
     }
     return sums;
 }
@@ -174,7 +183,7 @@ template <int LANES> constexpr int ROWS_IN_BLOCK = LANES >= WARP ? 1 : WARP;
 // warps in flight, but tensors in double need the registers more.
 template <typename Physics> constexpr int resident_blocks(int threads) {
     const int words = Physics::sums * int(sizeof(real) / 4);
-    return std::min((words <= 5 ? 1024 : words <= 13 ? 768 : 512) / threads, MOST_BLOCKS);
+    return std::min((words <= 5 ? 1024 : words <= 23 ? 768 : 512) / threads, MOST_BLOCKS);
 }
 
 // With `stored`, the sums go there and nothing is finished. A block for one row always stores: one

@@ -14,17 +14,34 @@
 
 // From 1 down to 0, as flow or failure mixes a particle's neighbours. A mixed particle forgets its
 // bonds and takes the kernel's plain gradient, with which pressure pushes particles into order.
-PAIR real wholeness(const Part *part, real plastic_strain, real damage) {
-    const real mixing = part->traits & GRANULAR ? R(SOIL_MIXING) : R(METAL_MIXING);
-    return damage >= 1 ? 0 : real_clamp(2 - 2 * plastic_strain / mixing, 0, 1);
+PAIR real wholeness(const View *view, uint32_t i) {
+    if (!(view->features & WITH_HISTORY))
+        return 1;
+    const Quad history = view->of[CLASS_SOLID].history[i];
+    const real mixing =
+        part_of(view, CLASS_SOLID, i)->traits & GRANULAR ? R(SOIL_MIXING) : R(METAL_MIXING);
+    return history.y >= 1 ? 0 : real_clamp(2 - 2 * history.x / mixing, 0, 1);
+}
+
+// Bonds cost a gather, so they come in only with the large strains that need them.
+PAIR real bond_of(const View *view, uint32_t i) {
+    const Arrays *solid = &view->of[CLASS_SOLID];
+    const Tensor deviator = tensor_deviator(tensor_of_six(solid->stress + (size_t)6 * i));
+    const real elastic = REAL(sqrt)(tensor_contract(deviator, deviator) / 6) /
+                         (real)part_of(view, CLASS_SOLID, i)->shear_modulus;
+    const real plastic = view->features & WITH_HISTORY ? solid->history[i].x : 0;
+    return wholeness(view, i) * real_clamp((elastic + plastic) / R(BOND_STRAIN) - 1, 0, 1);
 }
 
 // A bond: two particles that began side by side keep their first weight as they are drawn apart,
 // until the rim of the support. Otherwise a stretched solid would tear between its rows.
-PAIR wide bonded_slope(const View *view, const Pair *pair, Neighbors j, Point origin, wide bond) {
+PAIR wide bonded_slope(const View *view, const Pair *pair, Neighbors j, Point origin, real bond,
+                       wide other_bond) {
+    if (!(bond > 0))
+        return pair->slope;
     const Pair first = pair_with(view, view->of[CLASS_SOLID].origin, j, origin);
     const wide rim = 1 - at_least(1 - R(BOND_RIM) * pair->taper, 0);
-    return wide_max(pair->slope, first.slope * rim * bond);
+    return wide_max(pair->slope, first.slope * rim * bond * other_bond);
 }
 
 enum {
@@ -39,15 +56,15 @@ enum {
 typedef struct {
     Point at, origin;
     Real3 velocity;
-    real wholeness;
+    real bond;
     uint32_t i;
 } solid_strain_Self;
 
 PAIR solid_strain_Self solid_strain_load(const View *view, uint32_t i) {
     const Arrays *solid = &view->of[CLASS_SOLID];
     const Quad velocity = solid->velocity[i];
-    const solid_strain_Self self = {solid->midway[i], solid->origin[i], xyz(velocity),
-                                    1 - real_max(velocity.w, 0), i};
+    const solid_strain_Self self = {solid->midway[i], solid->origin[i], xyz(velocity), velocity.w,
+                                    i};
     return self;
 }
 
@@ -91,8 +108,7 @@ PAIR void solid_strain_pair(const View *view, const solid_strain_Self *self, int
     const Pair pair = pair_with(view, solid->midway, j, self->at);
     const WideQuad velocity = gather_quad(solid->velocity, j, 1);
     const Wide3 relative = wide3_minus(velocity.v, self->velocity);
-    const wide slope =
-        bonded_slope(view, &pair, j, self->origin, self->wholeness * (1 - at_least(velocity.w, 0)));
+    const wide slope = bonded_slope(view, &pair, j, self->origin, self->bond, velocity.w);
     add_to_fit(sums, slope, pair.d, relative);
     accumulate(sums + SOLID_MEAN_OFFSET, slope, pair.d);
     accumulate(sums + SOLID_MEAN_SLIP, slope, relative);
@@ -191,7 +207,7 @@ PAIR void solid_strain_finish(const View *view, uint32_t i, const real *sums, Ex
     (void)extremes;
     const Arrays *solid = &view->of[CLASS_SOLID];
     const Part *part = part_of(view, CLASS_SOLID, i);
-    const real dt = (real)view->clock->dt, whole = 1 - real_max(solid->velocity[i].w, 0);
+    const real dt = (real)view->clock->dt, whole = wholeness(view, i);
     const Fit fit = fit_velocities(view, sums, whole);
     const Tensor strain_rate =
         tensor_scale(tensor_step(fit.gradient, 1, tensor_transpose(fit.gradient)), R(0.5));
@@ -231,7 +247,7 @@ PAIR void solid_strain_finish(const View *view, uint32_t i, const real *sums, Ex
     solid->traction_x[i] = quad(real3_at(traction.at[0]), turned.x);
     solid->traction_y[i] = quad(real3_at(traction.at[1]), turned.y);
     solid->traction_z[i] = quad(real3_at(traction.at[2]), turned.z);
-    drift(view, CLASS_SOLID, i, whole);
+    drift(view, CLASS_SOLID, i, solid->velocity[i].w);
 }
 
 enum {
@@ -242,6 +258,7 @@ enum {
 
 typedef struct {
     Point at, origin;
+    real bond;
     Quad traction[3];
     uint32_t i;
 } solid_stress_Self;
@@ -251,6 +268,7 @@ PAIR solid_stress_Self solid_stress_load(const View *view, uint32_t i) {
     const solid_stress_Self self = {
         solid->point[i],
         solid->origin[i],
+        solid->point[i].w,
         {solid->traction_x[i], solid->traction_y[i], solid->traction_z[i]},
         i};
     return self;
@@ -279,7 +297,7 @@ PAIR void solid_stress_pair(const View *view, const solid_stress_Self *self, int
     const Arrays *other = &view->of[segment == SEGMENT_WALL ? CLASS_WALL : CLASS_SOLID];
     const Pair pair = pair_with(view, other->point, j, self->at);
     if (segment == SEGMENT_OWN) {
-        const wide slope = bonded_slope(view, &pair, j, self->origin, self->at.w * pair.w);
+        const wide slope = bonded_slope(view, &pair, j, self->origin, self->bond, pair.w);
         const Wide3 g = wide3(slope * pair.d.x, slope * pair.d.y, slope * pair.d.z);
         const Quad *const rows[3] = {other->traction_x, other->traction_y, other->traction_z};
         UNROLL
@@ -310,10 +328,7 @@ PAIR void solid_stress_finish(const View *view, uint32_t i, const real *sums, Ex
                    -(real)part->damping, xyz(former));
     const Real3 velocity = kick(view, CLASS_SOLID, i, real3_scale(acceleration, clamped ? 0 : 1),
                                 sums[SOLID_ALARM] > 0 && !clamped, extremes);
-    const real whole = view->features & WITH_HISTORY
-                           ? wholeness(part, solid->history[i].x, solid->history[i].y)
-                           : 1;
-    solid->velocity[i] = quad(velocity, clamped ? -1 : 1 - whole);
+    solid->velocity[i] = quad(velocity, clamped ? -1 : bond_of(view, i));
 
     const Vec3 position = solid->position[i];
     look_ahead(view, CLASS_SOLID, i, position, velocity, solid_pressure(view, i), extremes);

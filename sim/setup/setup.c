@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 
-#define FLUID_SMOOTHING 1.5
-#define SOLID_SMOOTHING 1.3
+#define FLOWING_SMOOTHING 1.5 // Flow draws neighbours apart, and the support must still hold them.
+#define ELASTIC_SMOOTHING 1.3
 #define SHORTEST_PERIOD 2.6 // supports
 
 static Class class_of(const Scene *scene, int body) {
@@ -23,7 +23,11 @@ static Status check_classes(const Scene *scene, Report *report) {
 }
 
 static Status describe_space(SolverModel *model, const Scene *scene, Report *report) {
-    const double usual = class_of(scene, 0) == CLASS_FLUID ? FLUID_SMOOTHING : SOLID_SMOOTHING;
+    double usual = ELASTIC_SMOOTHING;
+    for (int b = 0; b < scene->body_count; b++)
+        if (class_of(scene, b) == CLASS_FLUID ||
+            (scene->materials[scene->bodies[b].material].traits & YIELDS))
+            usual = FLOWING_SMOOTHING;
     *model = (SolverModel){
         .space = {.dimensions = scene->dimensions},
         .spacing = scene->spacing,

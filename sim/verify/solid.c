@@ -15,7 +15,9 @@ StrainSums strain_sums(const Check *check) {
                         check->sums[WEIGHT] * unit * h};
 }
 
-static Scalar bonded_slope(const Check *check, const Neighbor *n, double bond) {
+static Scalar bonded_slope(const Check *check, const Neighbor *n, Field bonds) {
+    const double bond =
+        fmax(fourth_of(check->before, bonds), 0) * fmax(fourth_of(n->other, bonds), 0);
     const SolverModel *model = check->model;
     const Vec3 first = fixed_point_offset(model, fixed_point_of(check->before, FIELD_ORIGIN),
                                           fixed_point_of(n->other, FIELD_ORIGIN));
@@ -74,7 +76,7 @@ void check_solid_strain(Check *check) {
     for (Neighbor n = neighbors_of(self, CLASS_SOLID, FIELD_MIDWAY); next_neighbor(&n);) {
         if (constants_of(n.other)->group != check->part->group)
             continue;
-        const Scalar slope = bonded_slope(check, &n, wholeness_of(self) * wholeness_of(n.other));
+        const Scalar slope = bonded_slope(check, &n, FIELD_VELOCITY);
         const Vec3 relative =
             vec3_sub(vector_of(n.other, FIELD_VELOCITY), vector_of(self, FIELD_VELOCITY));
         const double rise = fourth_of(n.other, FIELD_MIDWAY) - fourth_of(self, FIELD_MIDWAY);
@@ -120,8 +122,7 @@ void check_solid_stress(Check *check) {
             add_contact_force(&push, check, &n);
             continue;
         }
-        const Scalar slope =
-            bonded_slope(check, &n, fourth_of(self, FIELD_POINT) * fourth_of(n.other, FIELD_POINT));
+        const Scalar slope = bonded_slope(check, &n, FIELD_POINT);
         const Traction other = traction_of(n.other);
         const Mat3 both = matrix_step(own.stress, 1, other.stress);
         const Mat3 along = {{{n.offset.x, 0, 0}, {0, n.offset.y, 0}, {0, 0, n.offset.z}}};
@@ -169,14 +170,14 @@ Vector solid_acceleration(const Check *check) {
 void check_solid_integration(Check *check) {
     const Particle self = check->before;
     check_kick(check, solid_acceleration(check), check->sums[ALARM] > 0 && !is_clamped(self));
-    double mixed = 0;
-    if (check->model->features & WITH_HISTORY) {
-        const double mixing = check->part->traits & GRANULAR ? SOIL_MIXING : METAL_MIXING;
-        const double flow = 2 * real_of(self, FIELD_HISTORY, 0) / mixing - 1;
-        mixed = real_of(self, FIELD_HISTORY, 1) >= 1 ? 1 : fmin(fmax(flow, 0), 1);
-    }
-    expect(check, "mixing", fourth_of(check->after, FIELD_VELOCITY),
-           (Scalar){is_clamped(self) ? -1 : mixed, 1});
+    const Mat3 stress = stress_of(self);
+    const double j2 = (matrix_contract(stress, stress) - pow(matrix_trace(stress), 2) / 3) / 2;
+    const double plastic =
+        check->model->features & WITH_HISTORY ? real_of(self, FIELD_HISTORY, 0) : 0;
+    const double strain = plastic + sqrt(3 * fmax(j2, 0)) / (3 * check->part->shear_modulus);
+    const double bond = wholeness_of(self) * fmin(fmax(strain / BOND_STRAIN - 1, 0), 1);
+    expect(check, "bond", fourth_of(check->after, FIELD_VELOCITY),
+           (Scalar){is_clamped(self) ? -1 : bond, 1});
     expect(check, "midway pressure", fourth_of(check->after, FIELD_MIDWAY),
            (Scalar){-matrix_trace(stress_of(self)) / 3, matrix_size(stress_of(self))});
     check_midway(check);

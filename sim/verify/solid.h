@@ -43,7 +43,11 @@ static inline Traction traction_of(Particle p) {
 }
 
 static inline double wholeness_of(Particle p) {
-    return 1 - fmax(fourth_of(p, FIELD_VELOCITY), 0);
+    if (!(p.state->model->features & WITH_HISTORY))
+        return 1;
+    const double mixing = constants_of(p)->traits & GRANULAR ? SOIL_MIXING : METAL_MIXING;
+    const double mixed = fmin(fmax(2 * real_of(p, FIELD_HISTORY, 0) / mixing - 1, 0), 1);
+    return real_of(p, FIELD_HISTORY, 1) >= 1 ? 0 : 1 - mixed;
 }
 
 // The strain pass's sums. With w for the kernel's slope, or a bond's:

@@ -179,6 +179,6 @@ void check_stress_update(Check *check) {
                   (Matrix){matrix_rotate(corrected, turn), corrected_size});
     expect_vector(check, "hourglass traction", found.hourglass,
                   (Vector){mat3_apply(&turn, hourglass), hourglass_size});
-    expect(check, "wholeness", fourth_of(after, FIELD_POINT), (Scalar){wholeness_of(self), 1});
+    expect_equal(check, "bond", fourth_of(after, FIELD_POINT), fourth_of(self, FIELD_VELOCITY));
     check_drift(check);
 }

@@ -144,7 +144,7 @@ FULL = [
 COARSE = [
     BAR,
     cantilever({"simulation.spacing": 0.02 / 6, "simulation.end_time": 2.8}),
-    oscillating({"simulation.spacing": 0.002, "simulation.end_time": 0.6}),
+    oscillating({"simulation.spacing": 0.002, "simulation.end_time": 0.55}),
     spinning({"simulation.spacing": 0.005}),
     SEAM,
 ]

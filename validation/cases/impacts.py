@@ -45,15 +45,15 @@ def energy_curves(run: Output) -> tuple[Series, list[Curve]]:
     return total, [Curve("kinetic", kinetic), Curve("internal", internal), Curve("total", total)]
 
 
-def judge_taylor(tolerance: float, outputs: Sequence[Output], _: Path) -> Findings:
+def judge_taylor(outputs: Sequence[Output], _: Path) -> Findings:
     (run,) = outputs
     length, radius = bar_size(run)
     total, curves = energy_curves(run)
     change = largest(abs(100 * (energy / total.y[0] - 1)) for energy in total.y)
     checks = [
-        within_percent("error of the length", length, BENCHMARK_LENGTH, 2 * tolerance),
-        within_percent("error of the foot's radius", radius, BENCHMARK_RADIUS, 7 * tolerance),
-        Check("change of the total energy", change, "%", high=2 * tolerance),
+        within_percent("error of the length", length, BENCHMARK_LENGTH, 2),
+        within_percent("error of the foot's radius", radius, BENCHMARK_RADIUS, 7),
+        Check("change of the total energy", change, "%", high=2),
     ]
     return Findings(checks, [Panel("time, s", "energy, J", curves)])
 
@@ -111,10 +111,9 @@ def judge_plates(outputs: Sequence[Output], _: Path) -> Findings:
     return Findings(checks, panels)
 
 
-def taylor(spacing: float, tolerance: float) -> Case:
+def taylor(spacing: float) -> Case:
     run = Run("taylor_bar", {"simulation.spacing": spacing, "output.interval": 80e-6}, large=True)
-    judge = partial(judge_taylor, tolerance)
-    return Case("taylor_bar", "Taylor bar", [run], judge, colour="plastic_strain")
+    return Case("taylor_bar", "Taylor bar", [run], judge_taylor, colour="plastic_strain")
 
 
 def shots(speeds: Sequence[int], layers: int) -> Case:
@@ -144,6 +143,5 @@ PLATES = Case(
     colour="damage",
 )
 
-FULL = [taylor(0.0004, 1), shots(list(SHOTS), 60), PLATES]
-# With eight particles across, the bar's marks are doubled.
-COARSE = [taylor(0.0324 / 40, 2), shots([190], 30), PLATES]
+FULL = [taylor(0.0004), shots(list(SHOTS), 60), PLATES]
+COARSE = [taylor(0.0324 / 40), shots([190], 30), PLATES]
