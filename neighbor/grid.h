@@ -55,6 +55,7 @@ HOT int32_t grid_cell(const GridAxis *axis, int64_t coordinate) {
 HOT uint32_t grid_fold(const GridAxis *axis, int32_t cell) {
     if ((uint32_t)cell < axis->fold)
         return (uint32_t)cell;
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): grid_plan gives every axis a cell.
     const int32_t rest = cell % (int32_t)axis->fold;
     return (uint32_t)(rest < 0 ? rest + (int32_t)axis->fold : rest);
 }

@@ -10,7 +10,7 @@ from ..output import Output
 from ..table import Series, largest, mean
 
 BENCHMARK_LENGTH, BENCHMARK_RADIUS = 21.42, 7.22  # mm: converged finite elements
-# m/s: the final length in mm of Johnson and Cook's shot, and of finite elements with these constants
+# By speed, the final length in mm: Johnson and Cook's, and finite elements' with these constants.
 SHOTS = {130: (19.558, 20.65), 146: (18.694, 19.79), 190: (16.205, 17.35)}
 DENSITY, BULK_SOUND_SPEED, HUGONIOT_SLOPE, IMPACT_SPEED = 8930, 3940, 1.489, 1000
 FLYER, TARGET = 0.002, 0.004

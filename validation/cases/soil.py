@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-
 from itertools import pairwise
 from pathlib import Path
 
