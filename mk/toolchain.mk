@@ -26,7 +26,8 @@ LINK_FLAGS := -fopenmp -pthread $(SANITIZERS) $(LDFLAGS)
 LIBRARIES := -lm
 
 INSTRUCTION_SETS := generic $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
-SIMD_FLAGS := -O3 -Wno-psabi
+# Instrumented kernels take over twice as long to compile at -O3.
+SIMD_FLAGS := $(if $(SANITIZERS),-O1,-O3) -Wno-psabi
 FLAGS_generic := -DSPUME_ISA=generic
 FLAGS_avx2 := -DSPUME_ISA=avx2 -mavx2 -mfma -mbmi2 -mpopcnt
 FLAGS_avx512 := -DSPUME_ISA=avx512 -mavx2 -mfma -mbmi2 -mpopcnt \

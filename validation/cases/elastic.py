@@ -113,19 +113,19 @@ def judge_seam(outputs: Sequence[Output], _: Path) -> Findings:
 
 def cantilever(settings: dict[str, float]) -> Case:
     title = "Swinging cantilever (Turek and Hron, CSM3)"
-    run = Run("cantilever", {"output.interval": 10, **settings})
+    run = Run("cantilever", {"output.interval": 10, **settings}, large=True)
     return Case("cantilever", title, [run], judge_cantilever, colour="von_mises")
 
 
 def oscillating(settings: dict[str, float]) -> Case:
-    run = Run("validation/oscillating_plate", settings)
+    run = Run("validation/oscillating_plate", settings, large=True)
     return Case(
         "oscillating_plate", "Oscillating plate", [run], judge_oscillating, colour="von_mises"
     )
 
 
 def spinning(settings: dict[str, float]) -> Case:
-    run = Run("validation/spinning_plate", settings)
+    run = Run("validation/spinning_plate", settings, large=True)
     return Case("spinning_plate", "Spinning plate", [run], judge_spinning, colour="von_mises")
 
 

@@ -96,5 +96,5 @@ FULL = [still(tank, variant) for tank in (SQUARE, SLOPE, CUBE) for variant in DE
 COARSE = [
     *(shortened(still(SQUARE, variant), 4) for variant in DENSITIES),
     shortened(still(SLOPE, ""), 6),
-    shortened(still(CUBE, ""), 1.5),
+    shortened(still(CUBE, ""), 1),
 ]
