@@ -10,8 +10,7 @@ enum { MOST_PLANNED_STEPS = 32 };
 #define SMALL_LISTS 3e7   // entries
 #define SKIN_MARGIN 1.1
 // Costs, in list entries of a step. docs/performance.md has the measurements.
-#define BUILD_COST 1.7  // for each entry
-#define SOLID_ENTRY 2.0 // a solid's entry, over a fluid's
+#define BUILD_COST 1.7 // for each entry
 #define GPU_BUILD_LATENCY 2.5e7
 
 static Status stage_begins(Engine *engine, int stage, Report *report) {
@@ -51,8 +50,7 @@ static double cost_of_a_step(const Engine *engine, ListPlan plan) {
     const double entries =
         engine_body_particles(engine) * particles_within(model, SUPPORT * model->h + plan.skin);
     const double latency = engine->state.device->is_gpu ? GPU_BUILD_LATENCY / plan.steps : 0;
-    const double use = engine->state.of[CLASS_SOLID].count > 0 ? SOLID_ENTRY : 1;
-    return entries * (use + BUILD_COST / plan.steps) + latency;
+    return entries * (1 + BUILD_COST / plan.steps) + latency;
 }
 
 // Memory bounds the skin, and so does a period: a particle must meet one image of a neighbour.

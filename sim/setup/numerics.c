@@ -6,6 +6,7 @@
 #define MACH 0.1
 #define LINEAR_VISCOSITY 0.004 // alpha
 #define FINE_VISCOSITY 0.03
+#define CALM_FINE_VISCOSITY 0.1 // in 3-D, where a cubic lattice buckles under the fluid's weight
 #define QUADRATIC_VISCOSITY 0.5
 #define SHIFTING 20
 #define GRADIENT_CORRECTION 0.8
@@ -179,7 +180,9 @@ static void choose_for_fluid(Part *part, const SceneMaterial *material, SolverMo
         2 * (model->space.dimensions + 2) * part->viscosity / (part->density * model->h);
     part->linear_viscosity = LINEAR_VISCOSITY * part->sound_speed - real;
     part->quadratic_viscosity = QUADRATIC_VISCOSITY;
-    part->fine_viscosity = fmax(FINE_VISCOSITY * part->sound_speed - real, 0);
+    const bool buckles = weighed && surface == SURFACE_LEVEL && model->space.dimensions == 3;
+    const double fine = buckles ? CALM_FINE_VISCOSITY : FINE_VISCOSITY;
+    part->fine_viscosity = fmax(fine * part->sound_speed - real, 0);
 }
 
 // Without bounds, a particle is lost a scene's diagonal below the lowest wall.
