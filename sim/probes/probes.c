@@ -29,7 +29,9 @@ static bool rides_on_body(const Scene *scene, const SceneProbe *probe) {
 }
 
 Status probes_open(Probes *probes, const Scene *scene, const Setup *setup, Report *report) {
-    *probes = (Probes){.scene = scene};
+    *probes = (Probes){.scene = scene,
+                       .is_dry_ground = (setup->model.features & WITH_SOIL) &&
+                                        setup->particles.of[CLASS_FLUID].count == 0};
     TRY(NEW(probes->probes, (size_t)scene->probe_count, report));
     TRY(NEW(probes->names, (size_t)scene->probe_count * MOST_COLUMNS_OF_A_PROBE, report));
     for (int p = 0; p < scene->probe_count; p++) {
@@ -112,14 +114,16 @@ static Status aim_level(Probes *probes, int p, const Engine *engine, const Pose 
 }
 
 // Of the room that walls leave, so that a gauge can stand against one.
-static double fluid_fraction(const Sample *sample) {
-    return sample->of[SAMPLE_FLUID] / fmax(1 - sample->of[SAMPLE_WALL], 0.5);
+static double filled_share(const Sample *sample, int material) {
+    return sample->of[material] / fmax(1 - sample->of[SAMPLE_WALL], 0.5);
 }
 
 static double read_level(const Probes *probes, const Probe *probe) {
     const Sample *samples = probes->samples + probe->first_point;
+    const int material = probes->is_dry_ground ? SAMPLE_SOLID : SAMPLE_FLUID;
     for (uint32_t k = 1; k < probe->points; k++) {
-        const double below = fluid_fraction(&samples[k - 1]), above = fluid_fraction(&samples[k]);
+        const double below = filled_share(&samples[k - 1], material);
+        const double above = filled_share(&samples[k], material);
         if (below >= 0.5 && above < 0.5)
             return probe->first_level +
                    (k - (0.5 - above) / (below - above)) * LEVEL_STEP * probes->scene->spacing;
@@ -143,7 +147,7 @@ static void read_point(const Probes *probes, ProbeType type, const Sample *sampl
     const double dry = sample->of[SAMPLE_SOLID] > 0 ? 0 : WET_FILL * (1 - sample->of[SAMPLE_WALL]);
     values[0] = sample->of[SAMPLE_PRESSURE] * per_fill * (fill < dry ? fill / dry : 1);
     // Just above a free surface, the head would go on into suction.
-    if (values[0] < 0 && sample->of[SAMPLE_SOLID] == 0 && fluid_fraction(sample) < 0.5)
+    if (values[0] < 0 && sample->of[SAMPLE_SOLID] == 0 && filled_share(sample, SAMPLE_FLUID) < 0.5)
         values[0] = 0;
 }
 

@@ -307,6 +307,9 @@ static void bench_reports_each_stage(void **state) {
     assert_near(number_at(shell->out, "particles"), 12 * 10 * 5, 0);
     assert_near(number_at(shell->out, "lost"), 0, 0);
     assert_says(shell->out, "\"name\": \"fluid_stress\"");
+    spume(shell, "bench --case solid --json --steps 3 --set simulation.spacing=0.001", 0);
+    assert_says(shell->out, "\"name\": \"solid_stress\"");
+    spume(shell, "bench scenes/taylor_bar.ini --case solid", 2);
 }
 
 static void the_benchmark_is_the_kleefsman_scene(void **state) {

@@ -196,11 +196,27 @@ static void probes_ride_on_a_moving_wall(void **state) {
     finish(&r);
 }
 
+// Between smooth walls, a 30 degree sand presses sideways with half its weight.
+static void a_bed_of_sand_starts_geostatic(void **state) {
+    static const char scene[] = PLANE TANK
+        "[material sand]\nmodel = soil\ndensity = 1800\nyoungs_modulus = 2e6\npoisson_ratio = 0.3\n"
+        "friction_angle = 30\n[body bed]\nmaterial = sand\nshape = box\nmin = 0 0\nmax = 0.2 0.15\n"
+        "[probe load]\ntype = force\nof = tank\n[probe ground]\ntype = level\nat = 0.1\n"
+        "[probe deep]\ntype = pressure\nat = 0.1 0.05\n";
+    Readings r = read_probes(rig_open(backend_of(state), scene, NULL), 0.02, 0.1);
+    const double weight = 1800 * G * 0.15 * 0.2, pressure = 1800 * G * 0.1 * (1 + 2 * 0.5) / 3;
+    assert_near(column(&r, "load.y"), -weight, 0.01 * weight);
+    assert_near(column(&r, "deep"), pressure, 0.02 * pressure);
+    assert_near(column(&r, "ground"), 0.15, 0.001);
+    finish(&r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH_PRECISIONS(still_water),
         IN_MIXED(two_stacked_fluids_start_hydrostatic),
         IN_BOTH_PRECISIONS(a_block_rests_on_a_floor_with_its_weight),
+        IN_MIXED(a_bed_of_sand_starts_geostatic),
         IN_MIXED(couette_flow_shears_both_walls),
         IN_BOTH_PRECISIONS(a_thrown_drop_follows_a_parabola),
         IN_MIXED(probes_ride_on_a_spinning_body),
