@@ -361,7 +361,7 @@ static void many_rows_equal_the_cpus(void **state) {
 
 // Lists know neither the precision nor the layout.
 #define ON_THE_GPU(test) GPU_CASE(test, "GPU", LAYOUT_AUTO, false)
-#define ON_EVERY_DEVICE(test) CPU_CASES(test, "CPU", false), ON_THE_GPU(test)
+#define ON_EVERY_DEVICE(test) CPU_CASES(test, "CPU", true), ON_THE_GPU(test)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

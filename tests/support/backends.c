@@ -14,5 +14,10 @@ Backend backend_of(void **state) {
         backend.machine.isa = isa_best();
     if (backend.machine.device == DEVICE_GPU ? !has_gpu() : backend.machine.isa > isa_best())
         skip();
+#ifdef __SANITIZE_ADDRESS__
+    // Instrumented code is slow, so the narrower instruction sets run in double alone.
+    if (backend.machine.isa < isa_best() && !backend.double_precision)
+        skip();
+#endif
     return backend;
 }
