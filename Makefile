@@ -91,6 +91,7 @@ Options
   BUILD=folder       where to build
   CUDA=0             build for the CPU only, even where there is nvcc
   CUDA_ARCH="80 90"  GPU architectures (default: the local GPU's, or else a common few)
+  MPI=0              build without MPI, even where there is mpicc (MPICC=path)
   DEBUG=1            add debugging information
   SANITIZE=1         build for the CPU only, with ASan and UBSan
   WERROR=1           make warnings in the product's source errors

@@ -10,7 +10,7 @@ typedef enum { ISA_GENERIC, ISA_AVX2, ISA_AVX512, ISA_COUNT } Isa;
 
 typedef struct Device Device;
 
-// All of a device's work runs in order. Only `download` and `wait` wait for it.
+// All of a device's work runs in order. Only `download` and the waits wait for it.
 typedef struct {
     Status (*allocate)(Device *device, void **data, size_t bytes, Report *report);
     void (*release)(Device *device, void *data);
@@ -19,6 +19,13 @@ typedef struct {
     Status (*fill)(Device *device, void *data, int byte, size_t bytes, Report *report);
     Status (*wait)(Device *device, Report *report);
     void (*close)(Device *device);
+    Status (*copy)(Device *device, void *to, const void *from, size_t bytes, Report *report);
+    // Host memory that the device's work can read and write too.
+    Status (*allocate_pinned)(Device *device, void **data, size_t bytes, Report *report);
+    void (*release_pinned)(Device *device, void *data);
+    // The second waits only for the work that came before the first.
+    Status (*mark)(Device *device, Report *report);
+    Status (*wait_for_mark)(Device *device, Report *report);
 } DeviceOps;
 
 struct Device {
@@ -26,9 +33,10 @@ struct Device {
     bool is_gpu;
     char name[256];
     size_t bytes, peak_bytes; // held in buffers
+    double leeway;            // a buffer takes this share more, where sizes keep changing
     int threads;              // CPU
     Isa isa;                  // CPU
-    void *stream;             // GPU
+    void *stream, *event;     // GPU
     int multiprocessors;      // GPU
     bool launches_early;      // GPU: its code can wait for the kernel ahead of it
     size_t memory;            // GPU: bytes on the card
@@ -40,8 +48,9 @@ const char *isa_name(Isa isa);
 
 // `threads` of 0 takes OpenMP's default.
 void device_open_cpu(Device *device, int threads, Isa isa);
-// Fails, saying why, where there is no usable GPU or the build has no CUDA.
-Status device_open_gpu(Device *device, Report *report);
+// Fails, saying why, where there is no usable GPU or the build has no CUDA. The cards take
+// turns, and go round again after the last.
+Status device_open_gpu(Device *device, int turn, Report *report);
 void device_close(Device *device);
 
 // Device memory that grows on demand. A zeroed Buffer is empty.
@@ -53,6 +62,8 @@ typedef struct {
 // Makes room for `bytes`. To grow, it frees first and takes `spare` bytes more, so the contents
 // are lost.
 Status buffer_reserve(Device *device, Buffer *buffer, size_t bytes, size_t spare, Report *report);
+// Likewise, but keeps the contents, and zeroes what is new.
+Status buffer_grow(Device *device, Buffer *buffer, size_t bytes, Report *report);
 // Reserves, and uploads `from`.
 Status buffer_set(Device *device, Buffer *buffer, const void *from, size_t bytes, Report *report);
 void buffer_release(Device *device, Buffer *buffer);

@@ -70,8 +70,9 @@ const char *isa_name(Isa isa) {
 }
 
 void device_open_cpu(Device *device, int threads, Isa isa) {
-    static const DeviceOps ops = {cpu_allocate, cpu_release, cpu_copy, cpu_copy,
-                                  cpu_fill,     cpu_wait,    cpu_close};
+    static const DeviceOps ops = {cpu_allocate, cpu_release, cpu_copy,  cpu_copy,
+                                  cpu_fill,     cpu_wait,    cpu_close, cpu_copy,
+                                  cpu_allocate, cpu_release, cpu_wait,  cpu_wait};
     if (threads < 1)
         threads = omp_get_max_threads();
     *device = (Device){.ops = &ops, .threads = threads, .isa = isa};

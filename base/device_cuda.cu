@@ -45,12 +45,42 @@ Status gpu_fill(Device *device, void *data, int byte, size_t bytes, Report *repo
     return STATUS_OK;
 }
 
+Status gpu_copy(Device *device, void *to, const void *from, size_t bytes, Report *report) {
+    TRY_CUDA(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(device)), report);
+    return STATUS_OK;
+}
+
+Status gpu_allocate_pinned(Device *, void **data, size_t bytes, Report *report) {
+    *data = nullptr;
+    TRY_CUDA(cudaMallocHost(data, bytes), report);
+    return STATUS_OK;
+}
+
+// Queued work may still use it.
+void gpu_release_pinned(Device *device, void *data) {
+    (void)cudaStreamSynchronize(stream_of(device));
+    (void)cudaFreeHost(data);
+}
+
+Status gpu_mark(Device *device, Report *report) {
+    TRY_CUDA(cudaEventRecord(static_cast<cudaEvent_t>(device->event), stream_of(device)), report);
+    return STATUS_OK;
+}
+
+Status gpu_wait_for_mark(Device *device, Report *report) {
+    TRY_CUDA(cudaEventSynchronize(static_cast<cudaEvent_t>(device->event)), report);
+    return STATUS_OK;
+}
+
 void gpu_close(Device *device) {
+    (void)cudaEventDestroy(static_cast<cudaEvent_t>(device->event));
     (void)cudaStreamDestroy(stream_of(device));
 }
 
-const DeviceOps gpu_ops = {gpu_allocate, gpu_release, gpu_upload, gpu_download,
-                           gpu_fill,     gpu_wait,    gpu_close};
+const DeviceOps gpu_ops = {gpu_allocate,       gpu_release, gpu_upload,
+                           gpu_download,       gpu_fill,    gpu_wait,
+                           gpu_close,          gpu_copy,    gpu_allocate_pinned,
+                           gpu_release_pinned, gpu_mark,    gpu_wait_for_mark};
 
 // Asking for its attributes shows whether this build has code for the card.
 __global__ void empty_kernel() {
@@ -58,7 +88,7 @@ __global__ void empty_kernel() {
 
 } // namespace
 
-Status device_open_gpu(Device *device, Report *report) {
+Status device_open_gpu(Device *device, int turn, Report *report) {
     *device = Device{};
     int count = 0;
     const cudaError_t found = cudaGetDeviceCount(&count);
@@ -70,7 +100,9 @@ Status device_open_gpu(Device *device, Report *report) {
         return fail(report, STATUS_RESOURCE, "no usable GPU: %s", cudaGetErrorString(found));
 
     cudaDeviceProp card;
-    TRY_CUDA(cudaGetDeviceProperties(&card, 0), report);
+    if (turn > 0)
+        TRY_CUDA(cudaSetDevice(turn % count), report);
+    TRY_CUDA(cudaGetDeviceProperties(&card, turn % count), report);
     cudaFuncAttributes attributes;
     const cudaError_t loaded = cudaFuncGetAttributes(&attributes, empty_kernel);
     if (loaded != cudaSuccess)
@@ -80,9 +112,15 @@ Status device_open_gpu(Device *device, Report *report) {
 
     cudaStream_t stream;
     TRY_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), report);
+    cudaEvent_t event;
+    const cudaError_t made = cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
+    if (made != cudaSuccess)
+        (void)cudaStreamDestroy(stream);
+    TRY_CUDA(made, report);
     device->ops = &gpu_ops;
     device->is_gpu = true;
     device->stream = stream;
+    device->event = event;
     device->multiprocessors = card.multiProcessorCount;
     device->launches_early = attributes.ptxVersion >= 90;
     device->memory = card.totalGlobalMem;

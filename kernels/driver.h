@@ -53,11 +53,22 @@ typedef enum { LAYOUT_AUTO, LAYOUT_TEAM, LAYOUT_BLOCK, LAYOUT_WIDE_TEAM } Layout
 // The step runs fused. `verify` and the tests also run the halves apart, through an array of sums.
 typedef enum { RUN_FUSED, RUN_SUMS, RUN_FINISH } PassMode;
 
+// Some particles of a class: those at `index`, or with NULL the first ones.
+typedef struct {
+    const uint32_t *index;
+    uint32_t count;
+} Rows;
+
+HOT uint32_t rows_at(Rows rows, uint32_t k) {
+    return rows.index ? rows.index[k] : k;
+}
+
 typedef struct {
     Pass pass;
     PassMode mode;
     Layout layout;
-    void *sums; // real[particles][sums]; a fused run needs it only in the block layout
+    Rows rows;
+    void *sums; // real[rows][sums]; a fused run needs it only in the block layout
 } PassRun;
 
 // Where a step's extremes collect. On the GPU they are spread over rows, to spread the atomics.
@@ -69,6 +80,7 @@ typedef struct {
     SolverModel model;
     Particles of[CLASS_COUNT];
     uint32_t present[CLASS_COUNT]; // these come first; the rest are lost
+    uint32_t in_all[CLASS_COUNT];  // that the scene began with, on all ranks together
     CellIndex cells[CLASS_COUNT];
     NeighborLists lists;
     Clock *clock;
@@ -83,9 +95,20 @@ typedef struct {
     void *extremes; // uint32_t[EXTREME_ROWS][EXTREME_ROW_WORDS]
 } State;
 
-// The rows that a pass covers. A fluid takes either the plain or the refined passes, and it and the
-// walls move only in the solids' middle substep.
-uint32_t pass_rows(const State *state, Pass pass);
+// A fluid takes either the plain or the refined passes, and it and the walls move only in the
+// solids' middle substep.
+bool pass_runs(const State *state, Pass pass);
+// What a step's pass writes, and later passes read of their neighbours.
+FieldSet pass_publishes(const SolverModel *model, Pass pass);
+
+// See share/tags.h.
+typedef struct {
+    Rows rows; // of the fluid
+    uint32_t *aims;
+    const uint32_t *addresses;
+    uint32_t first_address;
+    bool has_arrived;
+} Retagging;
 
 SHARED bool walls_list_soil(const SolverModel *model) {
     return (model->features & WITH_SOIL) && (model->features & WITH_LOADS);
@@ -93,17 +116,22 @@ SHARED bool walls_list_soil(const SolverModel *model) {
 
 // Once any wall moves, the wall pass reports the extremes of them all.
 SHARED bool state_has_still_walls(const State *state) {
-    return state->of[CLASS_WALL].count > 0 && state->model.motion_count == 0;
+    return state->in_all[CLASS_WALL] > 0 && state->model.motion_count == 0;
 }
 
 typedef struct {
     // While the clock is halted, the passes of a step and the tick do nothing.
     Status (*pass)(const State *state, PassRun run, Report *report);
-    // Follows the solids' stress pass: sums each rigid body's burden, and moves it and its
-    // particles.
-    Status (*move_rigid)(const State *state, Report *report);
+    // These follow the solids' stress pass. The first sums the rigid bodies' chunks, and the second
+    // moves the bodies and, of `rows`, their particles.
+    Status (*sum_burdens)(const State *state, Report *report);
+    Status (*move_rigid)(const State *state, Rows rows, Report *report);
     Status (*tick)(const State *state, Report *report);
     Status (*clear_extremes)(const State *state, Report *report);
+    // Of the step so far. Those written are no lower than those read.
+    Status (*read_extremes)(const State *state, Extremes *extremes, Report *report);
+    Status (*write_extremes)(const State *state, const Extremes *extremes, Report *report);
+    Status (*retag)(const State *state, const Retagging *retagging, Report *report);
     // Sets anchors `lead` seconds past the middle of the coming step.
     Status (*anchor)(const State *state, Class kind, double lead, Report *report);
     // Sets the fixed-point positions that the next pass reads from `position`.

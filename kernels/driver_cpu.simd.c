@@ -3,6 +3,7 @@
 #include "kernels/physics/refined.h"
 #include "kernels/physics/solid.h"
 #include "kernels/physics/wetting.h"
+#include "kernels/share/tags.h"
 
 enum { ROWS_PER_TASK = 128 };
 
@@ -56,11 +57,14 @@ HOT void run_rows(const View *shared, PassRun run, uint32_t begin, uint32_t end,
     const View view = *shared; // No store can alias a copy, so its members stay in registers.
     real own[ROWS_PER_TASK * MOST_SUMS];
     real *sums = run.mode == RUN_FUSED ? own : (real *)run.sums + begin * count;
-    for (uint32_t i = begin; i < end && run.mode != RUN_FINISH; i++)
-        sum(&view, i, sums + (i - begin) * count);
+    uint32_t rows[ROWS_PER_TASK];
+    for (uint32_t k = 0; k < end - begin; k++)
+        rows[k] = rows_at(run.rows, begin + k);
+    for (uint32_t k = 0; k < end - begin && run.mode != RUN_FINISH; k++)
+        sum(&view, rows[k], sums + k * count);
     Extremes found = *extremes;
-    for (uint32_t i = begin; i < end && run.mode != RUN_SUMS; i++)
-        finish(&view, i, sums + (i - begin) * count, &found);
+    for (uint32_t k = 0; k < end - begin && run.mode != RUN_SUMS; k++)
+        finish(&view, rows[k], sums + k * count, &found);
     *extremes = found;
 }
 
@@ -90,7 +94,7 @@ static Status run_pass(const State *state, PassRun run, Report *report) {
     if (state->clock->halt && run.pass < STEP_PASSES)
         return STATUS_OK;
     const View view = view_of(state);
-    const uint32_t rows = state->present[pass_info(run.pass)->kind];
+    const uint32_t rows = run.rows.count;
 #pragma omp parallel num_threads(state->device->threads)
     {
         Extremes extremes;
@@ -104,7 +108,18 @@ static Status run_pass(const State *state, PassRun run, Report *report) {
     return STATUS_OK;
 }
 
-static Status move_rigid(const State *state, Report *report) {
+static Status sum_burdens(const State *state, Report *report) {
+    (void)report;
+    if (state->clock->halt)
+        return STATUS_OK;
+    const View view = view_of(state);
+#pragma omp parallel for schedule(static) num_threads(state->device->threads)
+    for (uint32_t chunk = 0; chunk < state->chunk_count; chunk++)
+        state->chunk_burdens[chunk] = chunk_burden(&view, chunk, 0, 1);
+    return STATUS_OK;
+}
+
+static Status move_rigid(const State *state, Rows rows, Report *report) {
     (void)report;
     if (state->clock->halt)
         return STATUS_OK;
@@ -112,16 +127,13 @@ static Status move_rigid(const State *state, Report *report) {
 #pragma omp parallel num_threads(state->device->threads)
     {
 #pragma omp for schedule(static)
-        for (uint32_t chunk = 0; chunk < state->chunk_count; chunk++)
-            state->chunk_burdens[chunk] = chunk_burden(&view, chunk, 0, 1);
-#pragma omp for schedule(static)
         for (uint32_t b = 0; b < view.rigid_count; b++)
             rigid_move(&view, b);
         Extremes extremes;
         extremes_clear(&extremes);
 #pragma omp for schedule(static) nowait
-        for (uint32_t i = 0; i < state->present[CLASS_SOLID]; i++)
-            rigid_follow(&view, i, &extremes);
+        for (uint32_t i = 0; i < rows.count; i++)
+            rigid_follow(&view, rows_at(rows, i), &extremes);
         publish(state, &extremes);
     }
     return STATUS_OK;
@@ -130,6 +142,27 @@ static Status move_rigid(const State *state, Report *report) {
 static Status clear_extremes(const State *state, Report *report) {
     (void)report;
     extremes_clear(state->extremes);
+    return STATUS_OK;
+}
+
+static Status read_extremes(const State *state, Extremes *extremes, Report *report) {
+    (void)report;
+    *extremes = *(const Extremes *)state->extremes;
+    return STATUS_OK;
+}
+
+static Status write_extremes(const State *state, const Extremes *extremes, Report *report) {
+    (void)report;
+    *(Extremes *)state->extremes = *extremes;
+    return STATUS_OK;
+}
+
+static Status retag(const State *state, const Retagging *retagging, Report *report) {
+    (void)report;
+    const View view = view_of(state);
+#pragma omp parallel for schedule(static) num_threads(state->device->threads)
+    for (uint32_t k = 0; k < retagging->rows.count; k++)
+        retag_particle(&view, retagging, k);
     return STATUS_OK;
 }
 
@@ -237,7 +270,8 @@ static Status compute_load(Device *device, void *result, double *operations, Rep
 
 const Driver *JOIN(JOIN(driver_, SPUME_ISA), JOIN(_, PRECISION))(void) {
     static const Driver driver = {
-        run_pass, move_rigid, tick,    clear_extremes,           anchor, pack, sample,
-        tally,    locate,     observe, {copy_load, compute_load}};
+        run_pass,      sum_burdens,    move_rigid, tick,    clear_extremes,
+        read_extremes, write_extremes, retag,      anchor,  pack,
+        sample,        tally,          locate,     observe, {copy_load, compute_load}};
     return &driver;
 }

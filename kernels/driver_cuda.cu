@@ -1,6 +1,9 @@
 // The CUDA driver. Every call only queues work on the device's stream.
 #include "kernels/observe/observe.h"
 #include "kernels/pair_pass.cuh"
+#include "kernels/share/tags.h"
+
+#include <cstring>
 
 namespace {
 
@@ -47,25 +50,28 @@ __global__ void __launch_bounds__(WARP) rigid_kernel(const __grid_constant__ Vie
 }
 
 __global__ void __launch_bounds__(THREADS)
-    follow_kernel(const __grid_constant__ View view, int *extreme_rows) {
+    follow_kernel(const __grid_constant__ View view, Rows rows, int *extreme_rows) {
     await_earlier_kernels();
     if (view.clock->halt)
         return;
     Extremes extremes;
     extremes_clear(&extremes);
-    if (global_thread() < view.of[CLASS_SOLID].present)
-        rigid_follow(&view, global_thread(), &extremes);
+    if (global_thread() < rows.count)
+        rigid_follow(&view, rows_at(rows, global_thread()), &extremes);
     publish(extremes, extreme_rows);
 }
 
-Status move_rigid(const State *state, Report *report) {
+Status sum_burdens(const State *state, Report *report) {
+    return launch_early(state->device, report, burden_kernel, state->chunk_count, THREADS,
+                        view_of(state));
+}
+
+Status move_rigid(const State *state, Rows rows, Report *report) {
     const Device *device = state->device;
     const View view = view_of(state);
-    TRY(launch_early(device, report, burden_kernel, state->chunk_count, THREADS, view));
     TRY(launch_early(device, report, rigid_kernel, blocks_for(view.rigid_count, WARP), WARP, view));
-    return launch_early(device, report, follow_kernel,
-                        blocks_for(state->present[CLASS_SOLID], THREADS), THREADS, view,
-                        static_cast<int *>(state->extremes));
+    return launch_early(device, report, follow_kernel, blocks_for(rows.count, THREADS), THREADS,
+                        view, rows, static_cast<int *>(state->extremes));
 }
 
 static_assert(EXTREME_COUNT <= WARP && EXTREME_ROW_WORDS == WARP, "a lane for each extreme");
@@ -109,6 +115,39 @@ __global__ void tick_kernel(Clock *clock, const __grid_constant__ SolverModel mo
 Status clear_extremes(const State *state, Report *report) {
     return launch(state->device, report, clear_kernel, EXTREME_ROWS, EXTREME_ROW_WORDS,
                   static_cast<int *>(state->extremes));
+}
+
+Status read_extremes(const State *state, Extremes *extremes, Report *report) {
+    int rows[EXTREME_ROWS][EXTREME_ROW_WORDS];
+    TRY(state->device->ops->download(state->device, rows, state->extremes, sizeof rows, report));
+    for (int k = 0; k < EXTREME_COUNT; k++) {
+        int most = rows[0][k];
+        for (const int *row : rows)
+            most = std::max(most, row[k]);
+        most = flip_negative(most);
+        std::memcpy(&extremes->of[k], &most, sizeof most);
+    }
+    return STATUS_OK;
+}
+
+// Into the first row.
+Status write_extremes(const State *state, const Extremes *extremes, Report *report) {
+    int row[EXTREME_COUNT];
+    std::memcpy(row, extremes->of, sizeof row);
+    for (int &word : row)
+        word = flip_negative(word);
+    return state->device->ops->upload(state->device, state->extremes, row, sizeof row, report);
+}
+
+__global__ void retag_kernel(const __grid_constant__ View view,
+                             const __grid_constant__ Retagging retagging) {
+    if (global_thread() < retagging.rows.count)
+        retag_particle(&view, &retagging, global_thread());
+}
+
+Status retag(const State *state, const Retagging *retagging, Report *report) {
+    return launch(state->device, report, retag_kernel, blocks_for(retagging->rows.count, THREADS),
+                  THREADS, view_of(state), *retagging);
 }
 
 Status tick(const State *state, Report *report) {
@@ -252,8 +291,9 @@ Status compute_load(Device *device, void *result, double *operations, Report *re
 }
 
 const Driver driver = {
-    run_pass, move_rigid, tick,    clear_extremes,           anchor, pack, sample,
-    tally,    locate,     observe, {copy_load, compute_load}};
+    run_pass,      sum_burdens,    move_rigid, tick,    clear_extremes,
+    read_extremes, write_extremes, retag,      anchor,  pack,
+    sample,        tally,          locate,     observe, {copy_load, compute_load}};
 
 } // namespace
 

@@ -2,12 +2,17 @@
 #include "kernels/engine.h"
 
 #include "base/memory.h"
+#include "kernels/share/share.h"
 
 static Status upload_particles(Engine *engine, const HostParticles *host, Report *report) {
     State *state = &engine->state;
     Device *device = state->device;
     for (Class kind = 0; kind < CLASS_COUNT; kind++) {
         const uint32_t count = host->of[kind].count;
+        if (engine->share) {
+            TRY(share_resize(engine, kind, count, report));
+            engine->share->of[kind].owned = count;
+        }
         state->of[kind].count = state->present[kind] = count;
         for (Field f = 0; f < FIELD_COUNT && count > 0; f++) {
             if (!field_is_used(f, kind, state->model.features))
@@ -104,24 +109,43 @@ static Extremes first_extremes(const SolverModel *model, const HostParticles *ho
     return extremes;
 }
 
-Status engine_open(Engine *engine, Device *device, const SolverModel *model,
+Status extremes_join(Extremes *extremes, Ranks *ranks, Report *report) {
+    double most[EXTREME_COUNT];
+    for (int k = 0; k < EXTREME_COUNT; k++)
+        most[k] = extremes->of[k];
+    TRY(ranks_most(ranks, most, EXTREME_COUNT, report));
+    for (int k = 0; k < EXTREME_COUNT; k++)
+        extremes->of[k] = (float)most[k];
+    return STATUS_OK;
+}
+
+Status engine_open(Engine *engine, Device *device, Ranks *ranks, const SolverModel *model,
                    const HostParticles *particles, Layout layout, Report *report) {
     *engine = (Engine){.state = {.device = device, .model = *model, .moves_fluid = true},
+                       .ranks = ranks,
                        .driver = driver_for(device, model->double_precision),
                        .model = *model,
                        .layout = layout};
     State *state = &engine->state;
-    const Extremes extremes = first_extremes(model, particles);
+    for (Class kind = 0; kind < CLASS_COUNT; kind++) {
+        double count = particles->of[kind].count;
+        TRY(ranks_sum(ranks, &count, 1, report));
+        state->in_all[kind] = (uint32_t)count;
+    }
+    Extremes extremes = first_extremes(model, particles);
+    TRY(extremes_join(&extremes, ranks, report));
     engine->clock = (Clock){
         .dt_next = stable_step(model, &extremes, vec3_length(model->gravity)),
         .extremes = extremes,
         .halt = HALT_STALE,
     };
     engine->model.least_step = state->model.least_step = LEAST_STEP * engine->clock.dt_next;
-    TRY(upload_particles(engine, particles, report));
     TRY(upload_motions(engine, report));
     if (model->rigid_count > 0)
         TRY(upload_rigid_bodies(engine, report));
+    if (ranks)
+        TRY(share_open(engine, ranks, report));
+    TRY(upload_particles(engine, particles, report));
     if (model->absorber_count > 0)
         TRY(buffer_set(device, &engine->absorbers, model->absorbers,
                        model->absorber_count * sizeof(Absorber), report));
@@ -142,6 +166,7 @@ void engine_close(Engine *engine) {
     Device *device = engine->state.device;
     if (!device)
         return;
+    share_close(engine);
     for (Class kind = 0; kind < CLASS_COUNT; kind++) {
         for (Field f = 0; f < FIELD_COUNT; f++)
             buffer_release(device, &engine->fields[kind][f]);
@@ -158,21 +183,53 @@ void engine_close(Engine *engine) {
     *engine = (Engine){0};
 }
 
+uint32_t engine_held(const Engine *engine, Class kind) {
+    return engine->share ? engine->share->of[kind].owned : engine->state.of[kind].count;
+}
+
+uint32_t engine_listed(const Engine *engine, Class kind) {
+    return engine->share ? engine->share->listed_in_all[kind] : engine->state.present[kind];
+}
+
+ShareFacts engine_share_facts(const Engine *engine) {
+    return engine->share ? engine->share->facts : (ShareFacts){0};
+}
+
+Status engine_entries(Engine *engine, Class kind, double *entries, Report *report) {
+    const NeighborLists *lists = &engine->state.lists;
+    Device *device = engine->state.device;
+    uint64_t ends[2] = {0, 0};
+    for (unsigned k = 0; k < 2 && engine->state.cells[kind].count > 0; k++)
+        TRY(device->ops->download(
+            device, &ends[k], (const uint64_t *)lists->offsets.data + lists->first_row[kind + k],
+            sizeof ends[k], report));
+    *entries = (double)(ends[1] - ends[0]);
+    return STATUS_OK;
+}
+
+Status engine_download_field(Engine *engine, Class kind, Field field, void *to, Report *report) {
+    Device *device = engine->state.device;
+    const Particles *particles = &engine->state.of[kind];
+    const Column column = {particles->field[field],
+                           (uint32_t)field_bytes(field, engine->model.double_precision)};
+    if (engine->share)
+        return share_fetch(engine, kind, column, to, report);
+    return device->ops->download(device, to, column.data, (size_t)particles->count * column.bytes,
+                                 report);
+}
+
 Status engine_download(Engine *engine, HostParticles *host, unsigned classes, FieldSet fields,
                        Report *report) {
     const State *state = &engine->state;
     host->double_precision = state->model.double_precision;
     for (Class kind = 0; kind < CLASS_COUNT; kind++) {
-        const Particles *particles = &state->of[kind];
         if (!(classes >> kind & 1))
             continue;
-        TRY(host_particles_allocate(host, kind, particles->count, state->model.features, fields,
-                                    report));
+        TRY(host_particles_allocate(host, kind, engine_held(engine, kind), state->model.features,
+                                    fields, report));
         for (Field f = 0; f < FIELD_COUNT; f++)
-            if ((fields & FIELD_BIT(f)) && particles->field[f])
-                TRY(state->device->ops->download(
-                    state->device, host->of[kind].field[f], particles->field[f],
-                    particles->count * field_bytes(f, host->double_precision), report));
+            if ((fields & FIELD_BIT(f)) && state->of[kind].field[f])
+                TRY(engine_download_field(engine, kind, f, host->of[kind].field[f], report));
     }
     return STATUS_OK;
 }
@@ -207,7 +264,8 @@ Status engine_sample(Engine *engine, const Vec3 *points, uint32_t count, Sample 
     TRY(buffer_set(device, &engine->question, points, asked, report));
     TRY(engine->driver->sample(&engine->state, engine->question.data, count, reach,
                                engine->answer.data, report));
-    return device->ops->download(device, samples, engine->answer.data, answered, report);
+    TRY(device->ops->download(device, samples, engine->answer.data, answered, report));
+    return ranks_sum(engine->ranks, samples->of, (size_t)count * SAMPLE_SUMS, report);
 }
 
 Status engine_tally(Engine *engine, int part, Tally *tally, Report *report) {
@@ -217,12 +275,16 @@ Status engine_tally(Engine *engine, int part, Tally *tally, Report *report) {
         (engine->model.features & WITH_LOADS))
         TRY(engine_pass(engine, PASS_WALL_LOAD, RUN_FUSED, NULL, report));
     TRY(buffer_reserve(device, &engine->answer, sizeof shares, 0, report));
-    TRY(engine->driver->tally(&engine->state, part, engine->answer.data, report));
+    State owned = engine->state;
+    if (engine->share)
+        owned.of[CLASS_WALL].field[FIELD_PART] = engine->share->wall_parts.data;
+    TRY(engine->driver->tally(&owned, part, engine->answer.data, report));
     TRY(device->ops->download(device, shares, engine->answer.data, sizeof shares, report));
     *tally = tally_empty();
     for (int k = 0; k < TALLY_SHARES; k++)
         *tally = tally_merge(*tally, &shares[k]);
-    return STATUS_OK;
+    TRY(ranks_sum(engine->ranks, tally->of, TALLY_SUMS, report));
+    return ranks_most(engine->ranks, tally->of + TALLY_SUMS, TALLY_COUNT - TALLY_SUMS, report);
 }
 
 Status engine_rigid_state(Engine *engine, uint32_t rigid, RigidState *state, Report *report) {
@@ -237,11 +299,14 @@ Status engine_locate(Engine *engine, const uint32_t *ids, uint32_t count, Vec3 *
         return STATUS_OK;
     Device *device = engine->state.device;
     for (uint32_t k = 0; k < count; k++)
-        places[k] = vec3(NAN, NAN, NAN);
+        places[k] = vec3(-INFINITY, -INFINITY, -INFINITY);
     TRY(buffer_set(device, &engine->question, ids, count * sizeof *ids, report));
     TRY(buffer_set(device, &engine->answer, places, count * sizeof *places, report));
     TRY(engine->driver->locate(&engine->state, engine->question.data, count, engine->answer.data,
                                report));
-    return device->ops->download(device, places, engine->answer.data, count * sizeof *places,
-                                 report);
+    TRY(device->ops->download(device, places, engine->answer.data, count * sizeof *places, report));
+    TRY(ranks_most(engine->ranks, (double *)places, 3 * (size_t)count, report));
+    for (uint32_t k = 0; k < count; k++)
+        places[k] = places[k].x > -INFINITY ? places[k] : vec3(NAN, NAN, NAN);
+    return STATUS_OK;
 }

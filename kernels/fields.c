@@ -32,9 +32,24 @@ size_t field_bytes(Field field, bool double_precision) {
     return reals_in(field) * (double_precision ? sizeof(double) : sizeof(float));
 }
 
+FieldSet carried_fields(void) {
+    FieldSet fields = 0;
+    for (Field f = 0; f < FIELD_COUNT; f++)
+        fields |= field_info(f)->lifetime == CARRIED ? FIELD_BIT(f) : 0;
+    return fields;
+}
+
+void particles_free(Particles *particles) {
+    for (Field f = 0; f < FIELD_COUNT; f++)
+        free(particles->field[f]);
+    *particles = (Particles){0};
+}
+
 Status host_particles_allocate(HostParticles *host, Class kind, uint32_t count, unsigned features,
                                FieldSet fields, Report *report) {
     Particles *particles = &host->of[kind];
+    if (particles->count != count)
+        particles_free(particles);
     particles->count = count;
     for (Field f = 0; f < FIELD_COUNT; f++) {
         if (!(fields & FIELD_BIT(f)) || !field_is_used(f, kind, features) || particles->field[f])
@@ -47,11 +62,8 @@ Status host_particles_allocate(HostParticles *host, Class kind, uint32_t count, 
 }
 
 void host_particles_free(HostParticles *host) {
-    for (Class kind = 0; kind < CLASS_COUNT; kind++) {
-        for (Field f = 0; f < FIELD_COUNT; f++)
-            free(host->of[kind].field[f]);
-        host->of[kind] = (Particles){0};
-    }
+    for (Class kind = 0; kind < CLASS_COUNT; kind++)
+        particles_free(&host->of[kind]);
 }
 
 double host_get(const HostParticles *host, Class kind, Field field, size_t i, unsigned component) {

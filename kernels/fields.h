@@ -127,9 +127,13 @@ typedef uint64_t FieldSet;
 #define FIELD_BIT(field) ((FieldSet)1 << (field))
 #define ALL_FIELDS (FIELD_BIT(FIELD_COUNT) - 1)
 
-// Allocates, zeroed, those of `fields` that the class uses and does not have yet.
+FieldSet carried_fields(void);
+
+// Allocates, zeroed, those of `fields` that the class uses and does not have yet. With another
+// count than before, it has none.
 Status host_particles_allocate(HostParticles *host, Class kind, uint32_t count, unsigned features,
                                FieldSet fields, Report *report);
+void particles_free(Particles *particles); // on the host
 void host_particles_free(HostParticles *host);
 
 // The `component`th real of a particle, in a field of reals or Quads; 3 gives a Point's real.

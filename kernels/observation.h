@@ -2,7 +2,7 @@
 #ifndef SPUME_KERNELS_OBSERVATION_H
 #define SPUME_KERNELS_OBSERVATION_H
 
-#include "base/vector.h"
+#include "neighbor/division.h"
 
 // The reals of a grid's node.
 enum {
@@ -41,6 +41,9 @@ typedef struct {
     // As seen, a particle lies within `stray` of its anchor plus `drift`.
     Vec3 drift;
     double stray;
+    // With zones, the nodes of other ranks are left out.
+    Division division;
+    int rank;
 } Observation;
 
 // Nodes are answered an array at a time, each with its components together. This is where the

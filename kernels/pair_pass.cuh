@@ -56,7 +56,7 @@ struct AddSums {
 };
 
 // Floats as integers in the same order, for the integer maximum. It is its own inverse.
-__device__ int flip_negative(int bits) {
+__host__ __device__ int flip_negative(int bits) {
     return bits ^ ((bits >> 31) & 0x7fffffff);
 }
 
@@ -85,12 +85,12 @@ __device__ void publish(const Extremes &extremes, int *rows) {
 
 // Called by a whole warp, with a particle for each lane.
 template <typename Physics>
-__device__ __forceinline__ void finish_rows(const View &view, uint32_t i, const real *sums,
-                                            int *extreme_rows) {
+__device__ __forceinline__ void finish_rows(const View &view, Rows rows, uint32_t k,
+                                            const real *sums, int *extreme_rows) {
     Extremes extremes;
     extremes_clear(&extremes);
-    if (i < view.of[Physics::kind].present)
-        Physics::finish(&view, i, sums, &extremes);
+    if (k < rows.count)
+        Physics::finish(&view, rows_at(rows, k), sums, &extremes);
     if (Physics::reports && (Physics::kind != CLASS_WALL || (view.features & WITH_MOVING_WALLS)))
         publish(extremes, extreme_rows);
 }
@@ -193,14 +193,15 @@ template <typename Physics> constexpr int resident_blocks(int threads) {
 template <typename Physics, int LANES>
 __global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>,
                                   resident_blocks<Physics>(LANES *ROWS_IN_BLOCK<LANES>))
-    pair_pass(const __grid_constant__ View view, real *stored, int *extreme_rows) {
+    pair_pass(const __grid_constant__ View view, Rows rows, real *stored, int *extreme_rows) {
     using RowSums = Sums<Physics::sums>;
     constexpr int ROWS = ROWS_IN_BLOCK<LANES>;
     const uint32_t team = threadIdx.x / LANES, lane = threadIdx.x % LANES;
-    const uint32_t own = blockIdx.x * ROWS + team, present = view.of[Physics::kind].present;
+    const uint32_t turn = blockIdx.x * ROWS + team;
     await_earlier_kernels();
     // Threads without a row add zeros, so every thread reaches the reduction and its barrier.
-    const Row row = own < present ? row_of(&view, Physics::kind, own) : Row{};
+    const uint32_t own = turn < rows.count ? rows_at(rows, turn) : 0;
+    const Row row = turn < rows.count ? row_of(&view, Physics::kind, own) : Row{};
     if (Physics::in_step && view.clock->halt)
         return;
     RowSums sums = sum_row<Physics, LANES>(view, own, row, lane);
@@ -211,7 +212,7 @@ __global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>,
         if (row.edge[SEGMENTS] > 0)
             sums = Reduce(storage).Reduce(sums, AddSums());
         if (threadIdx.x == 0)
-            reinterpret_cast<RowSums *>(stored)[own] = sums;
+            reinterpret_cast<RowSums *>(stored)[turn] = sums;
     } else {
         using Reduce = cub::WarpReduce<RowSums, LANES>;
         __shared__ typename Reduce::TempStorage storage[ROWS];
@@ -230,8 +231,8 @@ __global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>,
             sums.of[k] = handed[k][threadIdx.x];
         const uint32_t i = blockIdx.x * ROWS + threadIdx.x;
         if (!stored)
-            finish_rows<Physics>(view, i, sums.of, extreme_rows);
-        else if (i < present)
+            finish_rows<Physics>(view, rows, i, sums.of, extreme_rows);
+        else if (i < rows.count)
             reinterpret_cast<RowSums *>(stored)[i] = sums;
     }
 }
@@ -240,20 +241,21 @@ constexpr int FINISH_THREADS = 128;
 
 template <typename Physics>
 __global__ void __launch_bounds__(FINISH_THREADS)
-    finish_pass(const __grid_constant__ View view, const real *stored, int *extreme_rows) {
+    finish_pass(const __grid_constant__ View view, Rows rows, const real *stored,
+                int *extreme_rows) {
     await_earlier_kernels();
     if (Physics::in_step && view.clock->halt)
         return;
     const uint32_t i = global_thread();
-    finish_rows<Physics>(view, i, stored + size_t(i) * Physics::sums, extreme_rows);
+    finish_rows<Physics>(view, rows, i, stored + size_t(i) * Physics::sums, extreme_rows);
 }
 
 template <typename Physics, int LANES>
-Status launch_rows(const State *state, real *stored, Report *report) {
+Status launch_rows(const State *state, Rows rows, real *stored, Report *report) {
     constexpr int ROWS = ROWS_IN_BLOCK<LANES>;
     return launch_early(state->device, report, pair_pass<Physics, LANES>,
-                        blocks_for(state->present[Physics::kind], ROWS), LANES * ROWS,
-                        view_of(state), stored, static_cast<int *>(state->extremes));
+                        blocks_for(rows.count, ROWS), LANES * ROWS, view_of(state), rows, stored,
+                        static_cast<int *>(state->extremes));
 }
 
 template <typename Physics> Status launch_pass(const State *state, PassRun run, Report *report) {
@@ -263,12 +265,12 @@ template <typename Physics> Status launch_pass(const State *state, PassRun run, 
         TRY((run.layout == LAYOUT_BLOCK ? launch_rows<Physics, BLOCK_LANES>
              : run.layout == LAYOUT_WIDE_TEAM
                  ? launch_rows<Physics, WIDE_TEAM_LANES>
-                 : launch_rows<Physics, TEAM_LANES>)(state, stored, report));
+                 : launch_rows<Physics, TEAM_LANES>)(state, run.rows, stored, report));
     if (!apart || run.mode == RUN_SUMS)
         return STATUS_OK;
     return launch_early(state->device, report, finish_pass<Physics>,
-                        blocks_for(state->present[Physics::kind], FINISH_THREADS), FINISH_THREADS,
-                        view_of(state), stored, static_cast<int *>(state->extremes));
+                        blocks_for(run.rows.count, FINISH_THREADS), FINISH_THREADS, view_of(state),
+                        run.rows, stored, static_cast<int *>(state->extremes));
 }
 
 } // namespace

@@ -7,24 +7,25 @@ find = $(sort $(shell find $1 -type f -name '$2' 2>/dev/null))
 PRODUCT_C := $(call find,$(ROOMS),*.c)
 CLI_C := $(filter sim/cli/%,$(PRODUCT_C))
 SIMD_C := $(filter %.simd.c,$(PRODUCT_C))
-PLAIN_C := $(filter-out $(CLI_C) $(SIMD_C),$(PRODUCT_C))
+MPI_C := $(if $(MPI_FLAGS),$(filter %.mpi.c,$(PRODUCT_C)))
+PLAIN_C := $(filter-out $(CLI_C) $(SIMD_C) %.mpi.c,$(PRODUCT_C))
 PRODUCT_CU := $(if $(NVCC),$(call find,$(ROOMS),*.cu))
 TEST_C := $(call find,tests,test_*.c)
 SUPPORT_C := $(wildcard tests/support/*.c)
 
 # A variant's name is a list of words such as avx2-double, each standing for its FLAGS_word.
-# Only kernels/ comes in both precisions.
+# Only the drivers come in both precisions.
 SIMD_VARIANTS := $(foreach set,$(INSTRUCTION_SETS),$(addprefix $(set)-,$(PRECISIONS)))
 variant_flags = $(foreach word,$(subst -, ,$1),$(FLAGS_$(word)))
 objects = $(foreach variant,$1,$(patsubst %,$(BUILD)/objects/$(variant)/%.o,$2))
 
 # The slowest come first, so that they do not end the build alone.
 LIBRARY_OBJECTS := \
-    $(call objects,$(PRECISIONS),$(filter kernels/%,$(PRODUCT_CU))) \
-    $(call objects,plain,$(filter-out kernels/%,$(PRODUCT_CU))) \
+    $(call objects,$(PRECISIONS),$(filter kernels/driver%,$(PRODUCT_CU))) \
+    $(call objects,plain,$(filter-out kernels/driver%,$(PRODUCT_CU))) \
     $(call objects,$(SIMD_VARIANTS),$(filter kernels/%,$(SIMD_C))) \
     $(call objects,$(INSTRUCTION_SETS),$(filter-out kernels/%,$(SIMD_C))) \
-    $(call objects,plain,$(PLAIN_C))
+    $(call objects,plain,$(PLAIN_C)) $(call objects,mpi,$(MPI_C))
 EXAMPLE_FILES := $(sort $(wildcard scenes/*.*))
 CLI_OBJECTS := $(call objects,plain,$(CLI_C)) $(BUILD)/objects/examples.o
 SUPPORT_OBJECTS := $(call objects,test,$(SUPPORT_C))
@@ -51,7 +52,7 @@ endif
 # Each file of settings is rewritten only when it differs, and then rebuilds what depends on it.
 SETTINGS := $(BUILD)/settings
 SETTING_c = $(CC) $(C_FLAGS) $(C_ERRORS) $(SIMD_FLAGS) $(CFLAGS) \
-    $(call variant_flags,$(SIMD_VARIANTS))
+    $(call variant_flags,$(SIMD_VARIANTS) mpi)
 SETTING_cuda = $(NVCC) $(CUDA_FLAGS) $(CUDA_ERRORS) $(NVCCFLAGS)
 SETTING_link = $(LINK_FLAGS) $(LIBRARIES) $(LIBRARY_OBJECTS) $(CLI_OBJECTS) $(SUPPORT_OBJECTS)
 remember = mkdir -p $(@D); [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
@@ -73,7 +74,7 @@ DEPENDENCY_FLAGS = -MMD -MP -MF $(@:.o=.d)
 define variant_rules
 $(BUILD)/objects/$1/%.c.o: %.c $(SETTINGS)/c $(NEEDED_SETTINGS)
 	$$(call announce,CC    $$< $(filter-out plain,$1))
-	$(Q)$$(CC) $$(C_FLAGS) $$(C_ERRORS) $(if $(filter-out plain,$1),$(SIMD_FLAGS)) \
+	$(Q)$$(CC) $$(C_FLAGS) $$(C_ERRORS) $(if $(filter-out plain mpi,$1),$(SIMD_FLAGS)) \
 	    $(call variant_flags,$1) $$(call compile_with,$(NEEDED)) $$(CFLAGS) $$(DEPENDENCY_FLAGS) -c $$< -o $$@
 
 $(BUILD)/objects/$1/%.cu.o: %.cu $(SETTINGS)/cuda
@@ -81,7 +82,7 @@ $(BUILD)/objects/$1/%.cu.o: %.cu $(SETTINGS)/cuda
 	$(Q)$$(NVCC) $$(CUDA_FLAGS) $$(CUDA_ERRORS) $(call variant_flags,$1) $$(NVCCFLAGS) \
 	    $$(DEPENDENCY_FLAGS) -c $$< -o $$@
 endef
-$(foreach variant,plain $(PRECISIONS) $(INSTRUCTION_SETS) $(SIMD_VARIANTS),\
+$(foreach variant,plain mpi $(PRECISIONS) $(INSTRUCTION_SETS) $(SIMD_VARIANTS),\
     $(eval $(call variant_rules,$(variant))))
 
 $(TEST_OBJECTS) $(SUPPORT_OBJECTS): $(BUILD)/objects/test/%.o: % $(SETTINGS)/c $(SETTINGS)/cmocka \

@@ -14,7 +14,13 @@ ifeq ($(CUDA)$(NVCC),1)
 $(error CUDA=1 needs nvcc, on the PATH or in /usr/local/cuda/bin)
 endif
 
-DEFINES := -I. -DSPUME_CUDA=$(if $(NVCC),1,0)
+MPICC ?= mpicc
+MPI_FLAGS := $(if $(filter 0,$(MPI)),,$(shell mk/find-mpi.sh $(MPICC)))
+ifeq ($(MPI)$(MPI_FLAGS),1)
+$(error MPI=1 needs a working $(MPICC), on Debian or Ubuntu from libopenmpi-dev)
+endif
+
+DEFINES := -I. -DSPUME_CUDA=$(if $(NVCC),1,0) -DSPUME_MPI=$(if $(MPI_FLAGS),1,0)
 C_LANGUAGE := -std=c11 -D_POSIX_C_SOURCE=200809L -fopenmp $(DEFINES)
 TEST_LANGUAGE := -D_GNU_SOURCE # for fopencookie
 C_WARNINGS := -Wall -Wextra -Wshadow -Wconversion
@@ -24,7 +30,7 @@ C_FLAGS := $(C_LANGUAGE) $(C_WARNINGS) -O2 -fno-math-errno -ffp-contract=fast \
     -fPIC -fno-semantic-interposition $(SANITIZERS) $(if $(SANITIZERS),-g1) \
     $(if $(filter 1,$(DEBUG)),-g)
 LINK_FLAGS := -fopenmp -pthread $(SANITIZERS) $(LDFLAGS)
-LIBRARIES := -lm
+LIBRARIES := -lm $(if $(MPI_FLAGS),-ldl)
 
 INSTRUCTION_SETS := generic $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 # Instrumented kernels take over twice as long to compile at -O3.
@@ -37,6 +43,7 @@ FLAGS_avx512 := -DSPUME_ISA=avx512 -mavx2 -mfma -mbmi2 -mpopcnt \
 PRECISIONS := mixed double
 FLAGS_mixed := -DSPUME_DOUBLE=0
 FLAGS_double := -DSPUME_DOUBLE=1
+FLAGS_mpi := $(MPI_FLAGS)
 
 ifneq ($(NVCC),)
 
@@ -63,3 +70,4 @@ BUILD_NOTE := for the CPU and for CUDA architectures $(CUDA_ARCH)
 else
 BUILD_NOTE := CPU-only: $(if $(filter 0,$(CUDA)),CUDA is turned off,nvcc was not found)
 endif
+BUILD_NOTE += $(if $(MPI_FLAGS),and with MPI,and without MPI)

@@ -72,3 +72,38 @@ Grid grid_plan(const Space *space, Box box, double radius, uint32_t count) {
         grid.slack += (float)rounding;
     return grid;
 }
+
+static double cells_in(const GridAxis *axis, double length) {
+    return length * axis->per_range * axis->cells;
+}
+
+// To no fewer cells than a walk spans. The folds of a period must tile it.
+static void fold_to(GridAxis *axis, double cells, double radius) {
+    const double least = fmax(cells, cells_in(axis, 2.5 * radius) + 3);
+    if (least >= axis->fold)
+        return;
+    uint32_t folds = axis->cells / (uint32_t)least;
+    while (axis->periodic && axis->cells % folds != 0)
+        folds--;
+    const uint32_t fold = axis->periodic ? axis->cells / folds : (uint32_t)least;
+    axis->fold = fold < axis->fold ? fold : axis->fold;
+}
+
+void grid_narrow(Grid *grid, Box part, double radius, uint32_t count) {
+    for (int a = 0; a < 3; a++) {
+        GridAxis *axis = &grid->axis[a];
+        const uint32_t former = axis->fold;
+        const double low = fmax(cells_in(axis, vec3_get(part.low, a) - axis->origin), 0);
+        const double high = fmin(cells_in(axis, vec3_get(part.high, a) - axis->origin), axis->used);
+        // A periodic part may reach over the seam, by as much as it was cut off here.
+        fold_to(axis, high - low + 2 + (axis->periodic ? cells_in(axis, 2 * radius) : 0), radius);
+        axis->first = axis->fold < former ? (int32_t)fmin(low, axis->used) : 0;
+    }
+    const double budget = fmax((double)CELLS_PER_PARTICLE * count, FEWEST_CELLS);
+    for (double former = INFINITY; cell_count(grid) > budget && cell_count(grid) < former;) {
+        former = cell_count(grid);
+        for (int a = 0; a < 3 && cell_count(grid) > budget; a++)
+            fold_to(&grid->axis[a], 0.75 * grid->axis[a].fold, radius);
+    }
+    grid->cell_count = (uint32_t)cell_count(grid);
+}

@@ -22,6 +22,7 @@ typedef struct {
     uint32_t cells;           // in the range
     uint32_t used;            // of them, in the box
     uint32_t fold;            // of them, with numbers of their own
+    int32_t first;            // the one that has the number 0
     bool periodic;
 } GridAxis;
 
@@ -35,6 +36,9 @@ typedef struct {
 BEGIN_C
 // A grid for `count` particles inside `box`, to be searched about `radius` far.
 Grid grid_plan(const Space *space, Box box, double radius, uint32_t count);
+// Folds it further, for those `count` of the particles that lie inside `part`. A walk still finds
+// them in the same order.
+void grid_narrow(Grid *grid, Box part, double radius, uint32_t count);
 END_C
 
 #define GRID_RANGE 4294967296.0
@@ -53,6 +57,7 @@ HOT int32_t grid_cell(const GridAxis *axis, int64_t coordinate) {
 }
 
 HOT uint32_t grid_fold(const GridAxis *axis, int32_t cell) {
+    cell -= axis->first;
     if ((uint32_t)cell < axis->fold)
         return (uint32_t)cell;
     // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): grid_plan gives every axis a cell.

@@ -68,6 +68,9 @@ Status neighbor_list(Device *device, NeighborLists *lists, const RowSet *sets, i
     TRY(buffer_reserve(device, &lists->offsets, (rows + 1) * sizeof(uint64_t), 0, report));
     TRY(buffer_reserve(device, &lists->splits, (rows + 1) * (SEGMENTS - 1) * sizeof(uint32_t), 0,
                        report));
+    lists->entries = 0;
+    if (rows == 0) // A rank may hold nothing.
+        return STATUS_OK;
     search.offsets = lists->offsets.data;
     search.splits = lists->splits.data;
     TRY(search_make_room(device, lists, &search, 0, report));

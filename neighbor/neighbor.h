@@ -7,7 +7,7 @@
 
 BEGIN_C
 
-enum { MAX_SETS = 4, SEGMENTS = 4, MAX_COLUMNS = 32 };
+enum { MAX_SETS = 4, SEGMENTS = 4, MAX_COLUMNS = 36 };
 
 // A particle of this group sorts to the end of its set, is in no row and has an empty one.
 #define GROUP_ABSENT UINT32_MAX
@@ -34,6 +34,7 @@ typedef struct {
     uint32_t count;
     Column columns[MAX_COLUMNS]; // must include `position` and `group`
     int column_count;
+    const uint32_t *id; // orders the particles of a cell; with NULL they keep their order
 } Sortable;
 
 typedef enum { MATCH_NONE, MATCH_ANY, MATCH_SAME_GROUP, MATCH_OTHER_GROUP } Match;
@@ -62,7 +63,7 @@ typedef struct {
     uint64_t entries;
 } NeighborLists;
 
-// Sorts by cell, stably. It borrows the lists' memory, so they must be built again after it.
+// Sorts by cell. It borrows the lists' memory, so they must be built again after it.
 Status neighbor_sort(Device *device, CellIndex *index, const Grid *grid, const Sortable *particles,
                      NeighborLists *lists, Report *report);
 

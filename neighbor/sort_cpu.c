@@ -1,6 +1,7 @@
 // The sort by cell on the host: a stable radix sort, the same at any thread count.
 #include "neighbor/search.h"
 
+#include <omp.h>
 #include <string.h>
 
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, FEWEST_IN_PARALLEL = 4096 };
@@ -40,6 +41,35 @@ static void sort_by_digit(const Entry *from, Entry *to, size_t count, int shift,
         for (int t = 0; t < threads; t++)
             for (size_t i = share(count, t, threads); i < share(count, t + 1, threads); i++)
                 to[places[t][(from[i] >> shift) % DIGITS]++] = from[i];
+    }
+}
+
+// Where the cell that holds place `i` ends, or `i` if a cell begins there.
+static size_t next_cell(const Entry *sorted, size_t count, size_t i) {
+    while (i > 0 && i < count && key_of(sorted[i]) == key_of(sorted[i - 1]))
+        i++;
+    return i;
+}
+
+// By insertion, since a cell has few particles and most are in order already.
+static void order_cells(Entry *sorted, const Sortable *particles, uint32_t absent, int threads) {
+    const uint32_t *id = particles->id;
+#pragma omp parallel num_threads(threads)
+    {
+        const int thread = omp_get_thread_num(), team = omp_get_num_threads();
+        const size_t count = particles->count;
+        const size_t begin = next_cell(sorted, count, share(count, thread, team));
+        const size_t end = next_cell(sorted, count, share(count, thread + 1, team));
+#pragma omp barrier
+        for (size_t i = begin; i < end && key_of(sorted[i]) != absent; i++) {
+            const Entry own = sorted[i];
+            size_t place = i;
+            for (; place > begin && key_of(sorted[place - 1]) == key_of(own) &&
+                   id[(uint32_t)sorted[place - 1]] > id[(uint32_t)own];
+                 place--)
+                sorted[place] = sorted[place - 1];
+            sorted[place] = own;
+        }
     }
 }
 
@@ -123,6 +153,8 @@ Status sort_on_cpu(Device *device, CellIndex *index, const Sortable *particles,
         other = entries;
         entries = sorted;
     }
+    if (particles->id)
+        order_cells(entries, particles, index->grid.cell_count, threads);
     reorder(particles, entries, lists->indices.data, threads);
     index_cells(index, particles, entries, threads);
     return STATUS_OK;

@@ -23,6 +23,23 @@ __global__ void make_keys(Grid grid, const Vec3 *position, const uint32_t *group
     atomicAdd(&starts[key], 1);
 }
 
+// A particle's place in its cell is the number of smaller ids there.
+__global__ void order_cells(const uint32_t *keys, const uint32_t *starts, const uint32_t *id,
+                            uint32_t absent, uint32_t count, const uint32_t *order,
+                            uint32_t *by_id) {
+    const uint32_t i = global_thread();
+    if (i >= count)
+        return;
+    const uint32_t key = keys[i], own = id[order[i]];
+    uint32_t place = i;
+    if (key != absent) {
+        place = starts[key];
+        for (uint32_t k = place, end = starts[key + 1]; k < end; k++)
+            place += id[order[k]] < own || (id[order[k]] == own && k < i);
+    }
+    by_id[place] = order[i];
+}
+
 struct Moves {
     Column column[MAX_COLUMNS];
     char *copy[MAX_COLUMNS];
@@ -107,6 +124,13 @@ Status sort_on_gpu(Device *device, CellIndex *index, const Sortable *particles,
              report);
     TRY_CUDA(cub::DeviceRadixSort::SortPairs(work, sort_bytes, keys, order, count, 0, bits, stream),
              report);
+
+    if (particles->id) {
+        TRY(launch(device, report, order_cells, blocks, THREADS, keys.Current(), starts,
+                   particles->id, index->grid.cell_count, count, order.Current(),
+                   order.Alternate()));
+        order.selector ^= 1;
+    }
 
     Moves moves = {};
     moves.count = particles->column_count;

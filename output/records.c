@@ -14,11 +14,12 @@ typedef struct {
     uint32_t version, reserved;
 } FileHeader;
 
-static void put(RecordWriter *writer, const void *data, size_t bytes) {
-    if (bytes == 0 || ferror(writer->file.stream))
+void records_put(void *writer, const void *piece, size_t bytes) {
+    RecordWriter *own = writer;
+    if (bytes == 0 || ferror(own->file.stream))
         return;
-    writer->checksum = (uint32_t)crc32_z(writer->checksum, data, bytes);
-    (void)fwrite(data, 1, bytes, writer->file.stream);
+    own->checksum = (uint32_t)crc32_z(own->checksum, piece, bytes);
+    (void)fwrite(piece, 1, bytes, own->file.stream);
 }
 
 Status records_begin(RecordWriter *writer, const char *path, uint32_t version, Report *report) {
@@ -26,23 +27,27 @@ Status records_begin(RecordWriter *writer, const char *path, uint32_t version, R
     TRY(atomic_file_open(&writer->file, path, report));
     FileHeader header = {.version = version};
     memcpy(header.magic, RECORDS_MAGIC, sizeof header.magic);
-    put(writer, &header, sizeof header);
+    records_put(writer, &header, sizeof header);
     return STATUS_OK;
+}
+
+void records_announce(RecordWriter *writer, const char *name, const char *type, size_t bytes) {
+    RecordHeader header = {.bytes = bytes};
+    (void)snprintf(header.name, sizeof header.name, "%s", name);
+    (void)snprintf(header.type, sizeof header.type, "%s", type);
+    records_put(writer, &header, sizeof header);
 }
 
 void records_add(RecordWriter *writer, const char *name, const char *type, const void *data,
                  size_t bytes) {
-    RecordHeader header = {.bytes = bytes};
-    (void)snprintf(header.name, sizeof header.name, "%s", name);
-    (void)snprintf(header.type, sizeof header.type, "%s", type);
-    put(writer, &header, sizeof header);
-    put(writer, data, bytes);
+    records_announce(writer, name, type, bytes);
+    records_put(writer, data, bytes);
 }
 
 Status records_finish(RecordWriter *writer, const char *previous, Report *report) {
     records_add(writer, "end", "", NULL, 0);
     const uint32_t checksum = writer->checksum;
-    put(writer, &checksum, sizeof checksum);
+    records_put(writer, &checksum, sizeof checksum);
     return atomic_file_commit_synced(&writer->file, previous, report);
 }
 
@@ -99,9 +104,10 @@ const Record *records_find(const RecordReader *reader, const char *name) {
     return NULL;
 }
 
-Status records_read(const RecordReader *reader, const Record *record, void *data, Report *report) {
-    if (fseeko(reader->stream, record->offset, SEEK_SET) != 0 ||
-        fread(data, 1, record->header.bytes, reader->stream) != record->header.bytes)
+Status records_read(const RecordReader *reader, const Record *record, size_t start, void *data,
+                    size_t bytes, Report *report) {
+    if (fseeko(reader->stream, record->offset + (int64_t)start, SEEK_SET) != 0 ||
+        fread(data, 1, bytes, reader->stream) != bytes)
         return file_failure(report, "read", reader->path, errno);
     return STATUS_OK;
 }

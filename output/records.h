@@ -24,6 +24,9 @@ Status records_begin(RecordWriter *writer, const char *path, uint32_t version, R
 // A failure shows in records_finish.
 void records_add(RecordWriter *writer, const char *name, const char *type, const void *data,
                  size_t bytes);
+// Or in parts: the record's header, and then all its bytes in any number of pieces.
+void records_announce(RecordWriter *writer, const char *name, const char *type, size_t bytes);
+void records_put(void *writer, const void *piece, size_t bytes);
 // Once the file is safe on the disk, moves the one at its path to `previous`, and takes its place.
 Status records_finish(RecordWriter *writer, const char *previous, Report *report);
 
@@ -45,8 +48,9 @@ typedef struct {
 Status records_open(RecordReader *reader, const char *path, Report *report);
 // NULL if there is none.
 const Record *records_find(const RecordReader *reader, const char *name);
-// `data` has room for all its bytes.
-Status records_read(const RecordReader *reader, const Record *record, void *data, Report *report);
+// Some of a record's data, from `start` on.
+Status records_read(const RecordReader *reader, const Record *record, size_t start, void *data,
+                    size_t bytes, Report *report);
 void records_close(RecordReader *reader);
 
 #endif

@@ -44,25 +44,53 @@ static void write_binary(FILE *stream, VtkType type, const void *values, size_t 
     }
 }
 
-static void write_ascii(FILE *stream, const VtkArray *array, size_t count) {
-    for (size_t k = 0; k < count && !ferror(stream); k++) {
+// Errors stay on the stream, for atomic_file_commit.
+typedef struct {
+    Ranks *ranks;
+    FILE *stream; // NULL but on the leader
+    bool ascii;
+    size_t points;   // on all ranks
+    VtkArray format; // of the array that is being written,
+    size_t done;     // and its values so far
+} Pen;
+
+static void write_ascii(Pen *pen, const void *values, size_t count) {
+    const VtkType type = pen->format.type;
+    for (size_t k = 0; k < count && !ferror(pen->stream); k++) {
         char text[NUMBER_SIZE];
-        if (array->type == VTK_INT32)
-            (void)fprintf(stream, "%" PRId32, ((const int32_t *)array->values)[k]);
-        else if (array->type == VTK_FLOAT)
-            (void)fputs(number_from_float(text, ((const float *)array->values)[k]), stream);
+        if (type == VTK_INT32)
+            (void)fprintf(pen->stream, "%" PRId32, ((const int32_t *)values)[k]);
+        else if (type == VTK_FLOAT)
+            (void)fputs(number_from_float(text, ((const float *)values)[k]), pen->stream);
         else
-            (void)fputs(number_from_double(text, ((const double *)array->values)[k]), stream);
-        (void)fputc((k + 1) % (size_t)array->components ? ' ' : '\n', stream);
+            (void)fputs(number_from_double(text, ((const double *)values)[k]), pen->stream);
+        (void)fputc(++pen->done % (size_t)pen->format.components ? ' ' : '\n', pen->stream);
     }
 }
 
-// `count` is in values, not points. Errors stay on the stream, for atomic_file_commit.
-static void write_values(FILE *stream, bool ascii, const VtkArray *array, size_t count) {
-    if (ascii)
-        write_ascii(stream, array, count);
+static void write_values(void *context, const void *values, size_t bytes) {
+    Pen *pen = context;
+    const size_t count = bytes / (pen->format.type == VTK_DOUBLE ? sizeof(double) : sizeof(float));
+    if (pen->ascii)
+        write_ascii(pen, values, count);
     else
-        write_binary(stream, array->type, array->values, count);
+        write_binary(pen->stream, pen->format.type, values, count);
+}
+
+static void write_as_floats(void *pen, const void *doubles, size_t bytes) {
+    const size_t total = bytes / sizeof(double);
+    float chunk[CHUNK_VALUES];
+    for (size_t done = 0; done < total; done += CHUNK_VALUES) {
+        const size_t length = chunk_length(done, total);
+        for (size_t k = 0; k < length; k++)
+            chunk[k] = (float)((const double *)doubles)[done + k];
+        write_values(pen, chunk, length * sizeof *chunk);
+    }
+}
+
+static void begin_array(Pen *pen, VtkType type, int components) {
+    pen->format = (VtkArray){NULL, type, components, NULL};
+    pen->done = 0;
 }
 
 static bool floats_resolve(const VtkCloud *cloud) {
@@ -73,59 +101,59 @@ static bool floats_resolve(const VtkCloud *cloud) {
     return true;
 }
 
-static void write_points(FILE *stream, bool ascii, const VtkCloud *cloud) {
-    const size_t total = 3 * cloud->count;
-    const VtkType type = floats_resolve(cloud) ? VTK_FLOAT : VTK_DOUBLE;
-    (void)fprintf(stream, "POINTS %zu %s\n", cloud->count, type_name(type));
-    if (type == VTK_DOUBLE) {
-        write_values(stream, ascii, &(VtkArray){NULL, type, 3, cloud->points}, total);
-        return;
-    }
-    float chunk[CHUNK_VALUES];
-    for (size_t done = 0; done < total; done += CHUNK_VALUES) {
-        const size_t length = chunk_length(done, total);
-        for (size_t k = 0; k < length; k++)
-            chunk[k] = (float)cloud->points[done + k];
-        write_values(stream, ascii, &(VtkArray){NULL, type, 3, chunk}, length);
-    }
+static Status write_points(Pen *pen, const VtkCloud *cloud, VtkType type, Report *report) {
+    if (pen->stream)
+        (void)fprintf(pen->stream, "POINTS %zu %s\n", pen->points, type_name(type));
+    begin_array(pen, type, 3);
+    return ranks_collect(pen->ranks, cloud->points, cloud->count * sizeof(double[3]),
+                         type == VTK_DOUBLE ? write_values : write_as_floats, pen, report);
 }
 
 // A cell for each point, without which ParaView's Threshold returns nothing.
-static void write_vertices(FILE *stream, bool ascii, size_t count) {
-    const size_t total = 2 * count;
-    (void)fprintf(stream, "\nVERTICES %zu %zu\n", count, total);
+static void write_vertices(Pen *pen) {
+    const size_t total = 2 * pen->points;
+    (void)fprintf(pen->stream, "\nVERTICES %zu %zu\n", pen->points, total);
+    begin_array(pen, VTK_INT32, 2);
     int32_t chunk[CHUNK_VALUES];
     for (size_t done = 0; done < total; done += CHUNK_VALUES) {
         const size_t length = chunk_length(done, total);
         for (size_t k = 0; k < length; k++)
             chunk[k] = k % 2 ? (int32_t)((done + k) / 2) : 1;
-        write_values(stream, ascii, &(VtkArray){NULL, VTK_INT32, 2, chunk}, length);
+        write_values(pen, chunk, length * sizeof *chunk);
     }
 }
 
 // One FIELD block, since plain readers keep only the first SCALARS and the first VECTORS.
-static void write_arrays(FILE *stream, bool ascii, const VtkArray *arrays, size_t array_count,
-                         size_t points) {
-    if (array_count > 0)
-        (void)fprintf(stream, "\nPOINT_DATA %zu\nFIELD FieldData %zu", points, array_count);
+static Status write_arrays(Pen *pen, const VtkArray *arrays, size_t array_count, size_t own_points,
+                           Report *report) {
+    if (pen->stream && array_count > 0)
+        (void)fprintf(pen->stream, "\nPOINT_DATA %zu\nFIELD FieldData %zu", pen->points,
+                      array_count);
     FOR_EACH (array, arrays, array_count) {
-        (void)fprintf(stream, "\n%s %d %zu %s\n", array->name, array->components, points,
-                      type_name(array->type));
-        write_values(stream, ascii, array, points * (size_t)array->components);
+        if (pen->stream)
+            (void)fprintf(pen->stream, "\n%s %d %zu %s\n", array->name, array->components,
+                          pen->points, type_name(array->type));
+        begin_array(pen, array->type, array->components);
+        TRY(ranks_collect(pen->ranks, array->values, own_points * vtk_point_bytes(array),
+                          write_values, pen, report));
     }
-    (void)fputc('\n', stream);
+    if (pen->stream)
+        (void)fputc('\n', pen->stream);
+    return STATUS_OK;
 }
 
-static bool stays_ascii(const char *path, const VtkArray *arrays, size_t array_count, size_t points,
-                        Report *report) {
+static bool are_finite(const VtkArray *arrays, size_t array_count, size_t points) {
     FOR_EACH (array, arrays, array_count)
         for (size_t k = 0; k < points * (size_t)array->components; k++)
-            if (!isfinite(vtk_value(array, k))) {
-                remark(report, "%s is binary: VTK cannot read its infinite or NaN values as text",
-                       path);
+            if (!isfinite(vtk_value(array, k)))
                 return false;
-            }
     return true;
+}
+
+static bool stays_ascii(const char *path, bool finite, Report *report) {
+    if (!finite)
+        remark(report, "%s is binary: VTK cannot read its infinite or NaN values as text", path);
+    return finite;
 }
 
 static void write_header(FILE *stream, bool ascii, const char *title, const char *dataset) {
@@ -136,27 +164,52 @@ static void write_header(FILE *stream, bool ascii, const char *title, const char
                   ascii ? "ASCII" : "BINARY", dataset);
 }
 
-Status vtk_write(const char *path, const VtkCloud *cloud, Report *report) {
-    if (cloud->count > INT32_MAX / 2)
+static Status write_cloud(Pen *pen, const VtkCloud *cloud, VtkType point_type, Report *report) {
+    if (pen->stream)
+        write_header(pen->stream, pen->ascii, cloud->title, "POLYDATA");
+    TRY(write_points(pen, cloud, point_type, report));
+    if (pen->stream)
+        write_vertices(pen);
+    return write_arrays(pen, cloud->arrays, cloud->array_count, cloud->count, report);
+}
+
+static Status end_file(AtomicFile *file, Status status, Report *report) {
+    if (status == STATUS_OK && file->stream)
+        return atomic_file_commit(file, report);
+    atomic_file_abandon(file);
+    return status;
+}
+
+Status vtk_write(const char *path, const VtkCloud *cloud, Ranks *ranks, Report *report) {
+    enum { POINTS, COARSE, NOT_FINITE };
+    double sums[] = {[POINTS] = (double)cloud->count, [COARSE] = 0, [NOT_FINITE] = 0};
+    if (cloud->count <= INT32_MAX / 2) {
+        const VtkArray points = {NULL, VTK_DOUBLE, 3, cloud->points};
+        sums[COARSE] = !floats_resolve(cloud);
+        sums[NOT_FINITE] =
+            cloud->ascii && !(are_finite(&points, 1, cloud->count) &&
+                              are_finite(cloud->arrays, cloud->array_count, cloud->count));
+    }
+    TRY(ranks_sum(ranks, sums, COUNT_OF(sums), report));
+    Pen pen = {.ranks = ranks, .points = (size_t)sums[POINTS]};
+    if (pen.points > INT32_MAX / 2)
         return fail(report, STATUS_RESOURCE,
                     "cannot write %s: legacy VTK holds at most %d points, and there are %zu", path,
-                    INT32_MAX / 2, cloud->count);
-    const VtkArray points = {NULL, VTK_DOUBLE, 3, cloud->points};
-    const bool ascii = cloud->ascii && stays_ascii(path, &points, 1, cloud->count, report) &&
-                       stays_ascii(path, cloud->arrays, cloud->array_count, cloud->count, report);
-    AtomicFile file;
-    TRY(atomic_file_open(&file, path, report));
-    write_header(file.stream, ascii, cloud->title, "POLYDATA");
-    write_points(file.stream, ascii, cloud);
-    write_vertices(file.stream, ascii, cloud->count);
-    write_arrays(file.stream, ascii, cloud->arrays, cloud->array_count, cloud->count);
-    return atomic_file_commit(&file, report);
+                    INT32_MAX / 2, pen.points);
+    pen.ascii = cloud->ascii && stays_ascii(path, sums[NOT_FINITE] == 0, report);
+    AtomicFile file = {0};
+    if (ranks_leads(ranks))
+        TRY(atomic_file_open(&file, path, report));
+    pen.stream = file.stream;
+    return end_file(
+        &file, write_cloud(&pen, cloud, sums[COARSE] > 0 ? VTK_DOUBLE : VTK_FLOAT, report), report);
 }
 
 Status vtk_write_image(const char *path, const VtkImage *image, Report *report) {
     const size_t *nodes = image->nodes, count = nodes[0] * nodes[1] * nodes[2];
     const bool ascii =
-        image->ascii && stays_ascii(path, image->arrays, image->array_count, count, report);
+        image->ascii &&
+        stays_ascii(path, are_finite(image->arrays, image->array_count, count), report);
     char origin[3][NUMBER_SIZE], spacing[NUMBER_SIZE];
     for (int a = 0; a < 3; a++)
         number_from_double(origin[a], image->origin[a]);
@@ -167,8 +220,9 @@ Status vtk_write_image(const char *path, const VtkImage *image, Report *report) 
     (void)fprintf(file.stream, "DIMENSIONS %zu %zu %zu\nORIGIN %s %s %s\nSPACING %s %s %s",
                   nodes[0], nodes[1], nodes[2], origin[0], origin[1], origin[2], spacing, spacing,
                   spacing);
-    write_arrays(file.stream, ascii, image->arrays, image->array_count, count);
-    return atomic_file_commit(&file, report);
+    Pen pen = {.stream = file.stream, .ascii = ascii, .points = count};
+    return end_file(&file, write_arrays(&pen, image->arrays, image->array_count, count, report),
+                    report);
 }
 
 Status vtk_write_series(const char *path, const char *prefix, VtkSeries series, Report *report) {

@@ -2,7 +2,7 @@
 #ifndef SPUME_OUTPUT_VTK_H
 #define SPUME_OUTPUT_VTK_H
 
-#include "base/status.h"
+#include "base/ranks.h"
 
 typedef enum { VTK_INT32, VTK_FLOAT, VTK_DOUBLE } VtkType;
 
@@ -12,6 +12,10 @@ typedef struct {
     int components;     // a symmetric tensor is XX YY ZZ XY YZ XZ
     const void *values; // in the host's byte order, a point's components together
 } VtkArray;
+
+static inline size_t vtk_point_bytes(const VtkArray *array) {
+    return (size_t)array->components * (array->type == VTK_DOUBLE ? sizeof(double) : sizeof(float));
+}
 
 // `index` counts components, not points.
 static inline double vtk_value(const VtkArray *array, size_t index) {
@@ -30,7 +34,8 @@ typedef struct {
     bool ascii; // binary all the same if a value is not finite, which VTK cannot read as text
 } VtkCloud;
 
-Status vtk_write(const char *path, const VtkCloud *cloud, Report *report);
+// With ranks, each brings some of the points, and the leader writes them all in turn.
+Status vtk_write(const char *path, const VtkCloud *cloud, Ranks *ranks, Report *report);
 
 // Structured points: at origin + spacing * (i, j, k), with i running fastest.
 typedef struct {

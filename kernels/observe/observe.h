@@ -25,6 +25,9 @@ PAIR void observe_point(const View *view, const Observer *observer, uint32_t k, 
     const Vec3 at = on_wall ? vec3_step(shown_position(view, observer, CLASS_WALL, k),
                                         observer->sampler.h * wall->normal[k].w, vec3_of(normal))
                             : node_position(&asked->grid, asked->first + k);
+    if (!on_wall && asked->division.zones &&
+        division_owner(&asked->division, vec3_sub(at, asked->drift)) != asked->rank)
+        return;
     const Spot spot = spot_at(view, observer, at, normal);
     if (on_wall) {
         answer[wall->id[k] - asked->first] = showable(spot_wall_pressure(view, &spot));

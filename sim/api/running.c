@@ -26,10 +26,13 @@ void spume_watch(spume_simulation *handle, spume_watcher *watcher, void *context
 static void write_views(Job *job, bool with_preview) {
     Simulation *simulation = &job->handle->simulation;
     Report own = {.listener = job->handle->report.listener, .context = job->handle->report.context};
-    if (!job->has_view_script && view_script_write(simulation, job->folder.path, &own) != STATUS_OK)
+    if (!job->has_view_script && ranks_leads(simulation->ranks) &&
+        view_script_write(simulation, job->folder.path, &own) != STATUS_OK)
         remark(&own, "Warning: there is no view.py: %s", own.message);
     job->has_view_script = true;
-    if (with_preview && preview_write(simulation, job->folder.path, &own) != STATUS_OK)
+    if (with_preview &&
+        ranks_settle(simulation->ranks, preview_write(simulation, job->folder.path, &own), &own) !=
+            STATUS_OK)
         remark(&own, "Warning: there is no preview.png: %s", own.message);
     else if (with_preview)
         remark(&own, "Drew %s/preview.png", job->folder.path);
@@ -93,6 +96,8 @@ static Status simulate(Job *job, Report *report) {
 }
 
 static Status claim(Job *job, Report *report) {
+    if (!ranks_leads(job->handle->machine.ranks))
+        return STATUS_OK;
     TRY(folder_claim(&job->folder, report));
     return job->flags & (SPUME_FORCE | SPUME_RESUME) ? STATUS_OK
                                                      : folder_check_unused(&job->folder, report);
@@ -110,10 +115,11 @@ static Status prepare_and_simulate(Job *job, const char *folder, Report *report)
     handle_close(handle);
     handle_unsteer(handle);
     if (job->flags & SPUME_RESUME)
-        TRY(checkpoint_find(&job->checkpoint, folder, &handle->scene, report));
+        TRY(checkpoint_find(&job->checkpoint, folder, &handle->scene, handle->machine.ranks,
+                            report));
     TRY(handle_open(handle));
     simulation_announce(&handle->simulation, report);
-    const Status status = claim(job, report);
+    const Status status = ranks_agree(handle->machine.ranks, claim(job, report), report);
     if (status == STATUS_OK)
         return simulate(job, report);
     handle_close(handle);

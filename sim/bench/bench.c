@@ -50,21 +50,9 @@ static const struct {
     [PASS_SOLID_STRESS] = {87, 45, 52},
 };
 
-static Status entries_of(Engine *engine, Class kind, double *entries, Report *report) {
-    const NeighborLists *lists = &engine->state.lists;
-    Device *device = engine->state.device;
-    uint64_t ends[2];
-    for (unsigned k = 0; k < 2; k++)
-        TRY(device->ops->download(
-            device, &ends[k], (const uint64_t *)lists->offsets.data + lists->first_row[kind + k],
-            sizeof ends[k], report));
-    *entries = (double)(ends[1] - ends[0]);
-    return STATUS_OK;
-}
-
 static Status describe_stages(Bench *bench, Engine *engine, const StageTimes *times,
                               Report *report) {
-    static const char *const others[] = {"rigid", "tick", "sort", "list"};
+    static const char *const others[] = {"rigid", "tick", "sort", "list", "halo"};
     const double real = engine->model.double_precision ? sizeof(double) : sizeof(float);
     const double row = sizeof(uint64_t) + (SEGMENTS - 1) * sizeof(uint32_t);
     for (int s = 0; s < STAGE_COUNT; s++) {
@@ -81,12 +69,33 @@ static Status describe_stages(Bench *bench, Engine *engine, const StageTimes *ti
         if (COSTS[s].reals == 0) // It reads too little of each row for the count to hold.
             continue;
         double entries = 0;
-        TRY(entries_of(engine, pass->kind, &entries, report));
+        TRY(engine_entries(engine, pass->kind, &entries, report));
         stage->operations = entries * COSTS[s].operations;
         stage->bytes =
             entries * sizeof(uint32_t) +
-            engine->state.present[pass->kind] * (row + COSTS[s].reals * real + COSTS[s].bytes);
+            engine_held(engine, pass->kind) * (row + COSTS[s].reals * real + COSTS[s].bytes);
     }
+    return STATUS_OK;
+}
+
+static Status average_ranks(Bench *bench, Ranks *ranks, const StageTimes *times, Report *report) {
+    FOR_EACH (stage, bench->stages, bench->stage_count) {
+        double sums[] = {stage->seconds, stage->bytes, stage->operations};
+        TRY(ranks_sum(ranks, sums, COUNT_OF(sums), report));
+        stage->seconds = sums[0] / ranks->count;
+        stage->bytes = sums[1] / ranks->count;
+        stage->operations = sums[2] / ranks->count;
+    }
+    double busy = times->seconds[STAGE_LIST];
+    for (Pass pass = 0; pass < STEP_PASSES; pass++)
+        busy += times->seconds[pass];
+    double most[] = {busy, bench->share.step_bytes / fmax((double)bench->steps, 1),
+                     bench->share.build_bytes / fmax((double)bench->list_builds - 1, 1)};
+    TRY(ranks_most(ranks, most, COUNT_OF(most), report));
+    TRY(ranks_sum(ranks, &busy, 1, report));
+    bench->timed_imbalance = most[0] * ranks->count / busy;
+    bench->share.step_bytes = most[1];
+    bench->share.build_bytes = most[2];
     return STATUS_OK;
 }
 
@@ -103,7 +112,7 @@ static Status reopen(Simulation *simulation, Report *report) {
     Engine *engine = &simulation->engine;
     const Layout layout = engine->layout;
     engine_close(engine);
-    return engine_open(engine, &simulation->device, &simulation->setup.model,
+    return engine_open(engine, &simulation->device, simulation->ranks, &simulation->setup.model,
                        &simulation->setup.particles, layout, report);
 }
 
@@ -111,6 +120,7 @@ Status bench_run(Bench *bench, Simulation *simulation, uint64_t most_steps, Repo
     Engine *engine = &simulation->engine;
     Device *device = &simulation->device;
     TRY(device->ops->wait(device, report));
+    TRY(ranks_agree(engine->ranks, STATUS_OK, report));
     const double started = wall_seconds();
     TRY(run_to_end(simulation, most_steps, report));
     *bench = (Bench){.loop_seconds = wall_seconds() - started,
@@ -118,15 +128,18 @@ Status bench_run(Bench *bench, Simulation *simulation, uint64_t most_steps, Repo
                      .steps = engine->clock.step,
                      .list_builds = engine->list_builds,
                      .particles = engine_body_particles(engine),
-                     .wall_particles = engine->state.of[CLASS_WALL].count,
-                     .peak_bytes = device->peak_bytes};
+                     .wall_particles = engine->state.in_all[CLASS_WALL],
+                     .share = engine_share_facts(engine)};
+    const double peak_bytes = (double)device->peak_bytes;
     Tally tally;
     TRY(engine_tally(engine, ALL_BODIES, &tally, report));
     bench->lost = bench->particles - (uint32_t)tally.of[TALLY_PARTICLES];
     double wall_entries = 0;
-    TRY(entries_of(engine, CLASS_WALL, &wall_entries, report));
-    bench->listed_neighbors =
-        ((double)engine->state.lists.entries - wall_entries) / bench->particles;
+    TRY(engine_entries(engine, CLASS_WALL, &wall_entries, report));
+    double sums[] = {(double)engine->state.lists.entries - wall_entries, peak_bytes};
+    TRY(ranks_sum(engine->ranks, sums, COUNT_OF(sums), report));
+    bench->listed_neighbors = sums[0] / bench->particles;
+    bench->peak_bytes = (size_t)sums[1];
 
     StageTimes times = {0};
     TRY(reopen(simulation, report));
@@ -135,5 +148,7 @@ Status bench_run(Bench *bench, Simulation *simulation, uint64_t most_steps, Repo
     engine->times = NULL;
     TRY(status);
     TRY(describe_stages(bench, engine, &times, report));
+    if (engine->ranks)
+        TRY(average_ranks(bench, engine->ranks, &times, report));
     return ceilings_measure(device, &engine->driver->loads, &bench->ceilings, report);
 }

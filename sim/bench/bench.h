@@ -18,7 +18,11 @@ typedef struct {
     uint64_t steps, list_builds;
     uint32_t particles, wall_particles, lost;
     double listed_neighbors; // for a body's particle, in the last lists
-    size_t peak_bytes;
+    size_t peak_bytes;       // on all ranks together
+    // With ranks: the most that one sent in a step, and in a list build; and the busiest one's time
+    // in the passes and the lists, over the mean. The stages are those of the mean rank.
+    ShareFacts share;
+    double timed_imbalance;
     BenchStage stages[STAGE_COUNT];
     size_t stage_count;
     Ceilings ceilings;

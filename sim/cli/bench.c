@@ -32,6 +32,14 @@ static void print_json(const Bench *bench, const Simulation *simulation) {
     json_number(&json, "loop_seconds", bench->loop_seconds);
     json_integer(&json, "peak_bytes", (int64_t)bench->peak_bytes);
     json_number(&json, "bytes_per_particle", bytes_per_particle(bench));
+    json_integer(&json, "ranks", ranks_count(simulation->ranks));
+    if (simulation->ranks) {
+        json_number(&json, "imbalance", bench->share.imbalance);
+        json_number(&json, "timed_imbalance", bench->timed_imbalance);
+        json_integer(&json, "divisions", (int64_t)bench->share.divisions);
+        json_number(&json, "sent_bytes_per_step", bench->share.step_bytes);
+        json_number(&json, "sent_bytes_per_build", bench->share.build_bytes);
+    }
     json_number(&json, "ceiling_bytes_per_second", bench->ceilings.bytes_per_second);
     json_number(&json, "ceiling_operations_per_second", bench->ceilings.operations_per_second);
     json_begin_array(&json, "stages");
@@ -64,6 +72,14 @@ static void print_table(const Bench *bench, const Simulation *simulation) {
     printf("time loop   %.4g s, %.4g ms a step\n", bench->loop_seconds,
            1e3 * bench->loop_seconds / fmax((double)bench->steps, 1));
     printf("memory      %.0f bytes a particle\n", bytes_per_particle(bench));
+    if (simulation->ranks)
+        printf(
+            "ranks       %d, divided %llu times; the busiest had at most %.3f times the mean work, "
+            "and took %.3f times the mean time\n"
+            "messages    %.3g bytes a step and %.3g a list build, from the rank that sent most\n",
+            simulation->ranks->count, (unsigned long long)bench->share.divisions,
+            bench->share.imbalance, bench->timed_imbalance, bench->share.step_bytes,
+            bench->share.build_bytes);
     printf("ceilings    %.0f GB/s, %.0f GFLOP/s\n\n", 1e-9 * bench->ceilings.bytes_per_second,
            1e-9 * bench->ceilings.operations_per_second);
     printf("stage            calls  ms a call   seconds  of memory ceiling  of arithmetic\n");
@@ -82,6 +98,8 @@ static void print_table(const Bench *bench, const Simulation *simulation) {
 Status command_bench(const Options *options, Simulation *simulation, Report *report) {
     Bench bench;
     TRY(bench_run(&bench, simulation, options->steps, report));
+    if (!ranks_leads(simulation->ranks))
+        return STATUS_OK;
     if (options->json)
         print_json(&bench, simulation);
     else

@@ -8,12 +8,13 @@ Status command_info(const Options *options, Report *report) {
     Device cpu, gpu;
     TRY(machine_open(&cpu, machine, report));
     Report why = {0};
-    const bool has_gpu = device_open_gpu(&gpu, &why) == STATUS_OK;
+    const bool has_gpu = device_open_gpu(&gpu, 0, &why) == STATUS_OK;
     if (options->json) {
         Json json = {.stream = stdout};
         json_begin_object(&json, NULL);
         json_text(&json, "version", SPUME_VERSION);
         json_bool(&json, "cuda", SPUME_CUDA);
+        json_bool(&json, "mpi", SPUME_MPI);
         json_text(&json, "instruction_set", isa_name(cpu.isa));
         json_integer(&json, "threads", cpu.threads);
         json_begin_array(&json, "gpus");
@@ -27,8 +28,8 @@ Status command_info(const Options *options, Report *report) {
         json_end_array(&json);
         json_end_object(&json);
     } else {
-        printf("Spume %s, built %s CUDA\nCPU: %s\n", SPUME_VERSION, SPUME_CUDA ? "with" : "without",
-               cpu.name);
+        printf("Spume %s, built %s CUDA and %s MPI\nCPU: %s\n", SPUME_VERSION,
+               SPUME_CUDA ? "with" : "without", SPUME_MPI ? "with" : "without", cpu.name);
         if (has_gpu)
             printf("GPU: %s, %d multiprocessors, %.1f GiB\n", gpu.name, gpu.multiprocessors,
                    (double)gpu.memory / (1 << 30));

@@ -1,3 +1,4 @@
+#include "base/launch.h"
 #include "sim/bench/bench.h"
 #include "sim/cli/commands.h"
 #include "sim/scene/reference.h"
@@ -6,6 +7,7 @@
 #include <omp.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static void print_remark(void *context, const char *text) {
@@ -60,6 +62,62 @@ static Status dispatch(const Options *options, Report *report) {
     return status;
 }
 
+static Status perform(const Options *options, Report *report) {
+    report->listener = options->quiet ? NULL : print_remark;
+    const Status status = dispatch(options, report);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK &&
+        options->command != COMMAND_RUN)
+        return fail(report, STATUS_RESOURCE, "cannot write to standard output");
+    return status;
+}
+
+// Gives the exit status.
+static int conclude(Status status, int signal_number, bool speaks, const Report *report) {
+    if (status != STATUS_OK && speaks)
+        print_remark(NULL, report->message);
+    return status != STATUS_OK ? (int)status : signal_number ? 128 + signal_number : 0;
+}
+
+static Status perform_together(Options *options, Ranks *ranks, Report *report) {
+    const double traits[] = {options->command, options->resume, options->no_preview};
+    bool alike = true;
+    TRY(ranks_alike(ranks, traits, COUNT_OF(traits), &alike, report));
+    if (!alike)
+        return fail(report, STATUS_INPUT, "the ranks were given different commands or options");
+    options->machine.ranks = ranks;
+    options->quiet |= !ranks_leads(ranks);
+    if (options->machine.threads == 0 && !getenv("OMP_NUM_THREADS"))
+        options->machine.threads = ranks->threads;
+    return perform(options, report);
+}
+
+// The launcher ends all the ranks once one exits with a failure. So the leader speaks before any
+// leaves, and where there is no MPI to wait by, the others leave as if all were well.
+static int take_part(Launch launch, Options *options, Report *report) {
+    Ranks ranks;
+    Status status = launch_join(&ranks, report);
+    if (status != STATUS_OK)
+        return status == STATUS_INPUT && launch.own > 0 ? 0 : conclude(status, 0, true, report);
+    status = ranks_settle(&ranks, perform_together(options, &ranks, report), report);
+    double signal_number = command_run_signal();
+    if (status == STATUS_OK)
+        status = ranks_most(&ranks, &signal_number, 1, report);
+    const int outcome = conclude(status, (int)signal_number, ranks_leads(&ranks), report);
+    launch_leave(&ranks);
+    return outcome;
+}
+
+static int play(Status parsed, Options *options, Report *report) {
+    const Launch launch = launch_find();
+    if (launch.count > 1 && parsed == STATUS_OK &&
+        (options->command == COMMAND_RUN || options->command == COMMAND_BENCH))
+        return take_part(launch, options, report);
+    if (launch.own > 0) // All else is the first rank's to do, or to refuse.
+        return 0;
+    const Status status = parsed == STATUS_OK ? perform(options, report) : parsed;
+    return conclude(status, command_run_signal(), true, report);
+}
+
 int main(int count, char **words) {
     (void)signal(SIGPIPE, SIG_IGN); // A reader that goes away must not end a run.
     (void)signal(SIGXFSZ, SIG_IGN); // A limit on file sizes is then a write that fails.
@@ -69,18 +127,7 @@ int main(int count, char **words) {
             return STATUS_RESOURCE;
     Report report = {0};
     Options options;
-    Status status = options_parse(&options, count, words, &report);
-    if (status == STATUS_OK) {
-        report.listener = options.quiet ? NULL : print_remark;
-        status = dispatch(&options, &report);
-    }
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK &&
-        options.command != COMMAND_RUN)
-        status = fail(&report, STATUS_RESOURCE, "cannot write to standard output");
+    const int outcome = play(options_parse(&options, count, words, &report), &options, &report);
     options_free(&options);
-    if (status != STATUS_OK) {
-        print_remark(NULL, report.message);
-        return (int)status;
-    }
-    return command_run_signal() ? 128 + command_run_signal() : 0;
+    return outcome;
 }

@@ -1,5 +1,6 @@
 // spume run: the progress line and signals, around the library's spume_run.
 #include "base/timer.h"
+#include "sim/api/handle.h"
 #include "sim/cli/commands.h"
 
 #include <signal.h>
@@ -41,10 +42,11 @@ static void print_remark(void *context, const char *text) {
 }
 
 // Until the set-up is done there is nothing to save, and a signal ends the program as usual.
+// mpirun passes SIGUSR1 on, and unlike the others does not follow it with SIGKILL.
 static void catch_signals(void) {
     struct sigaction action = {.sa_handler = catch_signal, .sa_flags = SA_RESTART};
     if (sigemptyset(&action.sa_mask) != 0 || sigaction(SIGINT, &action, NULL) != 0 ||
-        sigaction(SIGTERM, &action, NULL) != 0)
+        sigaction(SIGTERM, &action, NULL) != 0 || sigaction(SIGUSR1, &action, NULL) != 0)
         (void)fputs("Signals cannot be caught, so a stop will leave no checkpoint.\n", stderr);
 }
 
@@ -80,6 +82,7 @@ static spume_status load(spume_simulation *simulation, const Options *options) {
                            [SPUME_THREADS] = machine->threads,
                            [SPUME_ISA] = (int)machine->isa};
     spume_status status = SPUME_OK;
+    simulation->machine.ranks = machine->ranks;
     for (size_t k = 0; k < COUNT_OF(choices) && status == SPUME_OK; k++)
         status = spume_choose(simulation, (spume_choice)k, choices[k]);
     for (size_t k = 0; k < options->override_count && status == SPUME_OK; k++)
@@ -104,7 +107,7 @@ Status command_run(const Options *options, Report *report) {
                           (options->no_preview ? SPUME_NO_PREVIEW : 0),
                       options->steps);
     clear_line(&ticker);
-    if (options->json && spume_summary(simulation))
+    if (options->json && ranks_leads(options->machine.ranks) && spume_summary(simulation))
         (void)fputs(spume_summary(simulation), stdout);
     caught = spume_time(simulation) < spume_end_time(simulation) ? caught : 0;
     const Status outcome = fail(report, status == SPUME_STOPPED ? STATUS_OK : (Status)status, "%s",

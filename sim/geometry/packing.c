@@ -3,6 +3,7 @@
 // relax whole bodies in this way.
 #include "sim/geometry/packing.h"
 
+#include "base/delivery.h"
 #include "base/memory.h"
 #include "neighbor/neighbor.h"
 
@@ -77,6 +78,7 @@ static Status gather_grains(Packing *packing, const Scan *lattice, const Vec3 *s
     scan.clearance = ghost_clearance;
     scan.make_site = make_ghost;
     scan.context = packing;
+    scan.ranks = NULL;
     scan.site_size = sizeof(Grain);
     void *ghosts = NULL;
     TRY(scan_lattice(&scan, &ghosts, &packing->count, report));
@@ -109,7 +111,8 @@ static Status survey(Packing *packing, Report *report) {
                                {{packing->positions, sizeof(Vec3)},
                                 {packing->groups, sizeof(uint32_t)},
                                 {packing->grains, sizeof(Grain)}},
-                               3};
+                               3,
+                               NULL};
     TRY(neighbor_sort(&packing->device, &packing->cells, &grid, &sortable, &packing->lists,
                       report));
     const RowSet rows = {&packing->cells, packing->positions, packing->groups, {{MATCH_ANY, 0}}};
@@ -181,12 +184,11 @@ static Status relax(Packing *packing, const Scan *lattice, Vec3 *sites, size_t c
     return STATUS_OK;
 }
 
-Status packing_relax(const Solid *solid, const Scan *lattice, Vec3 *sites, size_t count,
-                     Report *report) {
+static Status relax_alone(const Solid *solid, const Scan *lattice, Vec3 *sites, size_t count,
+                          Report *report) {
     if (count == 0)
         return STATUS_OK;
     Packing packing = {.solid = *solid, .spacing = lattice->spacing};
-    packing.solid.reach = (MOVING_DEPTH + REACH) * lattice->spacing;
     // The plainest instructions, so that every machine starts from the same particles.
     device_open_cpu(&packing.device, 0, ISA_GENERIC);
     const Status status = relax(&packing, lattice, sites, count, report);
@@ -196,5 +198,40 @@ Status packing_relax(const Solid *solid, const Scan *lattice, Vec3 *sites, size_
     free(packing.grains);
     free(packing.positions);
     free(packing.groups);
+    return status;
+}
+
+typedef struct {
+    Solid solid; // that tells distances a little further than they matter
+    double depth;
+    const Vec3 *sites;
+} Shell;
+
+static void send_shell(const void *context, uint32_t item, Delivery *delivery) {
+    const Shell *shell = context;
+    if (-solid_distance(&shell->solid, shell->sites[item]) < shell->depth)
+        delivery_add(delivery, item, 0);
+}
+
+// Only the sites near the surface take part, and the first rank relaxes those.
+Status packing_relax(const Solid *solid, const Scan *lattice, Ranks *ranks, Vec3 *sites,
+                     size_t count, Report *report) {
+    Solid near = *solid;
+    near.reach = (MOVING_DEPTH + REACH) * lattice->spacing;
+    if (!ranks)
+        return relax_alone(&near, lattice, sites, count, report);
+    Shell chosen = {near, near.reach + 0.1 * lattice->spacing, sites};
+    chosen.solid.reach += lattice->spacing;
+    Delivery delivery;
+    void *shell = NULL;
+    Status status = delivery_plan(&delivery, ranks, count, send_shell, &chosen, report);
+    if (status == STATUS_OK)
+        status = delivery_send(&delivery, sites, sizeof *sites, &shell, report);
+    if (status == STATUS_OK)
+        status = relax_alone(&near, lattice, shell, delivery.arrivals, report);
+    if (status == STATUS_OK)
+        status = delivery_answer(&delivery, shell, sizeof *sites, sites, report);
+    free(shell);
+    delivery_free(&delivery);
     return status;
 }

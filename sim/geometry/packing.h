@@ -5,7 +5,7 @@
 #include "sim/geometry/scan.h"
 
 // `sites` are all the points of `lattice` inside the solid. They keep their number and their order.
-Status packing_relax(const Solid *solid, const Scan *lattice, Vec3 *sites, size_t count,
-                     Report *report);
+Status packing_relax(const Solid *solid, const Scan *lattice, Ranks *ranks, Vec3 *sites,
+                     size_t count, Report *report);
 
 #endif

@@ -148,7 +148,8 @@ static Status find_pieces(const Carver *carver, const BodySites *sites, Piece **
                        piece_clearance,
                        make_piece,
                        carver,
-                       sizeof(Piece)};
+                       sizeof(Piece),
+                       NULL};
     void *found = NULL;
     const Status status = scan_lattice(&scan, &found, count, report);
     *pieces = found;

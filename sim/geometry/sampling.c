@@ -15,12 +15,13 @@
 typedef struct {
     const Scene *scene;
     double support;
+    Ranks *ranks;
     Solid *bodies;
     Box *body_bounds;
     Wall *walls;
     const Wall **wall_scratch;
     Octree *octrees; // for each part
-    size_t *taken;   // likewise: sites of the body that is being sampled
+    double *taken;   // likewise: sites of the body that is being sampled
 } Geometry;
 
 typedef struct {
@@ -101,20 +102,23 @@ static void place_sites(BodySites *sites, const Pose *placement) {
     }
 }
 
-static Status copy_points(const Shape *shape, BodySites *sites, Report *report) {
-    sites->count = shape->mesh->vertex_count;
-    sites->off_lattice = true;
+static Status copy_points(const Shape *shape, const Ranks *ranks, BodySites *sites,
+                          Report *report) {
+    const size_t all = shape->mesh->vertex_count;
+    const size_t first = share_start(all, ranks_own(ranks), ranks_count(ranks));
+    sites->count = share_start(all, ranks_own(ranks) + 1, ranks_count(ranks)) - first;
     TRY(NEW(sites->position, sites->count, report));
-    memcpy(sites->position, shape->mesh->vertices, sites->count * sizeof(Vec3));
+    memcpy(sites->position, shape->mesh->vertices + first, sites->count * sizeof(Vec3));
     if (shape->velocities) {
         TRY(NEW(sites->velocity, sites->count, report));
-        memcpy(sites->velocity, shape->velocities, sites->count * sizeof(Vec3));
+        memcpy(sites->velocity, shape->velocities + first, sites->count * sizeof(Vec3));
     }
     place_sites(sites, &shape->placement);
     return STATUS_OK;
 }
 
-static Status fill_shape(const Geometry *geometry, int index, BodySites *sites, Report *report) {
+static Status fill_shape(const Geometry *geometry, int index, Ranks *ranks, BodySites *sites,
+                         Report *report) {
     const Scene *scene = geometry->scene;
     const SceneBody *body = &scene->bodies[index];
     Solid solid = geometry->bodies[index];
@@ -125,7 +129,8 @@ static Status fill_shape(const Geometry *geometry, int index, BodySites *sites, 
                  .clearance = body_clearance,
                  .make_site = make_body_site,
                  .context = &context,
-                 .site_size = sizeof(Vec3)};
+                 .site_size = sizeof(Vec3),
+                 .ranks = ranks};
     if (context.own_lattice) {
         scan.bounds = centred_cells(solid.kind->bounds(&solid), scene->spacing);
         scan.origin = scan.bounds.low;
@@ -134,9 +139,8 @@ static Status fill_shape(const Geometry *geometry, int index, BodySites *sites, 
     void *found = NULL;
     TRY(scan_lattice(&scan, &found, &sites->count, report));
     sites->position = found;
-    sites->off_lattice = body->pack;
     if (body->pack)
-        TRY(packing_relax(&solid, &scan, sites->position, sites->count, report));
+        TRY(packing_relax(&solid, &scan, ranks, sites->position, sites->count, report));
     if (context.own_lattice)
         place_sites(sites, &body->shape.placement);
     return STATUS_OK;
@@ -168,11 +172,13 @@ static Status give_way(const Geometry *geometry, int body, Sites *all, Report *r
     }
     sites->count = kept;
     free(fates);
+    TRY(ranks_sum(geometry->ranks, geometry->taken,
+                  (size_t)scene->body_count + (size_t)scene->wall_count, report));
     for (int part = 0; part < scene->body_count + scene->wall_count; part++) {
         if (geometry->taken[part] == 0)
             continue;
         TRY(MAKE_ROOM(all->overlaps, all->overlap_count, &all->overlap_capacity, report));
-        all->overlaps[all->overlap_count++] = (Overlap){body, part, geometry->taken[part]};
+        all->overlaps[all->overlap_count++] = (Overlap){body, part, (size_t)geometry->taken[part]};
         geometry->taken[part] = 0;
     }
     return STATUS_OK;
@@ -200,19 +206,30 @@ static Status refuse_empty(const Geometry *geometry, int index, const Sites *sit
                    box.high.y, box.high.z);
 }
 
+// A rigid body's sites depend on one another, so one rank samples all of it.
 static Status sample_body(const Geometry *geometry, int index, Sites *sites, Report *report) {
     const Scene *scene = geometry->scene;
     const Shape *shape = &scene->bodies[index].shape;
-    TRY(shape->kind == SHAPE_POINTS ? copy_points(shape, &sites->bodies[index], report)
-                                    : fill_shape(geometry, index, &sites->bodies[index], report));
+    BodySites *own = &sites->bodies[index];
+    const bool rigid = scene->materials[scene->bodies[index].material].model == MODEL_RIGID;
+    const int sampler = index % ranks_count(geometry->ranks);
+    Ranks *sharing = rigid ? NULL : geometry->ranks;
+    own->off_lattice = shape->kind == SHAPE_POINTS || scene->bodies[index].pack;
+    if (!rigid || sampler == ranks_own(geometry->ranks))
+        TRY(shape->kind == SHAPE_POINTS ? copy_points(shape, sharing, own, report)
+                                        : fill_shape(geometry, index, sharing, own, report));
     TRY(give_way(geometry, index, sites, report));
-    if (sites->bodies[index].count == 0)
+    TRY(ranks_place(geometry->ranks, own->count, &own->portion.before, &own->portion.in_all,
+                    report));
+    if (own->portion.in_all == 0)
         return refuse_empty(geometry, index, sites, report);
-    if (scene->materials[scene->bodies[index].material].model != MODEL_RIGID)
+    if (!rigid)
         return STATUS_OK;
     const Solid *solid = &geometry->bodies[index];
-    return rigid_sites_complete(&sites->bodies[index], solid, scene,
-                                centred_cells(solid->kind->bounds(solid), scene->spacing), report);
+    if (own->count > 0)
+        TRY(rigid_sites_complete(
+            own, solid, scene, centred_cells(solid->kind->bounds(solid), scene->spacing), report));
+    return ranks_broadcast(geometry->ranks, &own->moments, sizeof own->moments, sampler, report);
 }
 
 static double wall_clearance(const void *context, Vec3 point) {
@@ -246,11 +263,14 @@ static Status sample_wall(const Geometry *geometry, int index, WallSites *sites,
                        .clearance = wall_clearance,
                        .make_site = make_wall_site,
                        .context = &walls,
-                       .site_size = sizeof(WallSite)};
+                       .site_size = sizeof(WallSite),
+                       .ranks = geometry->ranks};
     void *found = NULL;
     TRY(scan_lattice(&scan, &found, &sites->count, report));
     sites->site = found;
-    if (sites->count == 0)
+    TRY(ranks_place(geometry->ranks, sites->count, &sites->portion.before, &sites->portion.in_all,
+                    report));
+    if (sites->portion.in_all == 0)
         return fail(report, STATUS_INPUT,
                     "%s:%d: [wall %s] has no part that material could touch; see that no other "
                     "wall, 'open', 'where' or period takes all of it",
@@ -300,9 +320,10 @@ static Status sample_all(Sites *sites, Geometry *geometry, Problems *problems) {
     return STATUS_OK;
 }
 
-Status sites_sample(Sites *sites, const Scene *scene, double support, Report *report) {
+Status sites_sample(Sites *sites, const Scene *scene, double support, Ranks *ranks,
+                    Report *report) {
     *sites = (Sites){0};
-    Geometry geometry = {.scene = scene, .support = support};
+    Geometry geometry = {.scene = scene, .support = support, .ranks = ranks};
     Problems problems = {.report = report};
     const Status status = sample_all(sites, &geometry, &problems);
     for (int i = 0; geometry.octrees && i < scene->body_count + scene->wall_count; i++)

@@ -2,6 +2,7 @@
 #ifndef SPUME_SIM_GEOMETRY_SAMPLING_H
 #define SPUME_SIM_GEOMETRY_SAMPLING_H
 
+#include "base/ranks.h"
 #include "sim/scene/scene.h"
 
 // The part of one lattice cell that lies in a wall. All is as drawn, before any motion.
@@ -20,10 +21,16 @@ typedef struct {
     Mat3 spread; // the mean of offset (x) offset from that centre
 } Moments;
 
+// A rank has a run of a part's sites, after those of the earlier ranks.
+typedef struct {
+    size_t before, in_all;
+} Portion;
+
 typedef struct {
     Vec3 *position;
     Vec3 *velocity; // from a file, or NULL
     size_t count;
+    Portion portion;
     bool off_lattice; // packed, or from a file
     // A rigid body's:
     WallSite *face;  // as placed; a fraction may exceed 1
@@ -33,6 +40,7 @@ typedef struct {
 typedef struct {
     WallSite *site;
     size_t count;
+    Portion portion;
 } WallSites;
 
 // Sites of a body that a wall or a later body took. Parts count the bodies, then the walls.
@@ -52,7 +60,7 @@ typedef struct {
 // `support` is the kernel's radius in metres: how deep a wall must be sampled, and how thick it
 // must be to hold. The scene must have passed budget_check. Whatever this returns, sites_free
 // releases the result.
-Status sites_sample(Sites *sites, const Scene *scene, double support, Report *report);
+Status sites_sample(Sites *sites, const Scene *scene, double support, Ranks *ranks, Report *report);
 void sites_free(Sites *sites);
 
 #endif

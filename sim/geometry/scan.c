@@ -14,7 +14,7 @@ typedef struct {
     int64_t first[3], end[3];
 } Block;
 
-// Some layers along the last axis: one thread's work, with the sites that it found.
+// Some rows along x: one thread's work, with the sites that it found.
 typedef struct {
     char *sites;
     size_t count, capacity;
@@ -137,20 +137,37 @@ static Status join_slabs(const Scan *scan, Slab *slabs, void **sites, size_t *co
     return joined ? STATUS_OK : STATUS_RESOURCE;
 }
 
+// The rows from `row` up to `end`, which count along y first: at most a part of a layer, some whole
+// layers, and a part of another.
+static void scan_rows(const Scan *scan, const Block *whole, int64_t row, int64_t end, Slab *slab) {
+    const int64_t in_layer = whole->end[1] - whole->first[1];
+    while (row < end) {
+        const int64_t j = row % in_layer, layers = j == 0 ? (end - row) / in_layer : 0;
+        const int64_t rows = end - row < in_layer - j ? end - row : in_layer - j;
+        Block block = *whole;
+        block.first[1] += j;
+        block.end[1] = block.first[1] + rows;
+        block.first[2] += row / in_layer;
+        block.end[2] = block.first[2] + (layers > 0 ? layers : 1);
+        scan_block(scan, block, slab);
+        row += layers > 0 ? layers * in_layer : rows;
+    }
+}
+
 Status scan_lattice(const Scan *scan, void **sites, size_t *count, Report *report) {
     Slab slabs[SLAB_COUNT] = {0};
     Block whole;
     if (find_cells(scan, &whole)) {
-        const int up = scan->dimensions - 1;
-        const int64_t layers = whole.end[up] - whole.first[up];
+        const int rank = ranks_own(scan->ranks), ranks = ranks_count(scan->ranks);
+        const uint64_t rows =
+            (uint64_t)(whole.end[1] - whole.first[1]) * (uint64_t)(whole.end[2] - whole.first[2]);
+        const uint64_t first = share_start(rows, rank, ranks);
+        const uint64_t own = share_start(rows, rank + 1, ranks) - first;
 #pragma omp parallel for schedule(dynamic)
         for (int i = 0; i < SLAB_COUNT; i++) {
-            Block block = whole;
-            block.first[up] = whole.first[up] + layers * i / SLAB_COUNT;
-            block.end[up] = whole.first[up] + layers * (i + 1) / SLAB_COUNT;
             Slab slab = {0}; // a local, so that threads do not share its cache line
-            if (block.first[up] < block.end[up])
-                scan_block(scan, block, &slab);
+            scan_rows(scan, &whole, (int64_t)(first + share_start(own, i, SLAB_COUNT)),
+                      (int64_t)(first + share_start(own, i + 1, SLAB_COUNT)), &slab);
             slabs[i] = slab;
         }
     }

@@ -2,6 +2,7 @@
 #ifndef SPUME_SIM_GEOMETRY_SCAN_H
 #define SPUME_SIM_GEOMETRY_SCAN_H
 
+#include "base/ranks.h"
 #include "sim/geometry/solid.h"
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     bool (*make_site)(const void *context, Vec3 point, void *site);
     const void *context;
     size_t site_size;
+    const Ranks *ranks; // each takes its share of the rows, in order
 } Scan;
 
 // Gives the sites for free(), with x running fastest, at any thread count.

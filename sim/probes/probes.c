@@ -40,8 +40,8 @@ static bool rides_on_body(const Scene *scene, const SceneProbe *probe) {
 Status probes_open(Probes *probes, const Scene *scene, const Setup *setup, Report *report) {
     *probes = (Probes){.scene = scene,
                        .setup = setup,
-                       .is_dry_ground = (setup->model.features & WITH_SOIL) &&
-                                        setup->particles.of[CLASS_FLUID].count == 0};
+                       .is_dry_ground =
+                           (setup->model.features & WITH_SOIL) && setup->in_all[CLASS_FLUID] == 0};
     TRY(NEW(probes->probes, (size_t)scene->probe_count, report));
     TRY(NEW(probes->names, (size_t)scene->probe_count * MOST_COLUMNS_OF_A_PROBE, report));
     for (int p = 0; p < scene->probe_count; p++) {

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+enum { MOST_FOLLOWED = 5 * 5 * 5 };
+
 static Vec3 offset_of(const Setup *setup, Class kind, size_t i, Vec3 at) {
     return vec3_sub(host_get_vector(&setup->particles, kind, FIELD_POSITION, i), at);
 }
@@ -29,38 +31,65 @@ static void fit_weights(Tracer *tracer, double spacing) {
     }
 }
 
-Status tracer_open(Tracer *tracer, const Setup *setup, int body, Vec3 at, Report *report) {
-    *tracer = (Tracer){0};
+typedef struct {
+    Class kind; // CLASS_WALL for none
+    uint32_t id, part;
+    Vec3 at;
+} Nearest;
+
+// Of those that are equally near, a fluid's goes first, and then the lowest id.
+static Status find_nearest(const Setup *setup, int body, Vec3 at, Nearest *nearest,
+                           Report *report) {
     const HostParticles *host = &setup->particles;
     double least = body == NONE ? SUPPORT * setup->model.h : INFINITY;
-    Class kind = CLASS_WALL;
-    size_t nearest = 0;
+    *nearest = (Nearest){.kind = CLASS_WALL};
     for (Class c = 0; c < CLASS_WALL; c++)
         for (size_t i = 0; i < host->of[c].count; i++) {
             const double distance = vec3_length(offset_of(setup, c, i, at));
-            if (distance < least &&
-                (body == NONE || (int)host_words(host, c, FIELD_PART)[i] == body)) {
+            const uint32_t part = host_words(host, c, FIELD_PART)[i];
+            if (distance < least && (body == NONE || (int)part == body)) {
                 least = distance;
-                kind = c;
-                nearest = i;
+                *nearest = (Nearest){c, host_words(host, c, FIELD_ID)[i], part,
+                                     host_get_vector(host, c, FIELD_POSITION, i)};
             }
         }
-    if (kind == CLASS_WALL)
-        return STATUS_OK;
+    double nearness = -least;
+    TRY(ranks_most(setup->ranks, &nearness, 1, report));
+    return ranks_best(setup->ranks,
+                      nearness > -least ? -INFINITY : -(nearest->kind * 0x1p32 + nearest->id),
+                      nearest, sizeof *nearest, report);
+}
 
+// The ranks have the part's ids in order, so each adds its own after those of the earlier ones.
+static Status gather(Tracer *tracer, const Setup *setup, const Nearest *nearest, Vec3 at,
+                     Report *report) {
     // A fluid's particles part, so only the nearest is followed.
-    const double reach = kind == CLASS_FLUID ? 0 : 1.8 * setup->model.spacing;
-    const size_t most = 5 * 5 * 5;
-    TRY(NEW(tracer->ids, most, report));
-    TRY(NEW(tracer->weights, most, report));
-    TRY(NEW(tracer->places, most, report));
-    const uint32_t *parts = host_words(host, kind, FIELD_PART);
-    const Vec3 center = host_get_vector(host, kind, FIELD_POSITION, nearest);
-    for (size_t i = 0; i < host->of[kind].count && tracer->count < most; i++)
-        if (parts[i] == parts[nearest] && vec3_length(offset_of(setup, kind, i, center)) <= reach) {
-            tracer->ids[tracer->count] = host_words(host, kind, FIELD_ID)[i];
-            tracer->places[tracer->count++] = offset_of(setup, kind, i, at);
-        }
+    const double reach = nearest->kind == CLASS_FLUID ? 0 : 1.8 * setup->model.spacing;
+    const PartSample *sample = &setup->samples[nearest->part];
+    size_t chosen[MOST_FOLLOWED], count = 0, before = 0, total = 0;
+    for (size_t i = sample->first; i < sample->first + sample->count && count < MOST_FOLLOWED; i++)
+        if (vec3_length(offset_of(setup, nearest->kind, i, nearest->at)) <= reach)
+            chosen[count++] = i;
+    TRY(ranks_place(setup->ranks, count, &before, &total, report));
+    for (size_t k = 0; k < count && before + k < MOST_FOLLOWED; k++) {
+        tracer->ids[before + k] = host_words(&setup->particles, nearest->kind, FIELD_ID)[chosen[k]];
+        tracer->places[before + k] = offset_of(setup, nearest->kind, chosen[k], at);
+    }
+    tracer->count = (uint32_t)(total < MOST_FOLLOWED ? total : MOST_FOLLOWED);
+    TRY(ranks_join_bits(setup->ranks, tracer->ids, tracer->count * sizeof *tracer->ids, report));
+    return ranks_join_bits(setup->ranks, tracer->places, tracer->count * sizeof(Vec3), report);
+}
+
+Status tracer_open(Tracer *tracer, const Setup *setup, int body, Vec3 at, Report *report) {
+    *tracer = (Tracer){0};
+    Nearest nearest;
+    TRY(find_nearest(setup, body, at, &nearest, report));
+    if (nearest.kind == CLASS_WALL)
+        return STATUS_OK;
+    TRY(NEW(tracer->ids, MOST_FOLLOWED, report));
+    TRY(NEW(tracer->weights, MOST_FOLLOWED, report));
+    TRY(NEW(tracer->places, MOST_FOLLOWED, report));
+    TRY(gather(tracer, setup, &nearest, at, report));
     fit_weights(tracer, setup->model.spacing);
     return STATUS_OK;
 }

@@ -2,6 +2,8 @@
 #include "base/memory.h"
 #include "sim/render/recording.h"
 
+#include <string.h>
+
 static const FieldSet PLACES = FIELD_BIT(FIELD_PART) | FIELD_BIT(FIELD_POSITION);
 
 enum { BODY, VELOCITY, PRESSURE, VON_MISES, PLASTIC_STRAIN };
@@ -52,7 +54,8 @@ static Status capture_bodies(PointData *data, Engine *engine, HostParticles *hos
                             FIELD_BIT(FIELD_PRESSURE) | FIELD_BIT(FIELD_POINT) |
                             FIELD_BIT(FIELD_STRESS) | FIELD_BIT(FIELD_HISTORY),
                         report));
-    TRY(make_room_for(data, engine_body_particles(engine), arrays, COUNT_OF(arrays), report));
+    TRY(make_room_for(data, (size_t)host->of[CLASS_FLUID].count + host->of[CLASS_SOLID].count,
+                      arrays, COUNT_OF(arrays), report));
     for (Class kind = 0; kind < CLASS_WALL; kind++)
         for (size_t i = 0; i < host->of[kind].count; i++) {
             if (host_words(host, kind, FIELD_GROUP)[i] == GROUP_ABSENT)
@@ -88,6 +91,36 @@ static Status capture_walls(PointData *data, Simulation *simulation, HostParticl
     return STATUS_OK;
 }
 
+static void append(void *end, const void *piece, size_t bytes) {
+    char **cursor = end;
+    *cursor = (char *)memcpy(*cursor, piece, bytes) + bytes;
+}
+
+static Status collect(PointData *all, const PointData *own, Ranks *ranks, Report *report) {
+    size_t before = 0, total = 0;
+    TRY(ranks_place(ranks, own->count, &before, &total, report));
+    total = ranks_leads(ranks) ? total : 0;
+    TRY(make_room_for(all, total, own->arrays, own->array_count, report));
+    all->count = total;
+    char *end = (char *)all->position;
+    TRY(ranks_collect(ranks, own->position, own->count * sizeof(Vec3), append, &end, report));
+    for (size_t a = 0; a < own->array_count; a++) {
+        end = (char *)all->arrays[a].values;
+        TRY(ranks_collect(ranks, own->arrays[a].values,
+                          own->count * own->arrays[a].components * sizeof(float), append, &end,
+                          report));
+    }
+    return STATUS_OK;
+}
+
+static Status give_to_leader(PointData *data, Ranks *ranks, Report *report) {
+    PointData own = *data;
+    *data = (PointData){0};
+    const Status status = collect(data, &own, ranks, report);
+    point_data_free(&own);
+    return status;
+}
+
 Status recording_capture(Recording *recording, Simulation *simulation, Report *report) {
     free(recording->frames);
     recording->frame_count = 0;
@@ -103,5 +136,8 @@ Status recording_capture(Recording *recording, Simulation *simulation, Report *r
     if (status == STATUS_OK)
         status = capture_walls(&recording->walls, simulation, &host, report);
     host_particles_free(&host);
-    return status;
+    if (status != STATUS_OK || !simulation->ranks)
+        return status;
+    TRY(give_to_leader(&recording->particles, simulation->ranks, report));
+    return give_to_leader(&recording->walls, simulation->ranks, report);
 }

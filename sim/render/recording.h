@@ -30,7 +30,7 @@ Status recording_open(Recording *recording, const char *folder, Report *report);
 Status recording_load(Recording *recording, const Frame *frame, Report *report);
 void recording_close(Recording *recording);
 
-// Makes the simulation's present state the only frame, and loads it.
+// Makes the simulation's present state the only frame, and loads it: of ranks, the leader's.
 Status recording_capture(Recording *recording, Simulation *simulation, Report *report);
 
 // From an array of numbers for bodies or walls; 0 without one.

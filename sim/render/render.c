@@ -231,10 +231,15 @@ static Status render(const char *folder, Simulation *simulation, const RenderOpt
     Job *job = NULL;
     TRY(NEW(job, 1, report));
     job->options = options;
-    Status status = recording_open(&job->recording, folder, report);
-    if (status == STATUS_OK && simulation && job->recording.frame_count == 0)
-        status = recording_capture(&job->recording, simulation, report);
+    Ranks *ranks = simulation ? simulation->ranks : NULL;
+    Status status =
+        ranks_leads(ranks) ? recording_open(&job->recording, folder, report) : STATUS_OK;
+    size_t frames = job->recording.frame_count;
     if (status == STATUS_OK)
+        status = ranks_broadcast(ranks, &frames, sizeof frames, 0, report);
+    if (status == STATUS_OK && simulation && frames == 0)
+        status = recording_capture(&job->recording, simulation, report);
+    if (status == STATUS_OK && ranks_leads(ranks))
         status = draw_all(job, written, report);
     animation_close(&job->animation);
     sheet_close(&job->sheet);
@@ -251,8 +256,14 @@ Status render_folder(const char *folder, const RenderOptions *options, char writ
                    : render(folder, NULL, options, written, report);
 }
 
+// A picture of that many takes less memory than a rank's share of a few million.
+enum { MOST_PREVIEWED = 10000000 };
+
 Status preview_write(Simulation *simulation, const char *folder, Report *report) {
     char path[PATH_SIZE], written[PATH_SIZE];
+    if (simulation->ranks && engine_body_particles(&simulation->engine) > MOST_PREVIEWED)
+        return fail(report, STATUS_RESOURCE,
+                    "one rank would have to hold all the particles; spume render draws the frames");
     TRY(path_join(path, folder, "preview.png", report));
     RenderOptions options = render_defaults();
     options.out = path;

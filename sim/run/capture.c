@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "kernels/observing.h"
+#include "sim/run/regroup.h"
 
 static const FieldSet FRAME_FIELDS =
     FIELD_BIT(FIELD_ID) | FIELD_BIT(FIELD_PART) | FIELD_BIT(FIELD_GROUP) |
@@ -12,9 +13,12 @@ static const FieldSet FRAME_FIELDS =
 static const unsigned FROM_AROUND =
     ARRAY_BIT(ARRAY_VORTICITY) | ARRAY_BIT(ARRAY_NEIGHBORS) | ARRAY_BIT(ARRAY_FREE_SURFACE);
 
+// What a rank holds changes from frame to frame.
 static Status reserve_reals(void **reals, size_t count, const Engine *engine, Report *report) {
-    if (!*reals)
-        *reals = allocate(count, engine_real_bytes(engine), report);
+    if (*reals && !engine->ranks)
+        return STATUS_OK;
+    free(*reals);
+    *reals = allocate(count, engine_real_bytes(engine), report);
     return *reals ? STATUS_OK : STATUS_RESOURCE;
 }
 
@@ -22,15 +26,38 @@ Status capture_reserve(Capture *capture, Report *report) {
     const Engine *engine = &capture->simulation->engine;
     capture->bodies.double_precision = engine->model.double_precision;
     for (Class kind = 0; kind < CLASS_WALL; kind++)
-        TRY(host_particles_allocate(&capture->bodies, kind, engine->state.of[kind].count,
+        TRY(host_particles_allocate(&capture->bodies, kind, engine_held(engine, kind),
                                     engine->model.features, FRAME_FIELDS, report));
+    const size_t bodies = engine->ranks
+                              ? engine_held(engine, CLASS_FLUID) + engine_held(engine, CLASS_SOLID)
+                              : engine_body_particles(engine);
     if (capture->arrays & FROM_AROUND)
-        TRY(reserve_reals(&capture->around, (size_t)engine_body_particles(engine) * AROUND_REALS,
-                          engine, report));
+        TRY(reserve_reals(&capture->around, bodies * AROUND_REALS, engine, report));
     if (capture->arrays & ARRAY_BIT(ARRAY_WALL_PRESSURE))
-        TRY(reserve_reals(&capture->wall_pressures, engine->state.of[CLASS_WALL].count, engine,
+        TRY(reserve_reals(&capture->wall_pressures, engine_held(engine, CLASS_WALL), engine,
                           report));
     return STATUS_OK;
+}
+
+bool capture_observes(const Capture *capture) {
+    return capture->arrays & (FROM_AROUND | ARRAY_BIT(ARRAY_WALL_PRESSURE));
+}
+
+static Status regroup_wall_pressures(Capture *capture, Engine *engine, Report *report) {
+    HostParticles walls = {0};
+    Regrouping regrouping = {0};
+    Status status = engine_download(engine, &walls, OF_WALL, FIELD_BIT(FIELD_ID), report);
+    if (status == STATUS_OK)
+        status = regrouping_plan(
+            &regrouping, engine->ranks, host_words(&walls, CLASS_WALL, FIELD_ID),
+            walls.of[CLASS_WALL].count,
+            (IdRange){engine_body_particles(engine), engine->state.in_all[CLASS_WALL]}, report);
+    if (status == STATUS_OK)
+        status = regrouping_apply(&regrouping, &capture->wall_pressures, engine_real_bytes(engine),
+                                  report);
+    regrouping_free(&regrouping);
+    host_particles_free(&walls);
+    return status;
 }
 
 Status capture_take(Capture *capture, Engine *engine, double time, Report *report) {
@@ -41,6 +68,8 @@ Status capture_take(Capture *capture, Engine *engine, double time, Report *repor
         TRY(engine_observe_bodies(engine, time, capture->around, report));
     if (capture->wall_pressures)
         TRY(engine_observe_walls(engine, time, capture->wall_pressures, report));
+    if (capture->wall_pressures && engine->ranks)
+        TRY(regroup_wall_pressures(capture, engine, report));
     return engine_download(engine, &capture->bodies, OF_BODY, FRAME_FIELDS, report);
 }
 

@@ -13,10 +13,13 @@ typedef struct {
     Clock clock;
     HostParticles bodies;
     void *around, *wall_pressures; // as kernels/observing.h gives them; NULL unless needed
+                                   // (with ranks, the second is of this rank's range of ids)
 } Capture;
 
 // Takes the memory that every capture_take will use.
 Status capture_reserve(Capture *capture, Report *report);
+// Whether it must be taken while the engine is observing.
+bool capture_observes(const Capture *capture);
 // `time` is at most a step before the clock's.
 Status capture_take(Capture *capture, Engine *engine, double time, Report *report);
 // After an instability, marks as lost the particles that hold what no frame should, and counts

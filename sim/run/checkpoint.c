@@ -1,15 +1,13 @@
 #include "sim/run/checkpoint.h"
 
 #include "base/memory.h"
-#include "kernels/state.h"
+#include "sim/run/saved_state.h"
 #include "sim/scene/settings.h"
 
 #include <string.h>
 #include <unistd.h>
 
 enum { MOST_ITEMS = MOST_STATE_ITEMS + 8 };
-
-#define ITEM(name, type, value) ((StateItem){name, type, &(value), sizeof(value), false})
 
 // What the scene left to its end time, which may since have moved.
 typedef struct {
@@ -29,59 +27,34 @@ static size_t list_items(StateItem *items, Simulation *simulation, const Tables 
     return count;
 }
 
-// Arrays pass between the device and the file one at a time, through this.
-static Status allocate_transit(char **transit, const StateItem *items, size_t count,
-                               Report *report) {
-    size_t most = 0;
-    FOR_EACH (item, items, count)
-        most = item->on_device && item->bytes > most ? item->bytes : most;
-    return NEW(*transit, most, report);
-}
-
-static Status add_items(RecordWriter *writer, Device *device, const StateItem *items, size_t count,
-                        char *transit, Report *report) {
-    FOR_EACH (item, items, count) {
-        if (item->on_device)
-            TRY(device->ops->download(device, transit, item->data, item->bytes, report));
-        records_add(writer, item->name, item->type, item->on_device ? transit : item->data,
-                    item->bytes);
-    }
+static Status begin_file(RecordWriter *writer, const char *folder, const Scene *scene,
+                         Report *report) {
+    const Plan plan = {scene->planned_end, scene->frame_interval, scene->probe_interval};
+    char path[PATH_SIZE];
+    TRY(path_join(path, folder, CHECKPOINT_NAME, report));
+    TRY(records_begin(writer, path, CHECKPOINT_VERSION, report));
+    records_add(writer, "written_by", "text", SPUME_VERSION, strlen(SPUME_VERSION));
+    records_add(writer, "scene.settings", "text", scene->settings, strlen(scene->settings));
+    records_add(writer, "scene.plan", "f64", &plan, sizeof plan);
+    records_add(writer, "scene.end_time", "f64", &scene->end_time, sizeof scene->end_time);
     return STATUS_OK;
 }
 
 Status checkpoint_save(const char *folder, Simulation *simulation, const Tables *tables,
                        Progress progress, Report *report) {
-    const Scene *scene = simulation->scene;
-    const Plan plan = {scene->planned_end, scene->frame_interval, scene->probe_interval};
-    char path[PATH_SIZE], previous[PATH_SIZE], *transit = NULL;
-    TRY(path_join(path, folder, CHECKPOINT_NAME, report));
+    const bool leads = ranks_leads(simulation->ranks);
+    char previous[PATH_SIZE];
     TRY(path_join(previous, folder, PREVIOUS_CHECKPOINT_NAME, report));
     StateItem items[MOST_ITEMS];
     const size_t count = list_items(items, simulation, tables, &progress);
-    TRY(allocate_transit(&transit, items, count, report));
-    RecordWriter writer;
-    Status status = records_begin(&writer, path, CHECKPOINT_VERSION, report);
-    if (status == STATUS_OK) {
-        records_add(&writer, "written_by", "text", SPUME_VERSION, strlen(SPUME_VERSION));
-        records_add(&writer, "scene.settings", "text", scene->settings, strlen(scene->settings));
-        records_add(&writer, "scene.plan", "f64", &plan, sizeof plan);
-        records_add(&writer, "scene.end_time", "f64", &scene->end_time, sizeof scene->end_time);
-        status = add_items(&writer, &simulation->device, items, count, transit, report);
-    }
-    free(transit);
+    RecordWriter writer = {0};
+    Status status = leads ? begin_file(&writer, folder, simulation->scene, report) : STATUS_OK;
     if (status == STATUS_OK)
+        status = state_save(&writer, &simulation->engine, items, count, report);
+    if (status == STATUS_OK && leads)
         return records_finish(&writer, previous, report);
     atomic_file_abandon(&writer.file);
     return status;
-}
-
-static Status read_item(const RecordReader *reader, StateItem item, void *data, Report *report) {
-    const Record *record = records_find(reader, item.name);
-    if (!record || record->header.bytes != item.bytes ||
-        strcmp(record->header.type, item.type) != 0)
-        return fail(report, STATUS_INPUT, "%s does not fit this scene: its '%s' is %s",
-                    reader->path, item.name, record ? "of another size or type" : "missing");
-    return records_read(reader, record, data, report);
 }
 
 static Status compare_settings(const RecordReader *reader, const Scene *scene, Report *report) {
@@ -89,8 +62,8 @@ static Status compare_settings(const RecordReader *reader, const Scene *scene, R
     const size_t bytes = record ? record->header.bytes : 0;
     char *saved = NULL;
     TRY(NEW(saved, bytes + 1, report));
-    Status status = read_item(reader, (StateItem){"scene.settings", "text", saved, bytes, false},
-                              saved, report);
+    Status status =
+        item_read(reader, (StateItem){"scene.settings", "text", saved, bytes, false}, report);
     if (status == STATUS_OK)
         status = settings_compare(saved, scene->settings, reader->path, report);
     free(saved);
@@ -110,9 +83,9 @@ static Status adopt(const RecordReader *reader, Scene *scene, Report *report) {
     Plan plan = {0};
     double end = 0, time = 0;
     TRY(compare_settings(reader, scene, report));
-    TRY(read_item(reader, ITEM("scene.plan", "f64", plan), &plan, report));
-    TRY(read_item(reader, ITEM("scene.end_time", "f64", end), &end, report));
-    TRY(read_item(reader, ITEM("clock.time", "f64", time), &time, report));
+    TRY(item_read(reader, ITEM("scene.plan", "f64", plan), report));
+    TRY(item_read(reader, ITEM("scene.end_time", "f64", end), report));
+    TRY(item_read(reader, ITEM("clock.time", "f64", time), report));
     if (scene->end_time < end && scene->end_time <= time)
         return fail(report, STATUS_INPUT, "simulation.end_time is %g, but %s is at t = %g already",
                     scene->end_time, reader->path, fmin(end, time));
@@ -123,9 +96,8 @@ static Status adopt(const RecordReader *reader, Scene *scene, Report *report) {
                          plan.probe_interval, reader->path, report);
 }
 
-Status checkpoint_find(Checkpoint *checkpoint, const char *folder, Scene *scene, Report *report) {
+static Status find_file(Checkpoint *checkpoint, const char *folder, Scene *scene, Report *report) {
     static const char *const names[] = {CHECKPOINT_NAME, PREVIOUS_CHECKPOINT_NAME};
-    *checkpoint = (Checkpoint){0};
     RecordReader *reader = &checkpoint->reader;
     for (size_t k = 0; k < COUNT_OF(names) && !checkpoint->found; k++) {
         char path[PATH_SIZE];
@@ -161,12 +133,20 @@ Status checkpoint_find(Checkpoint *checkpoint, const char *folder, Scene *scene,
         scene->path, report->message);
 }
 
-static Status load_items(const RecordReader *reader, Device *device, const StateItem *items,
-                         size_t count, char *transit, Report *report) {
-    FOR_EACH (item, items, count) {
-        TRY(read_item(reader, *item, item->on_device ? transit : item->data, report));
-        if (item->on_device)
-            TRY(device->ops->upload(device, item->data, transit, item->bytes, report));
+Status checkpoint_find(Checkpoint *checkpoint, const char *folder, Scene *scene, Ranks *ranks,
+                       Report *report) {
+    *checkpoint = (Checkpoint){0};
+    if (ranks_leads(ranks))
+        TRY(find_file(checkpoint, folder, scene, report));
+    double news[] = {checkpoint->found, checkpoint->is_previous, scene->planned_end,
+                     scene->frame_interval, scene->probe_interval};
+    TRY(ranks_broadcast(ranks, news, sizeof news, 0, report));
+    checkpoint->found = news[0] != 0;
+    checkpoint->is_previous = news[1] != 0;
+    if (checkpoint->found) {
+        scene->planned_end = news[2];
+        scene->frame_interval = news[3];
+        scene->probe_interval = news[4];
     }
     return STATUS_OK;
 }
@@ -175,14 +155,8 @@ Status checkpoint_load(const Checkpoint *checkpoint, Simulation *simulation, Tab
                        Progress *progress, Report *report) {
     StateItem items[MOST_ITEMS];
     const size_t count = list_items(items, simulation, tables, progress);
-    char *transit = NULL;
-    TRY(allocate_transit(&transit, items, count, report));
-    const Status status =
-        load_items(&checkpoint->reader, &simulation->device, items, count, transit, report);
-    free(transit);
-    TRY(status);
     tables->measured = true;
-    return engine_restore(&simulation->engine, report);
+    return state_load(&checkpoint->reader, &simulation->engine, items, count, report);
 }
 
 void checkpoint_close(Checkpoint *checkpoint) {

@@ -9,7 +9,7 @@
 #define CHECKPOINT_NAME "checkpoint"
 #define PREVIOUS_CHECKPOINT_NAME "checkpoint.previous"
 
-enum { CHECKPOINT_VERSION = 1 };
+enum { CHECKPOINT_VERSION = 2 };
 
 // How far a run's output has come.
 typedef struct {
@@ -23,7 +23,7 @@ Status checkpoint_save(const char *folder, Simulation *simulation, const Tables 
                        Progress progress, Report *report);
 
 typedef struct {
-    RecordReader reader;
+    RecordReader reader; // the leading rank's
     bool found;
     bool is_previous; // the newer one is damaged or absent
 } Checkpoint;
@@ -31,7 +31,8 @@ typedef struct {
 // Opens the newest sound checkpoint of a folder, if there is one, and refuses a scene that is not
 // the one saved. The scene takes over the run's intervals, and the end that its automatic values
 // were chosen for. Whatever this returns, checkpoint_close releases the checkpoint.
-Status checkpoint_find(Checkpoint *checkpoint, const char *folder, Scene *scene, Report *report);
+Status checkpoint_find(Checkpoint *checkpoint, const char *folder, Scene *scene, Ranks *ranks,
+                       Report *report);
 // Into a simulation of that scene which has not started.
 Status checkpoint_load(const Checkpoint *checkpoint, Simulation *simulation, Tables *tables,
                        Progress *progress, Report *report);

@@ -14,6 +14,8 @@ typedef struct {
     size_t index;
     Fault fault;
     double excess, value;
+    uint32_t id, part; // these are known of the prime one
+    Vec3 at;
 } Suspect;
 
 typedef struct {
@@ -27,7 +29,7 @@ static const Part *part_of(const Simulation *simulation, const HostParticles *ho
 
 static Suspect examine(const Simulation *simulation, const HostParticles *host, Class kind,
                        size_t i) {
-    Suspect suspect = {kind, i, FAULT_NOT_FINITE, INFINITY, NAN};
+    Suspect suspect = {kind, i, FAULT_NOT_FINITE, INFINITY, .value = NAN};
     const Vec3 velocity = host_get_vector(host, kind, FIELD_VELOCITY, i);
     if (!(vec3_dot(velocity, velocity) < MOST_SQUARED_SPEED))
         return suspect;
@@ -45,20 +47,28 @@ static Suspect examine(const Simulation *simulation, const HostParticles *host, 
         density > 1 ? (density - 1) / (MOST_DENSITY - 1) : (1 - density) / (1 - LEAST_DENSITY);
     const double jolt = kick / (MOST_KICK * part->sound_speed);
     return squeeze >= fmin(jolt, 1)
-               ? (Suspect){kind, i, FAULT_DENSITY, fmax(squeeze, jolt), density}
-               : (Suspect){kind, i, FAULT_KICK, jolt, kick};
+               ? (Suspect){kind, i, FAULT_DENSITY, fmax(squeeze, jolt), .value = density}
+               : (Suspect){kind, i, FAULT_KICK, jolt, .value = kick};
 }
 
 // A wall goes first, since its fault spreads to the bodies.
-static Suspect prime_suspect(const Simulation *simulation, const HostParticles *host) {
-    Suspect worst = {.excess = -1};
+static Status find_prime_suspect(const Simulation *simulation, const HostParticles *host,
+                                 Suspect *worst, Report *report) {
+    *worst = (Suspect){.excess = -1};
     for (Class kind = CLASS_COUNT; kind-- > 0;)
-        for (size_t i = 0; i < simulation->engine.state.present[kind]; i++) {
+        for (size_t i = 0; i < host->of[kind].count && i < simulation->engine.state.present[kind];
+             i++) {
             const Suspect suspect = examine(simulation, host, kind, i);
-            if (suspect.excess > worst.excess && suspect.kind == kind && suspect.index == i)
-                worst = suspect;
+            if (suspect.excess > worst->excess && suspect.kind == kind && suspect.index == i)
+                *worst = suspect;
         }
-    return worst;
+    if (worst->excess >= 0) {
+        worst->id = host_words(host, worst->kind, FIELD_ID)[worst->index];
+        worst->part = host_words(host, worst->kind, FIELD_PART)[worst->index];
+        worst->at = host_get_vector(host, worst->kind, FIELD_POSITION, worst->index);
+    }
+    return ranks_best(simulation->ranks, fmin(worst->excess, 1e300 * (1 + worst->kind)), worst,
+                      sizeof *worst, report);
 }
 
 static Sentence describe(const Simulation *simulation, Suspect suspect, const Part *part) {
@@ -81,36 +91,39 @@ static Sentence describe(const Simulation *simulation, Suspect suspect, const Pa
     return fault;
 }
 
-// The id of another particle that started almost where this one did, or NONE.
-static int64_t started_on_top(const Setup *setup, Class kind, uint32_t id, double *spacings) {
+// Another particle that started almost where one did.
+typedef struct {
+    int64_t id; // or NONE
+    double spacings;
+} Twin;
+
+static Status find_twin(const Setup *setup, Class kind, uint32_t id, Twin *twin, Report *report) {
     const HostParticles *first = &setup->particles;
     const uint32_t *ids = host_words(first, kind, FIELD_ID);
-    Vec3 at = {0, 0, 0};
-    for (size_t i = 0; i < first->of[kind].count; i++)
-        at = ids[i] == id ? host_get_vector(first, kind, FIELD_POSITION, i) : at;
-    int64_t nearest = NONE;
-    *spacings = CROWDED;
+    size_t own = 0;
+    while (own < first->of[kind].count && ids[own] != id)
+        own++;
+    const bool is_here = own < first->of[kind].count;
+    Vec3 at = is_here ? host_get_vector(first, kind, FIELD_POSITION, own) : vec3(0, 0, 0);
+    TRY(ranks_best(setup->ranks, is_here, &at, sizeof at, report));
+    *twin = (Twin){NONE, CROWDED};
     for (size_t i = 0; i < first->of[kind].count; i++) {
         const double apart =
             vec3_length(vec3_sub(host_get_vector(first, kind, FIELD_POSITION, i), at)) /
             setup->model.spacing;
-        if (ids[i] != id && apart < *spacings) {
-            *spacings = apart;
-            nearest = ids[i];
-        }
+        if (ids[i] != id && apart < twin->spacings)
+            *twin = (Twin){ids[i], apart};
     }
-    return nearest;
+    return ranks_best(setup->ranks, -twin->spacings, twin, sizeof *twin, report);
 }
 
 // The likeliest cause first.
-static Sentence advise(const Simulation *simulation, const Part *part, uint32_t id) {
+static Sentence advise(const Simulation *simulation, const Part *part, Twin twin) {
     const Scene *scene = simulation->scene;
     const Setup *setup = &simulation->setup;
     const int body = (int)(part - setup->parts);
     const SceneMaterial *material = &scene->materials[scene->bodies[body].material];
     const double stable = setup_step(setup, true), speed = setup->expected_speed;
-    double apart = 0;
-    const int64_t other = started_on_top(setup, part->kind, id, &apart);
     Sentence advice;
     char *text = advice.text;
     if (scene->time_step > stable)
@@ -126,11 +139,11 @@ static Sentence advise(const Simulation *simulation, const Part *part, uint32_t 
                        "sound_speed = %g of [material %s] is too low for a flow of %.2g m/s; try "
                        "%.2g, or leave it out",
                        part->sound_speed, material->name, speed, 10 * speed);
-    else if (other != NONE)
+    else if (twin.id != NONE)
         (void)snprintf(text, sizeof advice.text,
                        "It started %.2g spacings from particle %lld; try removing the points that "
                        "overlap, or a 'spacing' that suits them",
-                       apart, (long long)other);
+                       twin.spacings, (long long)twin.id);
     else if (scene->bodies[body].shape.kind == SHAPE_POINTS &&
              simulation->engine.clock.step < EARLY_STEPS)
         (void)snprintf(
@@ -148,22 +161,24 @@ static Sentence advise(const Simulation *simulation, const Part *part, uint32_t 
 static Status explain(const Simulation *simulation, const HostParticles *host, Report *report) {
     const Scene *scene = simulation->scene;
     const Clock *clock = &simulation->engine.clock;
-    const Suspect suspect = prime_suspect(simulation, host);
-    const Part *part = part_of(simulation, host, suspect);
-    const Title title = scene_part_title(scene, (int)(part - simulation->setup.parts));
+    Suspect suspect;
+    TRY(find_prime_suspect(simulation, host, &suspect, report));
+    const Part *part = &simulation->setup.parts[suspect.part];
+    const Title title = scene_part_title(scene, (int)suspect.part);
     if (suspect.kind == CLASS_WALL)
         return fail(report, STATUS_UNSTABLE,
                     "the simulation became unstable at t = %g s: the motion of %s gives no finite "
                     "velocity; try mending its formula there",
                     clock->time, title.text);
-    const uint32_t id = host_words(host, suspect.kind, FIELD_ID)[suspect.index];
-    const Vec3 at = space_wrap(&simulation->setup.model.space,
-                               host_get_vector(host, suspect.kind, FIELD_POSITION, suspect.index));
+    Twin twin;
+    TRY(find_twin(&simulation->setup, suspect.kind, suspect.id, &twin, report));
+    const Vec3 at = space_wrap(&simulation->setup.model.space, suspect.at);
     return fail(report, STATUS_UNSTABLE,
                 "the simulation became unstable at t = %g s (step %llu): particle %u of %s, at "
                 "(%g, %g, %g), %s. %s",
-                clock->time, (unsigned long long)clock->step, id, title.text, at.x, at.y, at.z,
-                describe(simulation, suspect, part).text, advise(simulation, part, id).text);
+                clock->time, (unsigned long long)clock->step, suspect.id, title.text, at.x, at.y,
+                at.z, describe(simulation, suspect, part).text,
+                advise(simulation, part, twin).text);
 }
 
 Status diagnose(Simulation *simulation, Report *report) {

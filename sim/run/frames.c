@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/timer.h"
+#include "kernels/observing.h"
 #include "output/file.h"
 #include "sim/run/point_arrays.h"
 
@@ -34,7 +35,7 @@ static Status write_points(const PointArrays *made, const Frames *frames, const 
                             .ascii = scene->ascii_frames};
     char path[PATH_SIZE];
     TRY(path_join(path, frames->folder, name, report));
-    return vtk_write(path, &cloud, report);
+    return vtk_write(path, &cloud, frames->ranks, report);
 }
 
 static Status write_particles(PointArrays *made, const Frames *frames, size_t number,
@@ -58,7 +59,7 @@ static Status write_frame(const Frames *frames, size_t number, Report *report) {
     const Status status = write_particles(&made, frames, number, report);
     point_arrays_free(&made);
     TRY(status);
-    for (int g = 0; g < frames->grids.count; g++) {
+    for (int g = 0; g < frames->grids.count && ranks_leads(frames->ranks); g++) {
         char path[PATH_SIZE];
         TRY(path_join(path, frames->folder, frame_name(&frames->series[1 + g], number).text,
                       report));
@@ -68,6 +69,8 @@ static Status write_frame(const Frames *frames, size_t number, Report *report) {
 }
 
 static Status write_series(Frames *frames, Report *report) {
+    if (!ranks_leads(frames->ranks))
+        return STATUS_OK;
     for (size_t s = 0; s < frames->series_count && frames->listed < frames->count; s++) {
         const FrameSeries *series = &frames->series[s];
         char path[PATH_SIZE];
@@ -85,11 +88,13 @@ static Status write_series(Frames *frames, Report *report) {
 }
 
 // The frame goes first, so that a series never lists one that is not there.
-static Status write_in_background(void *context, Report *report) {
+static Status write_captured(void *context, Report *report) {
     Frames *frames = context;
-    const size_t wrecked = capture_drop_wrecked(&frames->capture);
+    double wrecked = (double)capture_drop_wrecked(&frames->capture);
+    TRY(ranks_sum(frames->ranks, &wrecked, 1, report));
     if (wrecked > 0)
-        remark(report, "The last frame leaves out %zu particles whose values are no longer finite.",
+        remark(report,
+               "The last frame leaves out %.0f particles whose values are no longer finite.",
                wrecked);
     TRY(write_frame(frames, frames->count, report));
     frames->count++;
@@ -103,23 +108,31 @@ static Status write_in_background(void *context, Report *report) {
 static Status start_writer(Frames *frames, Report *report) {
     char path[PATH_SIZE];
     TRY(path_join(path, frames->folder, "frames", report));
-    TRY(folder_make(path, report));
+    if (ranks_leads(frames->ranks))
+        TRY(folder_make(path, report));
     TRY(capture_reserve(&frames->capture, report));
-    return background_start(&frames->writer, report);
+    if (!frames->ranks)
+        TRY(background_start(&frames->writer, report));
+    frames->started = true;
+    return STATUS_OK;
+}
+
+static Status wait_for_writer(const Frames *frames, Report *report) {
+    return frames->writer ? background_wait(frames->writer, report) : STATUS_OK;
 }
 
 // It lists the unbroken run of frames that ends with the last one written.
 static Status add_series(Frames *frames, const char *name, Report *report) {
     FrameSeries *series = &frames->series[frames->series_count++];
     *series = (FrameSeries){name, frames->count};
-    for (char path[PATH_SIZE]; series->first > 0; series->first--) {
+    for (char path[PATH_SIZE]; series->first > 0 && ranks_leads(frames->ranks); series->first--) {
         TRY(path_join(path, frames->folder, frame_name(series, series->first - 1).text, report));
         if (access(path, F_OK) != 0) {
             remark(report, "%s is missing, so the series begins after it.", path);
             break;
         }
     }
-    return STATUS_OK;
+    return ranks_broadcast(frames->ranks, &series->first, sizeof series->first, 0, report);
 }
 
 static Status plan_series(Frames *frames, const Simulation *simulation, Report *report) {
@@ -145,21 +158,28 @@ Status frames_open(Frames *frames, Simulation *simulation, const char *folder, s
     const Scene *scene = simulation->scene;
     *frames = (Frames){.folder = folder,
                        .interval = scene->frame_interval,
+                       .ranks = simulation->ranks,
                        .capture = {.simulation = simulation, .arrays = scene_arrays(scene)},
                        .count = written,
                        .last = ((double)written - 1) * scene->frame_interval,
                        .synced = written};
-    TRY(grids_open(&frames->grids, scene, report));
+    TRY(grids_open(&frames->grids, scene, frames->ranks, report));
     TRY(plan_series(frames, simulation, report));
     TRY(write_series(frames, report));
     return frames->interval > 0 ? start_writer(frames, report) : STATUS_OK;
 }
 
 Status frames_write(Frames *frames, Engine *engine, double time, Report *report) {
-    TRY(frames->writer ? background_wait(frames->writer, report) : start_writer(frames, report));
+    const bool observes = capture_observes(&frames->capture) || frames->grids.count > 0;
+    TRY(frames->started ? wait_for_writer(frames, report) : start_writer(frames, report));
+    if (observes)
+        TRY(engine_begin_observing(engine, time, report));
     TRY(capture_take(&frames->capture, engine, time, report));
     TRY(grids_sample(&frames->grids, engine, time, report));
-    return background_submit(frames->writer, write_in_background, frames, report);
+    if (observes)
+        TRY(engine_end_observing(engine, report));
+    return frames->writer ? background_submit(frames->writer, write_captured, frames, report)
+                          : write_captured(frames, report);
 }
 
 static Status sync_file(const Frames *frames, const char *name, Report *report) {
@@ -169,9 +189,9 @@ static Status sync_file(const Frames *frames, const char *name, Report *report) 
 }
 
 Status frames_sync(Frames *frames, Report *report) {
-    if (!frames->writer)
+    if (!frames->started || !ranks_leads(frames->ranks))
         return STATUS_OK;
-    TRY(background_wait(frames->writer, report));
+    TRY(wait_for_writer(frames, report));
     for (; frames->synced < frames->count; frames->synced++)
         FOR_EACH (series, frames->series, frames->series_count)
             TRY(sync_file(frames, frame_name(series, frames->synced).text, report));
@@ -180,8 +200,8 @@ Status frames_sync(Frames *frames, Report *report) {
 }
 
 Status frames_close(Frames *frames, Report *report) {
-    Status status = frames->writer ? background_wait(frames->writer, report) : STATUS_OK;
-    if (frames->writer && status == STATUS_OK)
+    Status status = wait_for_writer(frames, report);
+    if (frames->started && status == STATUS_OK)
         status = write_series(frames, report);
     background_stop(frames->writer);
     capture_free(&frames->capture);

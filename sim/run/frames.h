@@ -1,4 +1,5 @@
 // The frames. The time loop only samples and copies; a thread of its own converts and writes.
+// Ranks do that in the time loop too, since they do it together.
 #ifndef SPUME_SIM_RUN_FRAMES_H
 #define SPUME_SIM_RUN_FRAMES_H
 
@@ -18,7 +19,9 @@ typedef struct {
     FrameSeries *series; // the particles', each grid's, and then perhaps the walls'
     size_t series_count;
     const FrameSeries *walls; // NULL unless they move or show their pressure
-    Background *writer;
+    Ranks *ranks;
+    bool started;
+    Background *writer; // NULL with ranks
     // The writer owns all that follows while it works.
     Capture capture;
     Grids grids;

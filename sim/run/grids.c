@@ -7,12 +7,12 @@
 
 #include <stdio.h>
 
-Status grids_open(Grids *grids, const Scene *scene, Report *report) {
+Status grids_open(Grids *grids, const Scene *scene, const Ranks *ranks, Report *report) {
     const size_t real_bytes = scene->double_precision ? sizeof(double) : sizeof(float);
     *grids = (Grids){.scene = scene};
     TRY(NEW(grids->values, (size_t)scene_written_grids(scene), report));
     grids->count = scene_written_grids(scene);
-    for (int g = 0; g < grids->count; g++)
+    for (int g = 0; g < grids->count && ranks_leads(ranks); g++)
         for (int first = 0; first < NODE_REALS; first++) {
             if (!grid_array_name(scene, first))
                 continue;

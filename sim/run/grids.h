@@ -18,7 +18,8 @@ typedef struct {
 } Grids;
 
 // The grids must have passed budget_check. Whatever this returns, grids_close releases the result.
-Status grids_open(Grids *grids, const Scene *scene, Report *report);
+// Of ranks, only the leader holds the values.
+Status grids_open(Grids *grids, const Scene *scene, const Ranks *ranks, Report *report);
 // `time` is at most a step before the clock's.
 Status grids_sample(Grids *grids, Engine *engine, double time, Report *report);
 Status grids_write(const Grids *grids, int grid, const char *path, Report *report);

@@ -1,14 +1,14 @@
 #include "sim/run/point_arrays.h"
 
 #include "base/memory.h"
+#include "sim/run/regroup.h"
 
 static VtkType real_type(const Capture *capture) {
     return capture->simulation->scene->double_precision ? VTK_DOUBLE : VTK_FLOAT;
 }
 
 static Status add_array(PointArrays *made, VtkArray array, Report *report) {
-    const size_t bytes = array.type == VTK_DOUBLE ? sizeof(double) : sizeof(float);
-    array.values = allocate(made->count, bytes * (size_t)array.components, report);
+    array.values = allocate(made->count, vtk_point_bytes(&array), report);
     made->arrays[made->array_count++] = array;
     return array.values ? STATUS_OK : STATUS_RESOURCE;
 }
@@ -26,6 +26,30 @@ void point_arrays_free(PointArrays *made) {
     FOR_EACH (array, made->arrays, made->array_count)
         free((void *)array->values);
     *made = (PointArrays){0};
+}
+
+static Status regroup_arrays(PointArrays *made, const Regrouping *regrouping, Report *report) {
+    made->count = regrouping->delivery.arrivals;
+    FOR_EACH (array, made->arrays, made->array_count) {
+        void *values = (void *)array->values;
+        const Status status = regrouping_apply(regrouping, &values, vtk_point_bytes(array), report);
+        array->values = values;
+        TRY(status);
+    }
+    void *points = made->points;
+    const Status status = regrouping_apply(regrouping, &points, sizeof(Vec3), report);
+    made->points = points;
+    return status;
+}
+
+static Status regroup(PointArrays *made, Ranks *ranks, const uint32_t *ids, IdRange all,
+                      Report *report) {
+    Regrouping regrouping;
+    Status status = regrouping_plan(&regrouping, ranks, ids, made->count, all, report);
+    if (status == STATUS_OK)
+        status = regroup_arrays(made, &regrouping, report);
+    regrouping_free(&regrouping);
+    return status;
 }
 
 // An array that was not asked for is NULL.
@@ -87,10 +111,17 @@ static void put_material(const Sheet *sheet, size_t row, const Part *part, size_
     }
 }
 
-static void put_around(const Sheet *sheet, size_t row, size_t id) {
+// What a particle's row and its part of `around` are found by: its id, or on a rank its place.
+static size_t key_of(const Capture *capture, Class kind, size_t i) {
+    const HostParticles *host = &capture->bodies;
+    return capture->simulation->ranks ? (kind == CLASS_SOLID ? host->of[CLASS_FLUID].count : 0) + i
+                                      : host_words(host, kind, FIELD_ID)[i];
+}
+
+static void put_around(const Sheet *sheet, size_t row, size_t key) {
     double of[AROUND_REALS];
     for (size_t r = 0; r < AROUND_REALS; r++)
-        of[r] = capture_real(sheet->capture, sheet->capture->around, id * AROUND_REALS + r);
+        of[r] = capture_real(sheet->capture, sheet->capture->around, key * AROUND_REALS + r);
     for (int a = 0; a < 3; a++)
         put(sheet->to[ARRAY_VORTICITY], row, a, of[AROUND_VORTICITY + a]);
     put(sheet->to[ARRAY_NEIGHBORS], row, 0, of[AROUND_NEIGHBORS]);
@@ -101,7 +132,7 @@ static void put_particle(const Sheet *sheet, const uint32_t *rows, Class kind, s
     const Capture *capture = sheet->capture;
     const HostParticles *host = &capture->bodies;
     const SolverModel *model = &capture->simulation->setup.model;
-    const uint32_t id = host_words(host, kind, FIELD_ID)[i], row = rows[id];
+    const uint32_t id = host_words(host, kind, FIELD_ID)[i], row = rows[key_of(capture, kind, i)];
     const uint32_t body = host_words(host, kind, FIELD_PART)[i];
     const Vec3 acceleration = host_get_vector(host, kind, FIELD_ACCELERATION, i);
     const double substeps = kind == CLASS_SOLID ? substeps_of(model) : 1;
@@ -117,22 +148,16 @@ static void put_particle(const Sheet *sheet, const uint32_t *rows, Class kind, s
         put(sheet->to[ARRAY_VELOCITY], row, a, vec3_get(velocity, a));
     put_material(sheet, row, &model->parts[body], i);
     if (capture->around)
-        put_around(sheet, row, id);
+        put_around(sheet, row, key_of(capture, kind, i));
 }
 
-// Gives each id that is present its row, and counts them.
-static size_t number_rows(uint32_t *rows, size_t ids, const HostParticles *host) {
+// Gives each key that is present its row, and counts them.
+static size_t number_rows(uint32_t *rows, size_t keys, const Capture *capture) {
+    const HostParticles *host = &capture->bodies;
     for (Class kind = 0; kind < CLASS_WALL; kind++)
         for (size_t i = 0; i < host->of[kind].count; i++)
-            rows[host_words(host, kind, FIELD_ID)[i]] =
-                host_words(host, kind, FIELD_GROUP)[i] != GROUP_ABSENT;
-    uint32_t count = 0;
-    for (size_t id = 0; id < ids; id++) {
-        const uint32_t present = rows[id];
-        rows[id] = count;
-        count += present;
-    }
-    return count;
+            rows[key_of(capture, kind, i)] = host_words(host, kind, FIELD_GROUP)[i] != GROUP_ABSENT;
+    return number_present(rows, keys);
 }
 
 static Status convert_bodies(PointArrays *made, const Capture *capture, const uint32_t *rows,
@@ -158,15 +183,30 @@ static Status convert_bodies(PointArrays *made, const Capture *capture, const ui
     return STATUS_OK;
 }
 
+static void list_present_ids(uint32_t *ids, const HostParticles *host) {
+    for (Class kind = 0; kind < CLASS_WALL; kind++)
+        for (size_t i = 0; i < host->of[kind].count; i++)
+            if (host_words(host, kind, FIELD_GROUP)[i] != GROUP_ABSENT)
+                *ids++ = host_words(host, kind, FIELD_ID)[i];
+}
+
 Status point_arrays_of_bodies(PointArrays *made, const Capture *capture, Report *report) {
     const HostParticles *host = &capture->bodies;
-    const size_t ids = (size_t)host->of[CLASS_FLUID].count + host->of[CLASS_SOLID].count;
-    uint32_t *rows = NULL;
+    Ranks *ranks = capture->simulation->ranks;
+    const size_t *in_all = capture->simulation->setup.in_all;
+    const IdRange all = {0, in_all[CLASS_FLUID] + in_all[CLASS_SOLID]};
+    const size_t keys =
+        ranks ? (size_t)host->of[CLASS_FLUID].count + host->of[CLASS_SOLID].count : all.count;
+    uint32_t *words = NULL;
     *made = (PointArrays){0};
-    TRY(NEW(rows, ids, report));
-    made->count = number_rows(rows, ids, host);
-    const Status status = convert_bodies(made, capture, rows, report);
-    free(rows);
+    TRY(NEW(words, keys, report));
+    made->count = number_rows(words, keys, capture);
+    Status status = convert_bodies(made, capture, words, report);
+    if (status == STATUS_OK && ranks) {
+        list_present_ids(words, host);
+        status = regroup(made, ranks, words, all, report);
+    }
+    free(words);
     return status;
 }
 
@@ -187,8 +227,6 @@ Status point_arrays_of_walls(PointArrays *made, const Capture *capture, Report *
     TRY(add_array(made, (VtkArray){"wall", VTK_INT32, 1, NULL}, report));
     TRY(add_array(made, (VtkArray){"normal", VTK_FLOAT, 3, NULL}, report));
     TRY(add_array(made, (VtkArray){"fraction", VTK_FLOAT, 1, NULL}, report));
-    if (capture->wall_pressures)
-        TRY(add_named(made, capture, ARRAY_WALL_PRESSURE, report));
     Pose pose = {0};
     int posed = NONE;
     for (size_t i = 0; i < made->count; i++) {
@@ -206,8 +244,16 @@ Status point_arrays_of_walls(PointArrays *made, const Capture *capture, Report *
         for (int a = 0; a < 3; a++)
             put(&made->arrays[NORMAL], i, a, vec3_get(normal, a));
         put(&made->arrays[FRACTION], i, 0, host_get(host, CLASS_WALL, FIELD_VELOCITY, i, 3));
-        if (capture->wall_pressures)
-            put(&made->arrays[PRESSURE], i, 0, capture_real(capture, capture->wall_pressures, i));
     }
+    if (setup->ranks)
+        TRY(regroup(made, setup->ranks, host_words(host, CLASS_WALL, FIELD_ID),
+                    (IdRange){setup->in_all[CLASS_FLUID] + setup->in_all[CLASS_SOLID],
+                              setup->in_all[CLASS_WALL]},
+                    report));
+    if (!capture->wall_pressures)
+        return STATUS_OK;
+    TRY(add_named(made, capture, ARRAY_WALL_PRESSURE, report));
+    for (size_t i = 0; i < made->count; i++)
+        put(&made->arrays[PRESSURE], i, 0, capture_real(capture, capture->wall_pressures, i));
     return STATUS_OK;
 }

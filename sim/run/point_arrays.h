@@ -5,7 +5,8 @@
 #include "output/vtk.h"
 #include "sim/run/capture.h"
 
-// In the order of the ids, without lost particles. The values are owned.
+// In the order of the ids, without lost particles. Each rank has a range of the ids. The values
+// are owned.
 typedef struct {
     size_t count;
     Vec3 *points;

@@ -12,6 +12,7 @@
 typedef struct {
     Simulation *simulation;
     const RunOptions *options;
+    Ranks *ranks;
     const char *folder;
     Tables tables;
     Frames frames;
@@ -29,7 +30,7 @@ static void warn_once(Run *run, double time, Report *report) {
     const Engine *engine = &run->simulation->engine;
     const double *of = run->tables.tally.of;
     const double lost = tables_lost(&run->tables);
-    const double share = of[TALLY_COMPRESSED] / fmax(engine->state.present[CLASS_FLUID], 1);
+    const double share = of[TALLY_COMPRESSED] / fmax(engine_listed(engine, CLASS_FLUID), 1);
     if (lost > 0 && !run->told_of_loss)
         remark(report,
                "By t = %g s, %.0f particles have left the bounds and are lost; totals.csv counts "
@@ -50,7 +51,7 @@ static Status write_row(Run *run, double time, Report *report) {
     TRY(tables_measure(&run->tables, &run->simulation->engine, report));
     warn_once(run, time, report);
     schedule_mark(&run->rows, time);
-    return tables_write_row(&run->tables, time, report);
+    return ranks_leads(run->ranks) ? tables_write_row(&run->tables, time, report) : STATUS_OK;
 }
 
 static Status write_frame(Run *run, double time, Report *report) {
@@ -86,7 +87,8 @@ static Status save(Run *run, Report *report) {
         return STATUS_OK;
     Progress progress = {run->rows.done, run->pictures.done, {0}, loop_seconds(run)};
     TRY(frames_sync(&run->frames, report));
-    TRY(tables_sync(&run->tables, progress.table_bytes, report));
+    if (ranks_leads(run->ranks))
+        TRY(tables_sync(&run->tables, progress.table_bytes, report));
     TRY(checkpoint_save(run->folder, run->simulation, &run->tables, progress, report));
     run->saved_step = step;
     run->saved_at = wall_seconds();
@@ -105,12 +107,18 @@ static Status time_loop(Run *run, Report *report) {
         TRY(write_what_is_due(run, report));
         const uint64_t taken = clock->step - run->first_step, left = options->most_steps - taken;
         const double now = wall_seconds(), seconds = now - run->started;
-        if (left == 0 || (options->watch && !options->watch(options->context, clock, seconds)))
+        enum { STOP, SAVE, HASTE };
+        double wishes[] = {
+            [STOP] =
+                left == 0 || (options->watch && !options->watch(options->context, clock, seconds)),
+            [SAVE] = now - run->saved_at >= scene->checkpoint_interval,
+            [HASTE] = -fmin(fmin(pause * (double)taken / seconds, 1e6) + 1, (double)left)};
+        TRY(ranks_most(run->ranks, wishes, COUNT_OF(wishes), report));
+        if (wishes[STOP] > 0)
             break;
-        if (now - run->saved_at >= scene->checkpoint_interval)
+        if (wishes[SAVE] > 0)
             TRY(save(run, report));
-        const uint64_t stride = (uint64_t)fmin(pause * (double)taken / seconds, 1e6) + 1;
-        TRY(advance(run, stride < left ? stride : left, report));
+        TRY(advance(run, (uint64_t)-wishes[HASTE], report));
     }
     return STATUS_OK;
 }
@@ -134,7 +142,7 @@ static Status write_wreck(Run *run, Report *report) {
     Status status = write_frame(run, run->simulation->engine.clock.time, &other);
     if (status == STATUS_OK)
         status = frames_sync(&run->frames, &other);
-    if (status != STATUS_OK)
+    if (ranks_settle(run->ranks, status, &other) != STATUS_OK)
         return fail(report, STATUS_UNSTABLE, "%s. No last frame could be saved: %s",
                     report->message, other.message);
     return fail(report, STATUS_UNSTABLE, "%s. The last frame is %s/frames/particles_%05llu.vtk",
@@ -150,7 +158,7 @@ void summary_print_json(FILE *stream, const Simulation *simulation, const RunSum
     json_number(&json, "time", summary->time);
     json_integer(&json, "steps", (int64_t)summary->steps);
     json_integer(&json, "particles", summary->particles);
-    json_integer(&json, "wall_particles", simulation->engine.state.of[CLASS_WALL].count);
+    json_integer(&json, "wall_particles", simulation->engine.state.in_all[CLASS_WALL]);
     json_integer(&json, "lost", summary->lost);
     json_text(&json, "device", device->is_gpu ? "gpu" : "cpu");
     json_text(&json, "device_name", device->name);
@@ -158,7 +166,10 @@ void summary_print_json(FILE *stream, const Simulation *simulation, const RunSum
     json_number(&json, "sound_speed", simulation->setup.model.sound_speed);
     json_integer(&json, "list_builds", (int64_t)simulation->engine.list_builds);
     json_number(&json, "loop_seconds", summary->loop_seconds);
-    json_integer(&json, "peak_bytes", (int64_t)device->peak_bytes);
+    json_integer(&json, "peak_bytes", (int64_t)summary->peak_bytes);
+    json_integer(&json, "ranks", ranks_count(simulation->ranks));
+    if (simulation->ranks)
+        json_number(&json, "imbalance", engine_share_facts(&simulation->engine).imbalance);
     json_text(&json, "version", SPUME_VERSION);
     description_print(&json, simulation);
     json_end_object(&json);
@@ -172,6 +183,11 @@ static Status write_summary(Run *run, RunSummary *summary, Report *report) {
     summary->steps = engine->clock.step;
     summary->particles = (uint32_t)tally.of[TALLY_PARTICLES];
     summary->lost = engine_body_particles(engine) - summary->particles;
+    double peak = (double)run->simulation->device.peak_bytes;
+    TRY(ranks_most(run->ranks, &peak, 1, report));
+    summary->peak_bytes = (size_t)peak;
+    if (!ranks_leads(run->ranks))
+        return STATUS_OK;
 
     char path[PATH_SIZE];
     AtomicFile file;
@@ -182,19 +198,26 @@ static Status write_summary(Run *run, RunSummary *summary, Report *report) {
 }
 
 // Puts the folder back to where the checkpoint was saved, or else clears it.
-static Status open_output(Run *run, Progress *progress, Report *report) {
+static Status open_folder(Run *run, const Progress *progress, Report *report) {
     const Checkpoint *from = run->options->from;
     const Folder *folder = run->options->folder;
     const Scene *scene = run->simulation->scene;
-    TRY(tables_prepare(&run->tables, run->simulation, report));
-    if (from) {
-        TRY(checkpoint_load(from, run->simulation, &run->tables, progress, report));
-        if (from->is_previous) // A damaged one must not replace it as the previous.
-            TRY(folder_remove(folder, CHECKPOINT_NAME, report));
-    }
+    if (from && from->is_previous) // A damaged one must not replace it as the previous.
+        TRY(folder_remove(folder, CHECKPOINT_NAME, report));
     TRY(from ? folder_rewind(folder, scene, progress->frames, report)
              : folder_clear(folder, scene, report));
-    TRY(tables_open(&run->tables, run->folder, progress->table_bytes, report));
+    return tables_open(&run->tables, run->folder, progress->table_bytes, report);
+}
+
+static Status open_output(Run *run, Progress *progress, Report *report) {
+    const Checkpoint *from = run->options->from;
+    TRY(tables_prepare(&run->tables, run->simulation, report));
+    if (from)
+        TRY(checkpoint_load(from, run->simulation, &run->tables, progress, report));
+    TRY(ranks_agree(run->ranks, STATUS_OK,
+                    report)); // Nothing is removed for a run that has failed.
+    if (ranks_leads(run->ranks))
+        TRY(open_folder(run, progress, report));
     return frames_open(&run->frames, run->simulation, run->folder, progress->frames, report);
 }
 
@@ -220,25 +243,28 @@ static Status open_and_loop(Run *run, RunSummary *summary, Report *report) {
         status = time_loop(run, report);
     summary->loop_seconds = loop_seconds(run);
     summary->ending = RUN_UNSTABLE;
-    if (status == STATUS_UNSTABLE)
-        return write_wreck(run, report);
     TRY(status);
     return write_ending(run, &summary->ending, report);
 }
 
 Status run_simulation(Simulation *simulation, const RunOptions *options, RunSummary *summary,
                       Report *report) {
-    Run run = {.simulation = simulation, .options = options, .folder = options->folder->path};
+    Run run = {.simulation = simulation,
+               .options = options,
+               .ranks = simulation->ranks,
+               .folder = options->folder->path};
     *summary = (RunSummary){0};
-    const Status status = open_and_loop(&run, summary, report);
+    Status status = ranks_settle(run.ranks, open_and_loop(&run, summary, report), report);
+    if (status == STATUS_UNSTABLE)
+        status = write_wreck(&run, report);
 
     // The first failure is the one to tell.
     Report later = {0};
     Report *closing = status == STATUS_OK ? report : &later;
     Status closed = frames_close(&run.frames, closing);
     const Status tables = tables_close(&run.tables, closed == STATUS_OK ? closing : &later);
-    closed = closed == STATUS_OK ? tables : closed;
+    closed = ranks_settle(run.ranks, closed == STATUS_OK ? tables : closed, closing);
     if (closed == STATUS_OK && (status == STATUS_OK || status == STATUS_UNSTABLE))
-        closed = write_summary(&run, summary, closing);
+        closed = ranks_settle(run.ranks, write_summary(&run, summary, closing), closing);
     return status != STATUS_OK ? status : closed;
 }

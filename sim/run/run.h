@@ -14,6 +14,7 @@ typedef struct {
     double time, loop_seconds;
     uint64_t steps;
     uint32_t particles, lost;
+    size_t peak_bytes; // of the rank that has most
 } RunSummary;
 
 typedef struct {
@@ -25,7 +26,8 @@ typedef struct {
     void *context;
 } RunOptions;
 
-// The summary is filled, and summary.json written, for STATUS_UNSTABLE too.
+// The summary is filled, and summary.json written, for STATUS_UNSTABLE too. Ranks must all come
+// here, and all get the same status. Only their leader touches the folder, and any may stop them.
 Status run_simulation(Simulation *simulation, const RunOptions *options, RunSummary *summary,
                       Report *report);
 

@@ -4,26 +4,64 @@
 #include "sim/run/diagnosis.h"
 #include "sim/setup/budget.h"
 
+#include <string.h>
+#include <zlib.h>
+
+// If a rank has none, the message says why.
+static Status open_gpus(Device *device, Ranks *ranks, bool *all_have_one, Report *report) {
+    *all_have_one = device_open_gpu(device, ranks ? ranks->place_on_node : 0, report) == STATUS_OK;
+    double lacking = !*all_have_one;
+    TRY(ranks_most(ranks, &lacking, 1, report));
+    if (lacking == 0)
+        return STATUS_OK;
+    device_close(device);
+    const double merit = !*all_have_one;
+    *all_have_one = false;
+    return ranks_best(ranks, merit, report->message, sizeof report->message, report);
+}
+
 Status machine_open(Device *device, Machine machine, Report *report) {
     if (machine.device != DEVICE_CPU) {
-        if (device_open_gpu(device, report) == STATUS_OK)
+        bool found = false;
+        TRY(open_gpus(device, machine.ranks, &found, report));
+        if (found)
             return STATUS_OK;
         if (machine.device == DEVICE_GPU)
             return fail(report, STATUS_RESOURCE, "--device gpu: %s; --device cpu runs without one",
                         report->message);
         remark(report, "Using the CPU (%s).", report->message);
     }
-    device_open_cpu(device, machine.threads, machine.isa < isa_best() ? machine.isa : isa_best());
+    double narrowness = -fmin(machine.isa, isa_best());
+    TRY(ranks_most(machine.ranks, &narrowness, 1, report));
+    device_open_cpu(device, machine.threads, (Isa)-narrowness);
     return STATUS_OK;
+}
+
+// Ranks that differ in these would wait for one another at different places.
+static Status compare_ranks(const Scene *scene, Machine machine, Report *report) {
+    const double traits[] = {
+        (double)crc32_z(0, (const Bytef *)scene->settings, strlen(scene->settings)),
+        scene->end_time,
+        scene->frame_interval,
+        scene->probe_interval,
+        scene->checkpoint_interval,
+        scene->ascii_frames,
+        machine.device};
+    bool alike = true;
+    TRY(ranks_alike(machine.ranks, traits, COUNT_OF(traits), &alike, report));
+    return alike ? STATUS_OK
+                 : fail(report, STATUS_INPUT,
+                        "%s: the ranks have different scenes or devices; give all the same files "
+                        "and options, or set SPUME_ALONE=1 for each to run its own",
+                        scene->path);
 }
 
 // docs/performance.md has the measurements behind this rule.
 static Layout layout_for(const Setup *setup, const Device *device) {
     const SolverModel *model = &setup->model;
     const double row = particles_within(model, SUPPORT * model->h);
-    const double rows = (double)setup->particles.of[CLASS_FLUID].count +
-                        (double)setup->particles.of[CLASS_SOLID].count;
-    const double share = rows / device->multiprocessors;
+    const double rows = (double)(setup->in_all[CLASS_FLUID] + setup->in_all[CLASS_SOLID]);
+    const double share = rows / ranks_count(setup->ranks) / device->multiprocessors;
     if (share < row / 16)
         return LAYOUT_BLOCK;
     return share < 128 ? LAYOUT_WIDE_TEAM : LAYOUT_TEAM;
@@ -31,18 +69,20 @@ static Layout layout_for(const Setup *setup, const Device *device) {
 
 Status simulation_open(Simulation *simulation, const Scene *scene, Machine machine,
                        Report *report) {
-    *simulation = (Simulation){.scene = scene};
+    *simulation = (Simulation){.scene = scene, .ranks = machine.ranks};
     Setup *setup = &simulation->setup;
     Device *device = &simulation->device;
-    TRY(setup_plan(setup, scene, report));
+    TRY(compare_ranks(scene, machine, report));
+    TRY(setup_plan(setup, scene, machine.ranks, report));
     TRY(machine_open(device, machine, report));
-    TRY(budget_check(scene, &setup->model, device, report));
+    TRY(budget_check(scene, &setup->model, device, machine.ranks, report));
     const double started = wall_seconds();
     TRY(setup_sample(setup, scene, report));
     const Layout layout = device->is_gpu && machine.layout == LAYOUT_AUTO
                               ? layout_for(setup, device)
                               : machine.layout;
-    TRY(engine_open(&simulation->engine, device, &setup->model, &setup->particles, layout, report));
+    TRY(engine_open(&simulation->engine, device, machine.ranks, &setup->model, &setup->particles,
+                    layout, report));
     TRY(device->ops->wait(device, report));
     simulation->setup_seconds = wall_seconds() - started;
     return STATUS_OK;
@@ -53,9 +93,15 @@ void simulation_announce(const Simulation *simulation, Report *report) {
     const Device *device = &simulation->device;
     const Engine *engine = &simulation->engine;
     remark(report, "%s: %u particles and %u in walls, on the %s (%s), %s kernel, %s precision",
-           scene->path, engine_body_particles(engine), engine->state.of[CLASS_WALL].count,
+           scene->path, engine_body_particles(engine), engine->state.in_all[CLASS_WALL],
            device->is_gpu ? "GPU" : "CPU", device->name, simulation_kernel_name(simulation),
            scene->double_precision ? "double" : "mixed");
+    if (simulation->ranks)
+        remark(report, "%d ranks share the scene, each with %s.", simulation->ranks->count,
+               !device->is_gpu ? "its own threads"
+               : simulation->ranks->takes_device_memory
+                   ? "a GPU whose memory MPI reads itself"
+                   : "a GPU whose messages pass through the host");
     enum { MOST_TOLD = 5 };
     const Setup *setup = &simulation->setup;
     for (uint32_t r = 0; r < setup->model.rigid_count && r < MOST_TOLD; r++)

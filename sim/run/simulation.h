@@ -13,19 +13,21 @@ typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU } DeviceChoice;
 typedef struct {
     DeviceChoice device;
     Layout layout;
-    int threads; // 0 for all
-    Isa isa;     // the widest to use
+    int threads;  // 0 for all
+    Isa isa;      // the widest to use
+    Ranks *ranks; // NULL for a process that is alone
 } Machine;
 
 typedef struct {
     const Scene *scene;
+    Ranks *ranks; // as in the machine: all of them make the calls below together
     Setup setup;
     Device device;
     Engine engine;
     double setup_seconds; // to sample and upload the particles, without the GPU driver's start
 } Simulation;
 
-// With DEVICE_AUTO, remarks on why it fell back to the CPU.
+// With DEVICE_AUTO, remarks on why it fell back to the CPU. Ranks all get the same kind of device.
 Status machine_open(Device *device, Machine machine, Report *report);
 
 // Sets the scene up and uploads it. The scene must outlive the simulation, which must not move.

@@ -151,7 +151,7 @@ static Status check_grids(const Scene *scene, double taken, double host, Report 
 }
 
 Status budget_check(const Scene *scene, const SolverModel *model, const Device *device,
-                    Report *report) {
+                    const Ranks *ranks, Report *report) {
     double counts[CLASS_COUNT] = {0}, visits = 0, most = -1;
     int largest = 0, remote = NONE;
     for (int part = 0; part < scene->body_count + scene->wall_count; part++) {
@@ -162,7 +162,11 @@ Status budget_check(const Scene *scene, const SolverModel *model, const Device *
         most = fmax(most, estimate.visits);
         remote = estimate.remote ? part : remote;
     }
-    const Demand demand = demand_of(model, counts);
+    // A machine holds the shares of all its ranks, and a card at least one.
+    const double on_node = ranks ? (double)ranks->on_node / ranks->count : 1;
+    Demand demand = demand_of(model, counts);
+    demand.host *= on_node;
+    demand.device *= device && device->is_gpu ? 1.0 / ranks_count(ranks) : on_node;
     const double host = host_memory();
     const bool on_cpu = device && !device->is_gpu;
     const bool overflows_gpu =

@@ -2,6 +2,7 @@
 #ifndef SPUME_SIM_SETUP_BUDGET_H
 #define SPUME_SIM_SETUP_BUDGET_H
 
+#include "base/ranks.h"
 #include "kernels/model.h"
 #include "sim/scene/scene.h"
 
@@ -20,7 +21,7 @@ double host_memory(void);
 
 // Refuses a scene that the host could not set up, or if `device` is given, that it could not run.
 Status budget_check(const Scene *scene, const SolverModel *model, const Device *device,
-                    Report *report);
+                    const Ranks *ranks, Report *report);
 
 // Whether a part's file seems to be in millimetres, and if so, what to say.
 bool budget_doubts_scale(const Scene *scene, int part, char *hint, size_t size);

@@ -60,7 +60,8 @@ static void add_to_scales(Scales *scales, const Setup *setup, const Scene *scene
     scales->speed_squared = fmax(scales->speed_squared, squared);
 }
 
-static Scales measure_scales(const Setup *setup, const Scene *scene) {
+static Status measure_scales(const Setup *setup, const Scene *scene, Scales *joined,
+                             Report *report) {
     Scales scales = no_scales();
     const double gravity = vec3_length(setup->model.head_gravity);
     const Vec3 up = vec3_scale(setup->model.head_gravity, gravity > 0 ? -1 / gravity : 0);
@@ -69,7 +70,12 @@ static Scales measure_scales(const Setup *setup, const Scene *scene) {
         for (size_t i = 0; i < setup->particles.of[kind].count; i++)
             add_to_scales(&scales, setup, scene, up, kind, i);
     }
-    return scales;
+    double most[] = {-scales.lowest_wall, scales.highest_body, -scales.lowest_body,
+                     scales.speed_squared};
+    TRY(ranks_most(setup->ranks, most, COUNT_OF(most), report));
+    *joined = (Scales){scales.bodies, scales.walls, -most[0], most[1], -most[2], most[3]};
+    TRY(ranks_join_boxes(setup->ranks, &joined->bodies, report));
+    return ranks_join_boxes(setup->ranks, &joined->walls, report);
 }
 
 // The fastest that any point of a wall, or of its surface, moves in the run.
@@ -88,6 +94,7 @@ static Status measure_wall_speed(const Setup *setup, const Scene *scene, int w, 
                 vec3_sub(host_get_vector(host, CLASS_WALL, FIELD_DRAWN, i), motion->pivot);
             radius = fmax(radius, vec3_length(vec3_cross(arm, motion->axis)));
         }
+    TRY(ranks_most(setup->ranks, &radius, 1, report));
     const double interval = scene->planned_end / MOTION_SAMPLES;
     for (int k = 0; k <= MOTION_SAMPLES; k++) {
         double change[MOTION_CHANNELS];
@@ -229,9 +236,10 @@ Status setup_numerics(Setup *setup, const Scene *scene, Report *report) {
     SolverModel *model = &setup->model;
     const FreeSurface surface = setup->surface;
     model->confined = surface == SURFACE_NONE;
-    const bool fluid = setup->particles.of[CLASS_FLUID].count > 0;
+    const bool fluid = setup->in_all[CLASS_FLUID] > 0;
     sum_over_lattice(model, fluid);
-    const Scales scales = measure_scales(setup, scene);
+    Scales scales;
+    TRY(measure_scales(setup, scene, &scales, report));
     double speed = 0, densest = 0, lightest = INFINITY;
     TRY(expected_speed(setup, scene, &scales, &speed, report));
     setup->expected_speed = speed;

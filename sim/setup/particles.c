@@ -12,7 +12,7 @@ static const FieldSet FIRST_FIELDS =
     FIELD_BIT(FIELD_DRAWN_NORMAL) | FIELD_BIT(FIELD_FACE_VELOCITY) | FIELD_BIT(FIELD_ARM) |
     FIELD_BIT(FIELD_ARM_NORMAL);
 
-// Where a part's particles start in their class, and their first id.
+// Where this rank's particles of a part start in their class, and their first id.
 typedef struct {
     size_t index, id;
 } Slot;
@@ -31,15 +31,27 @@ static bool is_clamped(const SceneBody *body, Vec3 at, double tolerance) {
     return body->clamped && box_is_near(&body->clamp, at, tolerance);
 }
 
+// The ranks sum in turn, so that their number does not change the rounding.
+static Status find_center(Ranks *ranks, const BodySites *sites, Vec3 *center, Report *report) {
+    Vec3 first = sites->count > 0 ? sites->position[0] : vec3(0, 0, 0), sum = {0, 0, 0};
+    TRY(ranks_best(ranks, sites->count > 0, &first, sizeof first, report));
+    for (int turn = 0; turn < ranks_count(ranks); turn++) {
+        for (size_t k = 0; k < sites->count && turn == ranks_own(ranks); k++)
+            sum = vec3_add(sum, vec3_sub(sites->position[k], first));
+        TRY(ranks_broadcast(ranks, &sum, sizeof sum, turn, report));
+    }
+    *center = vec3_step(first, 1 / (double)sites->portion.in_all, sum);
+    return STATUS_OK;
+}
+
 static Status place_body(Setup *setup, const Scene *scene, int b, const BodySites *sites,
                          Slot first, Report *report) {
     const SceneBody *body = &scene->bodies[b];
     const Part *part = &setup->parts[b];
     HostParticles *host = &setup->particles;
     Vec3 center = {0, 0, 0};
-    for (size_t k = 0; k < sites->count; k++)
-        center = vec3_add(center, vec3_sub(sites->position[k], sites->position[0]));
-    center = vec3_step(sites->position[0], 1 / (double)sites->count, center);
+    if (vec3_length(body->angular_velocity) > 0)
+        TRY(find_center(setup->ranks, sites, &center, report));
 
     size_t undefined = SIZE_MAX, held = 0;
 #pragma omp parallel for schedule(static) reduction(min : undefined) reduction(+ : held)
@@ -74,15 +86,19 @@ static Status place_body(Setup *setup, const Scene *scene, int b, const BodySite
         }
     }
     if (part->is_rigid)
-        setup_rigid_body(setup, scene, b, sites, first.id, report);
-    if (body->clamped && held == 0)
+        TRY(setup_rigid_body(setup, scene, b, sites, first.id - sites->portion.before, report));
+    enum { HELD, UNDEFINED };
+    double any[] = {[HELD] = held > 0, [UNDEFINED] = undefined != SIZE_MAX};
+    TRY(ranks_most(setup->ranks, any, COUNT_OF(any), report));
+    if (body->clamped && any[HELD] == 0)
         return fail(report, STATUS_INPUT,
                     "%s:%d: the clamp of [body %s] holds no particle; make 'clamp_min' and "
                     "'clamp_max' enclose a few layers of the body, as it is placed",
                     scene->path, body->line, body->name);
-    if (undefined == SIZE_MAX)
+    if (any[UNDEFINED] == 0)
         return STATUS_OK;
-    const Vec3 at = sites->position[undefined];
+    Vec3 at = undefined != SIZE_MAX ? sites->position[undefined] : center;
+    TRY(ranks_best(setup->ranks, undefined != SIZE_MAX, &at, sizeof at, report));
     return fail(report, STATUS_INPUT,
                 "%s:%d: a formula of [body %s] gives no finite number at x = %g, y = %g, z = %g",
                 scene->path, body->line, body->name, at.x, at.y, at.z);
@@ -125,12 +141,16 @@ static void place_wall(Setup *setup, const Scene *scene, int w, const WallSites 
 }
 
 Status setup_particles(Setup *setup, const Scene *scene, const Sites *sites, Report *report) {
-    size_t counts[CLASS_COUNT] = {0};
-    for (int b = 0; b < scene->body_count; b++)
+    size_t counts[CLASS_COUNT] = {0}, *in_all = setup->in_all;
+    for (int b = 0; b < scene->body_count; b++) {
         counts[setup->parts[b].kind] += sites->bodies[b].count;
-    for (int w = 0; w < scene->wall_count; w++)
+        in_all[setup->parts[b].kind] += sites->bodies[b].portion.in_all;
+    }
+    for (int w = 0; w < scene->wall_count; w++) {
         counts[CLASS_WALL] += sites->walls[w].count;
-    if (counts[CLASS_FLUID] + counts[CLASS_SOLID] + counts[CLASS_WALL] > MOST_PARTICLES)
+        in_all[CLASS_WALL] += sites->walls[w].portion.in_all;
+    }
+    if (in_all[CLASS_FLUID] + in_all[CLASS_SOLID] + in_all[CLASS_WALL] > MOST_PARTICLES)
         return fail(report, STATUS_RESOURCE, "%s: more than %d particles; use a larger spacing",
                     scene->path, MOST_PARTICLES);
     setup->particles.double_precision = scene->double_precision;
@@ -143,17 +163,20 @@ Status setup_particles(Setup *setup, const Scene *scene, const Sites *sites, Rep
     for (int part = 0; part < scene->body_count + scene->wall_count; part++) {
         const Solid solid = solid_from_shape(scene_part_shape(scene, part), scene, NULL);
         const int w = part - scene->body_count;
-        const Slot first = {placed[setup->parts[part].kind], id};
+        const Portion portion = w < 0 ? sites->bodies[part].portion : sites->walls[w].portion;
+        const Slot first = {placed[setup->parts[part].kind], id + portion.before};
         const size_t count = w < 0 ? sites->bodies[part].count : sites->walls[w].count;
-        setup->samples[part] = (PartSample){first.index, count, solid.kind->measure(&solid).volume,
-                                            w < 0 && sites->bodies[part].off_lattice};
+        setup->samples[part] =
+            (PartSample){first.index, count, portion.in_all, solid.kind->measure(&solid).volume,
+                         w < 0 && sites->bodies[part].off_lattice};
         if (w < 0)
             TRY(place_body(setup, scene, part, &sites->bodies[part], first, report));
         else
             place_wall(setup, scene, w, &sites->walls[w], first);
         placed[setup->parts[part].kind] += count;
-        id += count;
+        id += portion.in_all;
     }
-    setup->model.origin = sites->bodies[0].position[0];
-    return STATUS_OK;
+    const bool has_first = sites->bodies[0].count > 0;
+    setup->model.origin = has_first ? sites->bodies[0].position[0] : vec3(0, 0, 0);
+    return ranks_best(setup->ranks, has_first, &setup->model.origin, sizeof(Vec3), report);
 }

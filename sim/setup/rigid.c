@@ -88,8 +88,8 @@ static void place_particles(Setup *setup, int b, const BodySites *sites) {
     }
 }
 
-void setup_rigid_body(Setup *setup, const Scene *scene, int b, const BodySites *sites,
-                      size_t first_id, Report *report) {
+Status setup_rigid_body(Setup *setup, const Scene *scene, int b, const BodySites *sites,
+                        size_t first_id, Report *report) {
     Part *part = &setup->parts[b];
     const SceneRigid *source = &scene->bodies[b].rigid;
     RigidBody *rigid = &setup->rigid_bodies[part->rigid];
@@ -100,7 +100,7 @@ void setup_rigid_body(Setup *setup, const Scene *scene, int b, const BodySites *
                          .spring_length = source->spring_length,
                          .part = (uint32_t)b,
                          .first_id = (uint32_t)first_id,
-                         .particles = (uint32_t)sites->count};
+                         .particles = (uint32_t)sites->portion.in_all};
     if (part->rigid > 0) {
         rigid->first_slot = rigid[-1].first_slot + rigid[-1].particles;
         rigid->first_chunk = rigid[-1].first_chunk + rigid_chunks(rigid - 1);
@@ -118,6 +118,8 @@ void setup_rigid_body(Setup *setup, const Scene *scene, int b, const BodySites *
         rigid->knuckle =
             fmax(rigid->knuckle,
                  KNUCKLE * rigid_lever(rigid, vec3_sub(sites->position[k], state->pivot)));
+    TRY(ranks_most(setup->ranks, &rigid->knuckle, 1, report));
+    return ranks_best(setup->ranks, sites->count > 0, facts, sizeof *facts, report);
 }
 
 // Rounding leaves a trace where there should be nothing.

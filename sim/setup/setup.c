@@ -112,17 +112,17 @@ static Status describe_parts(Setup *setup, const Scene *scene, Report *report) {
     return STATUS_OK;
 }
 
-Status setup_plan(Setup *setup, const Scene *scene, Report *report) {
-    *setup = (Setup){.surface = SURFACE_STEEP};
+Status setup_plan(Setup *setup, const Scene *scene, Ranks *ranks, Report *report) {
+    *setup = (Setup){.ranks = ranks, .surface = SURFACE_STEEP};
     TRY(describe_space(&setup->model, scene, report));
     TRY(describe_parts(setup, scene, report));
-    return budget_check(scene, &setup->model, NULL, report);
+    return budget_check(scene, &setup->model, NULL, ranks, report);
 }
 
 Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
     warn_of_scales(scene, report);
     Sites sites;
-    Status status = sites_sample(&sites, scene, SUPPORT * setup->model.h, report);
+    Status status = sites_sample(&sites, scene, SUPPORT * setup->model.h, setup->ranks, report);
     if (status == STATUS_OK)
         status = setup_particles(setup, scene, &sites, report);
     setup->overlaps = sites.overlaps;
@@ -140,7 +140,7 @@ Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
 }
 
 Status setup_from_scene(Setup *setup, const Scene *scene, Report *report) {
-    TRY(setup_plan(setup, scene, report));
+    TRY(setup_plan(setup, scene, NULL, report));
     return setup_sample(setup, scene, report);
 }
 

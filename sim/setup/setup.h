@@ -11,9 +11,9 @@
 // What the fluid's free surface is like at the start.
 typedef enum { SURFACE_NONE, SURFACE_LEVEL, SURFACE_STEEP } FreeSurface;
 
-// How a part came out. Its particles lie together in their class.
+// How a part came out. This rank's particles of it lie together in their class.
 typedef struct {
-    size_t first, count;
+    size_t first, count, in_all;
     double drawn_volume; // of its shape, before `where` and overlaps
     bool off_lattice;
 } PartSample;
@@ -33,6 +33,7 @@ typedef struct {
 } Wave;
 
 typedef struct {
+    Ranks *ranks; // each samples a share of every part, and all find the same constants
     SolverModel model;
     Part *parts;     // the bodies, then the walls
     Motion *motions; // their records stay the scene's
@@ -41,6 +42,7 @@ typedef struct {
     Absorber *absorbers;
     // Ids count through the bodies and then the walls, in the scene's order.
     HostParticles particles;
+    size_t in_all[CLASS_COUNT];
 
     // What was found on the way.
     PartSample *samples; // for each part
@@ -57,7 +59,7 @@ typedef struct {
 // The scene must outlive the set-up. Whatever this returns, setup_free releases the result.
 Status setup_from_scene(Setup *setup, const Scene *scene, Report *report);
 // Its two halves. The first is quick: it refuses what the host has no room for.
-Status setup_plan(Setup *setup, const Scene *scene, Report *report);
+Status setup_plan(Setup *setup, const Scene *scene, Ranks *ranks, Report *report);
 Status setup_sample(Setup *setup, const Scene *scene, Report *report);
 void setup_free(Setup *setup);
 
@@ -75,8 +77,8 @@ void setup_solid_part(Setup *setup, const Scene *scene, int body);
 void setup_solid_groups(Setup *setup, const Scene *scene);
 void warn_of_scales(const Scene *scene, Report *report);
 Status setup_particles(Setup *setup, const Scene *scene, const Sites *sites, Report *report);
-void setup_rigid_body(Setup *setup, const Scene *scene, int body, const BodySites *sites,
-                      size_t first_id, Report *report);
+Status setup_rigid_body(Setup *setup, const Scene *scene, int body, const BodySites *sites,
+                        size_t first_id, Report *report);
 // Loads fluid and soil with their weight, in the bodies that give no pressure.
 Status setup_hydrostatics(Setup *setup, const Scene *scene, Report *report);
 Status setup_pistons(Setup *setup, const Scene *scene, Report *report);

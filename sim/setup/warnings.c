@@ -88,7 +88,7 @@ static void warn_of_points(const Scene *scene, int body, Report *report) {
 static void warn_of_body(const Setup *setup, const Scene *scene, int body, Report *report) {
     const Solid solid = solid_from_shape(&scene->bodies[body].shape, scene, NULL);
     const bool own_lattice = has_own_lattice(&scene->materials[scene->bodies[body].material]);
-    const double kept = (double)setup->samples[body].count;
+    const double kept = (double)setup->samples[body].in_all;
     double taken = 0;
     FOR_EACH (overlap, setup->overlaps, setup->overlap_count) {
         if (overlap->body != body)

@@ -38,6 +38,8 @@ static Status drive_piston(Setup *setup, const Scene *scene, int w, Report *repo
         if (box_is_near(&piston, fluid_at(setup, i), SUPPORT * setup->model.h))
             wet = box_with(wet, fluid_at(setup, i));
     }
+    TRY(ranks_join_boxes(setup->ranks, &wet, report));
+    TRY(ranks_join_boxes(setup->ranks, &all, report));
     const double gravity = vec3_length(setup->model.head_gravity);
     const double depth = vec3_get(box_size(wet), up) + scene->spacing;
     if (!(depth > 0 && gravity > 0))
@@ -73,15 +75,15 @@ static bool absorbs_at(const Solid *solid, Vec3 at) {
 typedef struct {
     Vec3 points[MOST_RIM_POINTS];
     size_t count;
+    uint64_t seen;
     Box fluid; // of the particles inside
 } Rim;
 
-static void find_rim(Rim *rim, const Setup *setup, const Solid *solid) {
+static void add_to_rim(Rim *rim, const Setup *setup, const Solid *solid, const PartSample *body) {
     const double reach = RIM_DEPTH * setup->model.spacing;
     const Box bounds = solid_bounds(solid);
-    uint64_t seen = 0;
-    rim->fluid = box_empty();
-    for (size_t i = 0; i < setup->particles.of[CLASS_FLUID].count; i++) {
+    uint64_t seen = rim->seen;
+    for (size_t i = body->first; i < body->first + body->count; i++) {
         const Vec3 at = fluid_at(setup, i);
         if (!box_is_near(&bounds, at, reach) || solid_distance(solid, at) > reach)
             continue;
@@ -97,6 +99,21 @@ static void find_rim(Rim *rim, const Setup *setup, const Solid *solid) {
         seen++;
     }
     rim->count = seen < MOST_RIM_POINTS ? seen : MOST_RIM_POINTS;
+    rim->seen = seen;
+}
+
+// The ranks take turns, so that the particles come in the order of their ids.
+static Status find_rim(Rim *rim, const Setup *setup, const Scene *scene, const Solid *solid,
+                       Report *report) {
+    *rim = (Rim){.fluid = box_empty()};
+    for (int b = 0; b < scene->body_count; b++)
+        for (int turn = 0; setup->parts[b].kind == CLASS_FLUID && turn < ranks_count(setup->ranks);
+             turn++) {
+            if (turn == ranks_own(setup->ranks))
+                add_to_rim(rim, setup, solid, &setup->samples[b]);
+            TRY(ranks_broadcast(setup->ranks, rim, sizeof *rim, turn, report));
+        }
+    return STATUS_OK;
 }
 
 static double distance_to_rim(const Rim *rim, Vec3 at) {
@@ -107,8 +124,8 @@ static double distance_to_rim(const Rim *rim, Vec3 at) {
 }
 
 // The rate rises with the square of the distance from the rim, since a sudden one would reflect.
-static void tabulate(Absorber *absorber, const Setup *setup, const Scene *scene,
-                     const Shape *shape) {
+static Status tabulate(Absorber *absorber, const Setup *setup, const Scene *scene,
+                       const Shape *shape, Report *report) {
     const Solid solid = solid_from_shape(shape, scene, NULL);
     const Box bounds = solid_bounds(&solid);
     const bool flat = scene->dimensions == 2;
@@ -117,7 +134,7 @@ static void tabulate(Absorber *absorber, const Setup *setup, const Scene *scene,
                            .low = bounds.low,
                            .per_cell = vec3(1 / cell.x, 1 / cell.y, flat ? 0 : 1 / cell.z)};
     Rim rim;
-    find_rim(&rim, setup, &solid);
+    TRY(find_rim(&rim, setup, scene, &solid, report));
     const Box wet = rim.fluid.low.x <= rim.fluid.high.x ? rim.fluid : bounds;
     float *rates = &absorber->rates[0][0][0];
     const int nodes = ABSORBER_NODES * ABSORBER_NODES * (flat ? 1 : ABSORBER_NODES);
@@ -143,6 +160,7 @@ static void tabulate(Absorber *absorber, const Setup *setup, const Scene *scene,
         ABSORPTION * (gravity > 0 ? sqrt(gravity * depth) : setup->model.sound_speed) / length;
     for (int n = 0; n < nodes; n++)
         rates[n] = (float)(most * pow(fmin(rates[n] / length, 1), 2));
+    return STATUS_OK;
 }
 
 Status setup_pistons(Setup *setup, const Scene *scene, Report *report) {
@@ -156,14 +174,14 @@ Status setup_pistons(Setup *setup, const Scene *scene, Report *report) {
 Status setup_absorbers(Setup *setup, const Scene *scene, Report *report) {
     if (scene->absorber_count == 0)
         return STATUS_OK;
-    if (setup->particles.of[CLASS_FLUID].count == 0)
+    if (setup->in_all[CLASS_FLUID] == 0)
         return fail(report, STATUS_INPUT,
                     "%s:%d: [absorber %s] calms a fluid, and the scene has none; for a solid, use "
                     "its material's 'damping'",
                     scene->path, scene->absorbers[0].line, scene->absorbers[0].name);
     TRY(NEW(setup->absorbers, (size_t)scene->absorber_count, report));
     for (int a = 0; a < scene->absorber_count; a++)
-        tabulate(&setup->absorbers[a], setup, scene, &scene->absorbers[a].shape);
+        TRY(tabulate(&setup->absorbers[a], setup, scene, &scene->absorbers[a].shape, report));
     setup->model.absorbers = setup->absorbers;
     setup->model.absorber_count = (uint32_t)scene->absorber_count;
     return STATUS_OK;

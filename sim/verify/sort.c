@@ -1,4 +1,4 @@
-// The sort's check: a stable permutation into cell order that changes no carried field.
+// The sort's check: a permutation into cell order that changes no carried field.
 #include "base/memory.h"
 #include "sim/verify/reference.h"
 
@@ -44,6 +44,7 @@ typedef struct {
     uint32_t *starts;
     uint32_t *former; // for each id: its place before the sort, or TAKEN
     size_t ids;
+    bool by_id; // within a cell, in place of the former order
 } Order;
 
 static void check_order(const Snapshot *before, const Snapshot *after, Class kind, Order *order,
@@ -77,9 +78,10 @@ static void check_order(const Snapshot *before, const Snapshot *after, Class kin
             finding_equal(finding, id, "anchor", vec3_length(anchor), 0);
         finding_equal(finding, id, "cell", cell,
                       absent ? cells : cell_near(order->grid, anchor, cell));
-        if (now.i > order->starts[cell])
-            finding_equal(finding, id, "former order kept in the cell", was.i > previous, 1);
-        previous = was.i;
+        const uint32_t place = order->by_id ? id : was.i;
+        if (now.i > order->starts[cell] && !absent)
+            finding_equal(finding, id, "order in the cell", place > previous, 1);
+        previous = place;
     }
     finding->rows += count;
 }
@@ -106,7 +108,7 @@ Status check_sort(Engine *engine, const Snapshot *before, const Snapshot *after,
     for (Class kind = 0; kind < CLASS_COUNT; kind++) {
         if (before->host.of[kind].count == 0)
             continue;
-        Order order = {0};
+        Order order = {.by_id = engine_sorts_by_id(engine)};
         const Status status = check_class(engine, before, after, kind, &order, finding, report);
         free(order.former);
         free(order.starts);

@@ -137,9 +137,9 @@ static Status verify_pass(Verifier *verifier, Pass pass, Report *report) {
     Engine *engine = verifier->engine;
     Device *device = engine->state.device;
     const PassInfo *info = pass_info(pass);
-    const size_t bytes = (size_t)pass_rows(&engine->state, pass) * (size_t)info->sums *
+    const size_t bytes = (size_t)engine->state.present[info->kind] * (size_t)info->sums *
                          (engine->model.double_precision ? sizeof(double) : sizeof(float));
-    if (bytes == 0)
+    if (bytes == 0 || !pass_runs(&engine->state, pass))
         return STATUS_OK;
     free(verifier->sums);
     verifier->sums = allocate(bytes, 1, report);
@@ -168,7 +168,7 @@ static Status verify_pass(Verifier *verifier, Pass pass, Report *report) {
 
 static Status verify_rigid_motion(Verifier *verifier, Report *report) {
     Engine *engine = verifier->engine;
-    TRY(engine->driver->move_rigid(&engine->state, report));
+    TRY(engine_move_rigid(engine, report));
     Finding *finding = open_stage(verifier, VERIFY_RIGID_MOTION);
     TRY(take_next_snapshot(verifier, report));
     TRY(check_rigid_motion(engine, &verifier->before, &verifier->after, finding, report));

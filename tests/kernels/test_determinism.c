@@ -39,7 +39,7 @@ static void take_substep_in_stages(Rig *rig, uint32_t left, void *sums) {
             assert_ok(rig->device->ops->wait(rig->device, &report));
         }
     if (engine->model.rigid_count > 0)
-        assert_ok(engine->driver->move_rigid(&engine->state, &report));
+        assert_ok(engine_move_rigid(engine, &report));
 }
 
 static void take_step_in_stages(Rig *rig, void *sums) {

@@ -12,7 +12,7 @@ static const VtkCloud pair = {"pair\nof points", 2, two_points, 1e-5, two_arrays
 // The caller frees it.
 static char *written(const VtkCloud *cloud, size_t *size) {
     Report report = {0};
-    assert_int_equal(vtk_write("cloud.vtk", cloud, &report), STATUS_OK);
+    assert_int_equal(vtk_write("cloud.vtk", cloud, NULL, &report), STATUS_OK);
     return read_whole("cloud.vtk", size);
 }
 
@@ -48,7 +48,7 @@ static void ascii_has_a_line_for_each_point(void **state) {
     Report report = {0};
     VtkCloud cloud = pair;
     cloud.ascii = true;
-    assert_int_equal(vtk_write("cloud.vtk", &cloud, &report), STATUS_OK);
+    assert_int_equal(vtk_write("cloud.vtk", &cloud, NULL, &report), STATUS_OK);
     assert_file_holds("cloud.vtk", "# vtk DataFile Version 3.0\npair\nASCII\nDATASET POLYDATA\n"
                                    "POINTS 2 float\n1 2 0\n-0.5 0.1 0\n\n"
                                    "VERTICES 2 4\n1 0\n1 1\n\n"
@@ -122,7 +122,7 @@ static void full_disk_leaves_no_frame(void **state) {
     Report report = {0};
     limit_file_size(100000);
     const Status status =
-        vtk_write("cloud.vtk", &(VtkCloud){"", 20000, points, 1, NULL, 0, false}, &report);
+        vtk_write("cloud.vtk", &(VtkCloud){"", 20000, points, 1, NULL, 0, false}, NULL, &report);
     lift_file_size_limit();
     assert_int_equal(status, STATUS_RESOURCE);
     assert_string_equal(report.message, "cannot write cloud.vtk: File too large");

@@ -11,9 +11,11 @@
 
 static atomic_long calls_left; // before the one that fails; negative for none
 static atomic_bool has_failed;
+static Team team;       // that runs the jobs, if it has ranks
+static int victim = -1; // the rank whose calls count
 
 static bool fails(int error) {
-    if (atomic_fetch_sub(&calls_left, 1) != 0)
+    if (team_rank() != victim || atomic_fetch_sub(&calls_left, 1) != 0)
         return false;
     has_failed = true;
     errno = error;
@@ -103,7 +105,7 @@ static Job small_job(Backend backend) {
         0,
         NULL};
     RunSummary summary;
-    assert_ok(job_run(&job, &summary, &report));
+    assert_ok(job_run_by(team, &job, &summary, &report));
     job.folder = broken;
     return job;
 }
@@ -116,10 +118,10 @@ static bool survives(Job job, long call) {
     has_failed = false;
     calls_left = call;
     job.steps = 3;
-    Status status = job_run(&job, &summary, &failure);
+    Status status = job_run_by(team, &job, &summary, &failure);
     job.steps = 0;
     if (status == STATUS_OK)
-        status = job_run(&job, &summary, &failure);
+        status = job_run_by(team, &job, &summary, &failure);
     calls_left = -1;
     if (status != (has_failed ? STATUS_RESOURCE : STATUS_OK) ||
         (has_failed && (!*failure.message || strchr(failure.message, '\n'))))
@@ -130,7 +132,7 @@ static bool survives(Job job, long call) {
     assert_true(access(path, F_OK) != 0 || records_open(&reader, path, &failure) == STATUS_OK);
     records_close(&reader);
     job.tamper = NULL;
-    assert_ok(job_run(&job, &summary, &report));
+    assert_ok(job_run_by(team, &job, &summary, &report));
     assert_same_outputs(whole, broken);
     temporary_folder_remove(broken);
     return has_failed;
@@ -143,6 +145,30 @@ static void every_allocation_and_write_may_fail(void **state) {
         call++;
     print_message("%ld calls failed in turn.\n", call);
     assert_true(call > 300);
+    temporary_folder_remove(folder);
+}
+
+static int disband(void **state) {
+    (void)state;
+    team = (Team){0};
+    victim = -1;
+    return 0;
+}
+
+// The second rank first, whose calls are fewer. $FAILING_STRIDE of 1 tries every call.
+static void a_failure_on_one_rank_ends_all(void **state) {
+    const Backend backend = backend_of(state);
+    const char *given = getenv("FAILING_STRIDE");
+    const long stride = given ? strtol(given, NULL, 10) : 7;
+    team = (Team){.ranks = 2};
+    const Job job = small_job(backend);
+    for (victim = 1; victim >= 0; victim--) {
+        long call = 0;
+        while (survives(job, call))
+            call += stride;
+        print_message("Rank %d makes about %ld calls.\n", victim, call);
+        assert_true(call > 300);
+    }
     temporary_folder_remove(folder);
 }
 
@@ -192,8 +218,9 @@ static void assert_frame_is_finite(const char *message) {
 
 static void plant_nan(Simulation *simulation) {
     Device *device = &simulation->device;
-    assert_ok(device->ops->fill(
-        device, simulation->engine.state.of[CLASS_FLUID].field[FIELD_VELOCITY], 0xff, 4, &report));
+    void *velocity = simulation->engine.state.of[CLASS_FLUID].field[FIELD_VELOCITY];
+    if (abs(team_rank()) == 1) // If this fails, so does the test: the run stays stable.
+        (void)device->ops->fill(device, velocity, 0xff, 4, &(Report){0});
 }
 
 static void raise_least_step(Simulation *simulation) {
@@ -240,7 +267,7 @@ static void instability_names_its_cause(void **state) {
         Report failure = {.listener = keep_remark};
         RunSummary summary;
         *remarks = '\0';
-        const Status status = job_run(&job, &summary, &failure);
+        const Status status = job_run_by(team, &job, &summary, &failure);
         print_message("%s%s\n", remarks, failure.message);
         assert_true(status == STATUS_UNSTABLE && summary.ending == RUN_UNSTABLE);
         assert_says(failure.message, "unstable at t = ");
@@ -250,6 +277,11 @@ static void instability_names_its_cause(void **state) {
         assert_frame_is_finite(failure.message);
     }
     temporary_folder_remove(folder);
+}
+
+static void ranks_name_an_instability_too(void **state) {
+    team = (Team){.ranks = 3};
+    instability_names_its_cause(state);
 }
 
 static void compression_is_told_once_and_only_when_there(void **state) {
@@ -293,12 +325,20 @@ static void a_cuda_fault_leaves_the_run_whole(void **state) {
     temporary_folder_remove(folder);
 }
 
+// clang-format off
+#define TEAM_CASE(test, name, device) \
+    {#test " (" name ")", test, NULL, disband, &(Backend){{device, LAYOUT_AUTO, 1, ISA_COUNT, NULL}, false}}
+// clang-format on
+
 int main(void) {
     calls_left = -1;
     const struct CMUnitTest tests[] = {
         WIDEST_CPU_CASE(every_allocation_and_write_may_fail),
         WIDEST_CPU_CASE(instability_names_its_cause),
         WIDEST_CPU_CASE(compression_is_told_once_and_only_when_there),
+        TEAM_CASE(a_failure_on_one_rank_ends_all, "CPU", DEVICE_CPU),
+        TEAM_CASE(ranks_name_an_instability_too, "CPU", DEVICE_CPU),
+        TEAM_CASE(ranks_name_an_instability_too, "GPU", DEVICE_GPU),
         GPU_CASE(instability_names_its_cause, "GPU", LAYOUT_AUTO, false),
         GPU_CASE(compression_is_told_once_and_only_when_there, "GPU", LAYOUT_AUTO, false),
         GPU_CASE(every_allocation_in_a_gpu_run_may_fail, "GPU", LAYOUT_AUTO, false),

@@ -49,13 +49,13 @@ static void read_text(Sample *sample, const char *text) {
 
 static Status try_sample(Sample *sample, const char *text) {
     read_text(sample, text);
-    return sites_sample(&sample->sites, &sample->scene, support, &sample->report);
+    return sites_sample(&sample->sites, &sample->scene, support, NULL, &sample->report);
 }
 
 static Status try_plan(Sample *sample, const char *text) {
     read_text(sample, text);
     Setup setup;
-    const Status status = setup_plan(&setup, &sample->scene, &sample->report);
+    const Status status = setup_plan(&setup, &sample->scene, NULL, &sample->report);
     setup_free(&setup);
     return status;
 }
@@ -120,7 +120,7 @@ static void the_benchmark_has_the_peer_particles(void **state) {
     assert_int_equal(
         scene_read_file(&sample->scene, "scenes/kleefsman.ini", (Overrides){0}, &sample->report),
         STATUS_OK);
-    assert_int_equal(sites_sample(&sample->sites, &sample->scene, 0.06, &sample->report),
+    assert_int_equal(sites_sample(&sample->sites, &sample->scene, 0.06, NULL, &sample->report),
                      STATUS_OK);
     assert_int_equal(sample->sites.bodies[0].count, 82350);
     const WallSites *tank = &sample->sites.walls[0];

@@ -30,7 +30,7 @@ typedef struct {
 static Sampled sample(Rig *rig, double time) {
     Sampled sampled = {.grid = rig->scene.grids,
                        .count = (size_t)grid_node_count(rig->scene.grids)};
-    assert_ok(grids_open(&sampled.grids, &rig->scene, &report));
+    assert_ok(grids_open(&sampled.grids, &rig->scene, NULL, &report));
     assert_ok(grids_sample(&sampled.grids, rig->engine, time, &report));
     return sampled;
 }

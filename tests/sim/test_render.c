@@ -186,7 +186,8 @@ static void any_array_is_drawn_and_spray_is_left_out(void **state) {
                             .arrays = &(VtkArray){"mark", VTK_INT32, 1, marks},
                             .array_count = 1};
     assert_ok(folder_make(path_of(shell, "a/frames").text, &report));
-    assert_ok(vtk_write(path_of(shell, "a/frames/particles_00001.vtk").text, &cloud, &report));
+    assert_ok(
+        vtk_write(path_of(shell, "a/frames/particles_00001.vtk").text, &cloud, NULL, &report));
     assert_ok(vtk_write_series(path_of(shell, "a/particles.vtk.series").text, "frames/particles_",
                                (VtkSeries){0, 2, 1, 1}, &report));
     spume(shell, "render a --field mark --size 600 --out m.png", 0);

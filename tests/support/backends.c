@@ -3,7 +3,7 @@
 static bool has_gpu(void) {
     Device device;
     Report why = {0};
-    const bool found = device_open_gpu(&device, &why) == STATUS_OK;
+    const bool found = device_open_gpu(&device, 0, &why) == STATUS_OK;
     device_close(&device);
     return found;
 }

@@ -15,7 +15,7 @@ Backend backend_of(void **state);
 
 // clang-format off
 #define BACKEND_CASE(test, name, device, layout, isa, precise) \
-    {#test " (" name ")", test, NULL, NULL, &(Backend){{device, layout, 1, isa}, precise}}
+    {#test " (" name ")", test, NULL, NULL, &(Backend){{device, layout, 1, isa, NULL}, precise}}
 #define CPU_CASE(test, name, isa, precise) \
     BACKEND_CASE(test, name, DEVICE_CPU, LAYOUT_AUTO, isa, precise)
 #define GPU_CASE(test, name, layout, precise) \

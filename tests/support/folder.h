@@ -12,5 +12,15 @@ void file_put(const char *folder, const char *name, const char *text);
 
 // The frames, series and tables of two runs are the same files, byte for byte.
 void assert_same_outputs(const char *a, const char *b);
+// Their frames and series are.
+void assert_same_frames(const char *a, const char *b);
+
+typedef struct {
+    double apart;    // m, between a particle's places in a frame
+    double relative; // between values, over the largest in their array or column
+} Mismatch;
+
+// Raises `most` to the differences of two runs. They must have the same files, points and rows.
+void compare_outputs(const char *a, const char *b, Mismatch *most);
 
 #endif

@@ -45,7 +45,7 @@ static Status try_scene(Trial *trial) {
     Setup setup = {0};
     Report *report = &trial->report;
     const Status status = scene_read_bytes(&scene, &trial->bytes, (Overrides){0}, report);
-    if (status == STATUS_OK && setup_plan(&setup, &scene, report) == STATUS_OK &&
+    if (status == STATUS_OK && setup_plan(&setup, &scene, NULL, report) == STATUS_OK &&
         is_small(&scene) && setup_sample(&setup, &scene, report) == STATUS_OK)
         for (Class kind = 0; kind < CLASS_COUNT; kind++)
             for (size_t i = 0; i < setup.particles.of[kind].count; i++)

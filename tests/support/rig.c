@@ -39,7 +39,8 @@ void rig_close(Rig *rig) {
 void rig_reload(Rig *rig) {
     const Layout layout = rig->engine->layout;
     engine_close(rig->engine);
-    assert_ok(engine_open(rig->engine, rig->device, rig->model, rig->particles, layout, &report));
+    assert_ok(
+        engine_open(rig->engine, rig->device, NULL, rig->model, rig->particles, layout, &report));
 }
 
 void rig_run_to_step(Rig *rig, uint64_t step) {

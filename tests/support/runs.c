@@ -16,15 +16,18 @@ static Status run(const Job *job, Held *held, RunSummary *summary, Report *repor
         settings[count] = job->settings[count - 1];
     TRY(scene_read_text(&held->scene, "job.ini", job->scene, (Overrides){settings, count}, report));
     TRY(path_copy(held->folder.path, job->folder, report));
-    TRY(folder_claim(&held->folder, report));
+    Ranks *ranks = job->backend.machine.ranks;
+    if (ranks_leads(ranks))
+        TRY(folder_claim(&held->folder, report));
     if (job->resume)
-        TRY(checkpoint_find(&held->checkpoint, job->folder, &held->scene, report));
+        TRY(checkpoint_find(&held->checkpoint, job->folder, &held->scene, ranks, report));
     TRY(simulation_open(&held->simulation, &held->scene, job->backend.machine, report));
     if (job->tamper)
         job->tamper(&held->simulation);
     const RunOptions options = {.folder = &held->folder,
                                 .from = held->checkpoint.found ? &held->checkpoint : NULL,
                                 .most_steps = job->steps ? job->steps : UINT64_MAX};
+    TRY(ranks_agree(ranks, STATUS_OK, report));
     return run_simulation(&held->simulation, &options, summary, report);
 }
 
@@ -36,4 +39,22 @@ Status job_run(const Job *job, RunSummary *summary, Report *report) {
     simulation_close(&held.simulation);
     scene_free(&held.scene);
     return status;
+}
+
+typedef struct {
+    const Job *job;
+    RunSummary *summary;
+} Errand;
+
+static Status run_errand(Ranks *ranks, void *context, Report *report) {
+    const Errand *errand = context;
+    Job job = *errand->job;
+    RunSummary unread;
+    job.backend.machine.ranks = ranks;
+    return job_run(&job, ranks_leads(ranks) ? errand->summary : &unread, report);
+}
+
+Status job_run_by(Team team, const Job *job, RunSummary *summary, Report *report) {
+    return team.ranks > 0 ? team_run(team, run_errand, &(Errand){job, summary}, report)
+                          : job_run(job, summary, report);
 }

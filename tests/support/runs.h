@@ -4,6 +4,7 @@
 
 #include "sim/run/run.h"
 #include "tests/support/backends.h"
+#include "tests/support/team.h"
 
 typedef struct {
     Backend backend;
@@ -16,5 +17,7 @@ typedef struct {
 } Job;
 
 Status job_run(const Job *job, RunSummary *summary, Report *report);
+// With a team of no ranks, it is job_run.
+Status job_run_by(Team team, const Job *job, RunSummary *summary, Report *report);
 
 #endif

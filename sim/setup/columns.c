@@ -1,0 +1,112 @@
+#include "sim/setup/columns.h"
+
+#include "base/memory.h"
+
+// Spacings from a shaft's middle to the furthest particle that can fill a cell beside its own.
+#define NEAR 5.0
+
+Places places_of_part(const Setup *setup, int part) {
+    const PartSample *sample = &setup->samples[part];
+    const Vec3 *all = setup->particles.of[setup->parts[part].kind].field[FIELD_POSITION];
+    return (Places){.at = all + sample->first, .count = sample->count};
+}
+
+static bool is_sampled(const Setup *setup, const Scene *scene, int body, size_t k, double share) {
+    const uint32_t *ids = host_words(&setup->particles, setup->parts[body].kind, FIELD_ID);
+    return !has_own_lattice(&scene->materials[scene->bodies[body].material]) &&
+           division_samples(ids[setup->samples[body].first + k], 0, share);
+}
+
+static Status take_sample(const Setup *setup, const Scene *scene, Weight **weights, size_t *count,
+                          Report *report) {
+    double total = 0;
+    for (int b = 0; b < scene->body_count; b++)
+        if (!has_own_lattice(&scene->materials[scene->bodies[b].material]))
+            total += (double)setup->samples[b].in_all;
+    const double share = division_sample_share(total, setup->ranks->count);
+    size_t capacity = 0;
+    for (int b = 0; b < scene->body_count; b++) {
+        const Places own = places_of_part(setup, b);
+        for (size_t k = 0; k < own.count; k++)
+            if (is_sampled(setup, scene, b, k, share)) {
+                TRY(MAKE_ROOM(*weights, *count, &capacity, report));
+                (*weights)[(*count)++] = (Weight){own.at[k], 1, 0};
+            }
+    }
+    return STATUS_OK;
+}
+
+Status columns_divide(Division *division, const Setup *setup, const Scene *scene, Report *report) {
+    if (!setup->ranks)
+        return STATUS_OK;
+    TRY(division_open(division, &setup->model.space, setup->ranks, report));
+    Weight *weights = NULL;
+    size_t count = 0;
+    Status status = take_sample(setup, scene, &weights, &count, report);
+    if (status == STATUS_OK)
+        status =
+            division_balance(division, setup->ranks, weights, count, scene->dimensions - 1, report);
+    free(weights);
+    return status;
+}
+
+typedef struct {
+    const Division *division;
+    const Vec3 *at;
+    double spacing;
+    bool loose;
+} Lender;
+
+static void to_owner(const void *context, uint32_t item, Delivery *delivery) {
+    const Lender *lender = context;
+    const double spacing = lender->spacing;
+    Vec3 middle =
+        lender->loose ? lender->at[item] : space_wrap(&lender->division->space, lender->at[item]);
+    for (int a = 0; a < 2; a++) {
+        const double x = vec3_get(middle, a);
+        middle =
+            vec3_with(middle, a,
+                      spacing * (lender->loose ? 2 * (double)shaft_of(x, spacing) + 0.75
+                                               : (double)whole_below(x * (1 / spacing)) + 0.5));
+    }
+    delivery_add(delivery, item, division_owner(lender->division, middle));
+}
+
+static void to_all_near(const void *context, uint32_t item, Delivery *delivery) {
+    const Lender *lender = context;
+    const Vec3 at = space_wrap(&lender->division->space, lender->at[item]);
+    for (int zone = 0, rank;
+         (rank = division_next_near(lender->division, at, NEAR * lender->spacing, &zone)) >= 0;)
+        delivery_add(delivery, item, rank);
+}
+
+static Status borrow(Places *places, const Setup *setup, int part, Router *router, Lender lender,
+                     Report *report) {
+    *places = places_of_part(setup, part);
+    if (!setup->ranks)
+        return STATUS_OK;
+    lender.at = places->at;
+    lender.spacing = setup->model.spacing;
+    TRY(delivery_plan(&places->delivery, setup->ranks, places->count, router, &lender, report));
+    TRY(delivery_send(&places->delivery, places->at, sizeof(Vec3), &places->owned, report));
+    places->at = places->owned;
+    places->count = places->delivery.arrivals;
+    return STATUS_OK;
+}
+
+Status columns_borrow(Places *places, const Division *division, const Setup *setup, int part,
+                      bool loose, Report *report) {
+    return borrow(places, setup, part, to_owner, (Lender){.division = division, .loose = loose},
+                  report);
+}
+
+Status columns_borrow_near(Places *places, const Division *division, const Setup *setup, int part,
+                           Report *report) {
+    return borrow(places, setup, part, to_all_near, (Lender){.division = division}, report);
+}
+
+void places_free(Places *places) {
+    free(places->owned);
+    delivery_free(&places->delivery);
+    *places = (Places){0};
+}
