@@ -272,18 +272,24 @@ static void copy_in(const Shell *shell, const char *source, const char *name) {
     free(bytes.data);
 }
 
-static void the_stored_version_1_checkpoint_opens(void **state) {
+// The second was saved by three ranks.
+static void the_stored_checkpoints_open(void **state) {
+    static const char *const stored[] = {"tests/stored/version_1.checkpoint",
+                                         "tests/stored/version_2.checkpoint"};
     Shell *shell = *state;
-    assert_ok(folder_make(path_in(shell->folder, "broken").text, &report));
     copy_in(shell, "tests/stored/version_1.ini", "s.ini");
-    copy_in(shell, "tests/stored/version_1.checkpoint", "broken/checkpoint");
     spume(shell, "run s.ini --out whole", 0);
-    spume(shell, "run s.ini --out broken --resume", 0);
-    assert_says(shell->err, "step 30,");
-    for (int column = 0; column < 3; column++)
-        assert_near(last_row(contents(shell, "broken/probes.csv"), column),
-                    last_row(contents(shell, "whole/probes.csv"), column), 2e-4);
-    assert_null(strstr(contents(shell, "broken/particles.vtk.series"), "00000"));
+    FOR_EACH (checkpoint, stored, COUNT_OF(stored)) {
+        assert_ok(folder_make(path_in(shell->folder, "broken").text, &report));
+        copy_in(shell, *checkpoint, "broken/checkpoint");
+        spume(shell, "run s.ini --out broken --resume", 0);
+        assert_says(shell->err, "step 30,");
+        for (int column = 0; column < 3; column++)
+            assert_near(last_row(contents(shell, "broken/probes.csv"), column),
+                        last_row(contents(shell, "whole/probes.csv"), column), 2e-4);
+        assert_null(strstr(contents(shell, "broken/particles.vtk.series"), "00000"));
+        temporary_folder_remove(path_in(shell->folder, "broken").text);
+    }
 }
 
 static void a_folder_takes_one_run_and_keeps_what_is_not_spumes(void **state) {
@@ -320,7 +326,7 @@ int main(void) {
         shell_test(a_finished_run_is_extended),
         shell_test(only_a_change_that_matters_is_refused),
         shell_test(a_damaged_checkpoint_gives_way_to_the_previous),
-        shell_test(the_stored_version_1_checkpoint_opens),
+        shell_test(the_stored_checkpoints_open),
         shell_test(a_folder_takes_one_run_and_keeps_what_is_not_spumes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

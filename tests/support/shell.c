@@ -4,7 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_WORDS = 32 };
+enum { MOST_WORDS = 48 };
 
 bool exists(const Shell *shell, const char *name) {
     char path[PATH_SIZE];
@@ -43,13 +43,21 @@ static bool redirect(int descriptor, const char *name) {
     return file >= 0 && dup2(file, descriptor) >= 0;
 }
 
+static size_t split(char *line, char **words, size_t count) {
+    for (char *rest = NULL; (words[count] = strtok_r(line, " ", &rest)); line = NULL)
+        assert_true(++count < MOST_WORDS);
+    return count;
+}
+
 pid_t shell_start(const Shell *shell, const char *line) {
     char *program = getenv("SPUME");
     assert_non_null(program);
-    char copy[1024], *words[MOST_WORDS + 1] = {program}, *rest = NULL;
-    (void)snprintf(copy, sizeof copy, "%s", line);
-    for (int k = 1; k < MOST_WORDS; k++)
-        words[k] = strtok_r(k == 1 ? copy : NULL, " ", &rest);
+    char before[256], after[1024], *words[MOST_WORDS + 1] = {0};
+    (void)snprintf(before, sizeof before, "%s", shell->launcher ? shell->launcher : "");
+    (void)snprintf(after, sizeof after, "%s", line);
+    size_t count = split(before, words, 0);
+    words[count++] = program;
+    split(after, words, count);
     assert_int_equal(shell->sees_gpu ? 0 : setenv("CUDA_VISIBLE_DEVICES", "", 1), 0);
     const pid_t child = fork();
     assert_true(child >= 0);
@@ -57,7 +65,7 @@ pid_t shell_start(const Shell *shell, const char *line) {
         return child;
     if (chdir(shell->folder) == 0 && redirect(STDOUT_FILENO, "stdout") &&
         redirect(STDERR_FILENO, "stderr"))
-        execv(program, words);
+        execvp(words[0], words);
     _exit(127);
 }
 

@@ -12,6 +12,7 @@ enum { TEXT_SIZE = 1 << 16 };
 typedef struct {
     char folder[PATH_SIZE];
     bool sees_gpu;
+    const char *launcher; // words that come before the program's name, or NULL
     char out[TEXT_SIZE], err[TEXT_SIZE], file[TEXT_SIZE];
 } Shell;
 
