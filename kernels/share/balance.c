@@ -7,7 +7,7 @@ static double work_of(const SolverModel *model, Class kind, double rows, double 
     static const struct {
         double row, entry;
     } costs[CLASS_COUNT] = {
-        [CLASS_FLUID] = {40, 1}, [CLASS_SOLID] = {100, 2}, [CLASS_WALL] = {10, 0.5}};
+        [CLASS_FLUID] = {60, 1}, [CLASS_SOLID] = {150, 3}, [CLASS_WALL] = {5, 1.5}};
     return (costs[kind].row * rows + costs[kind].entry * entries) *
            (kind == CLASS_SOLID ? substeps_of(model) : 1);
 }
