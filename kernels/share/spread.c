@@ -1,9 +1,10 @@
 // At a list build: particles go to their owners, and the halos are made anew.
 #include "kernels/share/share.h"
 
-#define MOST_IMBALANCE 1.05 // beyond it, the next build moves the cuts
-#define REACH_MARGIN 1.01   // covers a grid's slack
-#define WALL_REACH_STEP 0.2 // of the support: still walls keep their halo while the skin varies
+#define NOTABLE_IMBALANCE 1.05 // beyond it, the next build moves the cuts
+#define COSTLY_IMBALANCE 1.15  // beyond it, steps with the lists would lose more than a build takes
+#define REACH_MARGIN 1.01      // covers a grid's slack
+#define WALL_REACH_STEP 0.2    // of the support: still walls keep their halo while the skin varies
 
 enum { ROLE_BORDER, ROLE_INTERIOR, ROLES };
 
@@ -276,12 +277,18 @@ Status share_rebuild(Engine *engine, Report *report) {
                                       .to = share->of[kind].listed.data,
                                       .from = engine->state.of[kind].field[FIELD_GROUP]},
                          report));
-    const bool uneven = share->imbalance > MOST_IMBALANCE;
+    const double former = share->imbalance;
+    const bool uneven = former > NOTABLE_IMBALANCE, is_first = engine->list_builds == 0;
     if (uneven)
         TRY(share_balance(engine, true, report));
-    TRY(share->is_divided
-            ? spread_and_list(engine, FOR_STEPPING, uneven || engine->list_builds == 0, report)
-            : divide_at_first(engine, FOR_STEPPING, report));
+    TRY(share->is_divided ? spread_and_list(engine, FOR_STEPPING, uneven || is_first, report)
+                          : divide_at_first(engine, FOR_STEPPING, report));
+    // A new skin may take in a whole shell of a lattice. But what the cuts could not mend the last
+    // time, as in a scene of few particles, is not tried twice a build.
+    if (!is_first && former <= COSTLY_IMBALANCE && share->imbalance > COSTLY_IMBALANCE) {
+        TRY(share_balance(engine, true, report));
+        TRY(spread_and_list(engine, FOR_STEPPING, true, report));
+    }
     share->facts.imbalance = fmax(share->facts.imbalance, share->imbalance);
     return STATUS_OK;
 }

@@ -169,7 +169,7 @@ void summary_print_json(FILE *stream, const Simulation *simulation, const RunSum
     json_integer(&json, "peak_bytes", (int64_t)summary->peak_bytes);
     json_integer(&json, "ranks", ranks_count(simulation->ranks));
     if (simulation->ranks)
-        json_number(&json, "imbalance", engine_share_facts(&simulation->engine).imbalance);
+        json_number(&json, "imbalance", summary->imbalance);
     json_text(&json, "version", SPUME_VERSION);
     description_print(&json, simulation);
     json_end_object(&json);
@@ -186,6 +186,7 @@ static Status write_summary(Run *run, RunSummary *summary, Report *report) {
     double peak = (double)run->simulation->device.peak_bytes;
     TRY(ranks_most(run->ranks, &peak, 1, report));
     summary->peak_bytes = (size_t)peak;
+    summary->imbalance = engine_share_facts(engine).imbalance;
     if (!ranks_leads(run->ranks))
         return STATUS_OK;
 

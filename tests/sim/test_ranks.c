@@ -99,7 +99,8 @@ static void each_material_agrees_after_200_steps(void **state) {
         assert_int_equal(run(job, 0, alone).steps, 200);
         for (int turn = 0; turn < 4; turn++) {
             job.tamper = turn == 3 ? give_all_to_the_last_rank : NULL;
-            run(job, turn == 3 ? 4 : 2 + turn, shared);
+            const RunSummary summary = run(job, turn == 3 ? 4 : 2 + turn, shared);
+            assert_true(turn == 3 ? summary.imbalance == 4 : summary.imbalance < 1.5);
             assert_agreement(&job, &most);
         }
         tell(cases[k][0], most);
@@ -129,6 +130,40 @@ static void every_scene_agrees_in_all_its_output(void **state) {
         assert_agreement(&job, &most);
     }
     tell("All", most);
+    temporary_folder_remove(folder);
+}
+
+#define SPACE "[simulation]\nspacing = 0.01\nend_time = 1\n" WATER
+#define RUBBER                                                                                     \
+    "[material rubber]\nmodel = elastic\ndensity = 1200\nyoungs_modulus = 1e6\npoisson_ratio = "   \
+    "0.3\n"
+
+// Each takes a path of the set-up that needs more than one rank's share.
+static void every_kind_of_set_up_agrees(void **state) {
+    static const char *const scenes[] = {
+        SPACE RUBBER "[body ball]\nmaterial = rubber\nshape = sphere\ncenter = 0 0 0\n"
+                     "radius = 0.045\npack = yes\nangular_velocity = 1 2 3\n"
+                     "[probe spot]\ntype = track\nat = 0.01 0.02 0\n",
+        SPACE "[wall hull]\nshape = mesh\nfile = scenes/boat.obj\nscale = 0.4\nhollow = yes\n"
+              "[body bilge]\nmaterial = water\nshape = box\nmin = -0.2 -0.1 -0.1\n"
+              "max = 0.2 0.1 0.03\n",
+        SPACE
+        "[body spray]\nmaterial = water\nshape = points\nfile = tests/fuzz/seeds/csv/points.csv\n"
+        "[body lump]\nmaterial = water\nshape = box\nmin = 0 0 0\nmax = 0.05 0.05 0.05\n"
+        "where = x + y < 0.06\n",
+        PLANE WATER TANK "[wall lid]\nshape = box\nmin = 0.2 0.05\nmax = 0.6 0.1\n"
+                         "[body pool]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.6 0.15\n",
+    };
+    const Backend backend = begin(state);
+    for (size_t k = 0; k < COUNT_OF(scenes); k++) {
+        const Job job = {.backend = backend, .scene = scenes[k], .steps = 3};
+        Mismatch most = {0};
+        assert_true(run(job, 0, alone).particles > 50);
+        run(job, 3 + (int)k, shared);
+        compare_outputs(alone, shared, &most);
+        assert_near(most.apart, 0, 1e-12 * spacing_of(job.scene));
+        assert_near(most.relative, 0, 1e-6);
+    }
     temporary_folder_remove(folder);
 }
 
@@ -300,6 +335,7 @@ int main(void) {
         DOUBLE_GPU_CASE(each_material_agrees_after_200_steps),
         WIDEST_CPU_CASE(every_scene_agrees_in_all_its_output),
         GPU_CASES(every_scene_agrees_in_all_its_output, "double", true),
+        DOUBLE_CPU_CASE(every_kind_of_set_up_agrees),
         ON_BOTH(more_ranks_than_particles),
         ON_BOTH(a_dam_break_keeps_every_particle_once_and_stays_even),
         ON_BOTH(the_same_ranks_repeat_and_resume_byte_for_byte),
