@@ -9,6 +9,7 @@ cd "$(dirname "$0")/.." || exit 2
 export SPUME="$build/spume"
 PATH=$PATH:/usr/local/cuda/bin
 tools="memcheck racecheck initcheck synccheck"
+launcher=
 
 if ! command -v compute-sanitizer >/dev/null; then
     echo "This needs compute-sanitizer, which comes with the CUDA toolkit." >&2
@@ -25,7 +26,8 @@ trap 'exit 130' INT TERM
 check() {
     tool=$1 label=$2
     shift 2
-    if compute-sanitizer --tool "$tool" --error-exitcode 99 "$@" >"$scratch/$tool.log" 2>&1; then
+    if $launcher compute-sanitizer --tool "$tool" --error-exitcode 99 "$@" \
+        >"$scratch/$tool.log" 2>&1; then
         echo "clean   $tool: $label"
     else
         head -n 80 "$scratch/$tool.log"
@@ -40,7 +42,19 @@ check_scene() {
         --device gpu --kernel "$2" --steps 10 --threads 1 --quiet --out "$scratch/$1-$2-$3"
 }
 
+# Usage: check_ranks TOOL SCENE SPACING
+check_ranks() {
+    launcher="mpirun --allow-run-as-root --oversubscribe --bind-to none -n 2"
+    check "$1" "$2, two ranks" "$SPUME" run "scenes/$2.ini" --set "simulation.spacing=$3" \
+        --set output.fields=all --device gpu --steps 10 --threads 1 --quiet --out "$scratch/$1-$2"
+    launcher=
+}
+
 check_all() {
+    if "$SPUME" info | grep -q 'with MPI'; then
+        check_ranks "$1" boat_in_waves 0.06
+        check_ranks "$1" landslide 0.8
+    fi
     check "$1" "partly filled blocks" "$build/tests/kernels/test_partial_blocks"
     check "$1" "grids" "$build/tests/sim/test_grids"
     check "$1" "fields" "$build/tests/sim/test_fields"
