@@ -20,7 +20,7 @@
 // clang-format off
 #define CALLS(X) \
     X(Init_thread) X(Finalize) X(Comm_rank) X(Comm_size) X(Allreduce) X(Bcast) X(Alltoall) \
-    X(Isend) X(Irecv) X(Testall) X(Waitall)
+    X(Isend) X(Irecv) X(Testall) X(Waitall) X(Get_library_version)
 // clang-format on
 
 // MPI counts in an int, so a long message goes in parts. The spare ones allow for a terabyte.
@@ -136,11 +136,27 @@ static void find_seats(Ranks *ranks, uint64_t *seats) {
     ranks->threads = processors >= sharing ? processors / sharing : processors > 0;
 }
 
+// Open MPI before version 5 tells how it was built, whether or not its transport takes device
+// memory now. So there the user must say so.
+static bool takes_device_memory(const Mpi *mpi) {
+    static const char open_mpi[] = "Open MPI v";
+    const char *staged = getenv("SPUME_STAGE_MESSAGES");
+    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+    int length = 0, (*knows_cuda)(void) = NULL;
+    if (!look_up(&knows_cuda, "MPIX_Query_cuda_support") || !knows_cuda())
+        return false;
+    if (staged && *staged)
+        return strcmp(staged, "0") == 0;
+    mpi->Get_library_version(version, &length);
+    return strncmp(version, open_mpi, strlen(open_mpi)) != 0 ||
+           strtol(version + strlen(open_mpi), NULL, 10) >= 5;
+}
+
 static Status join(Ranks *ranks, Mpi *mpi, uint64_t *seats, Report *report) {
     static const Transport transport = {reduce,        broadcast, transpose, send_bytes,
                                         receive_bytes, nudge,     finish};
     const int launched = launch_find().count;
-    int level = 0, (*knows_cuda)(void) = NULL;
+    int level = 0;
     TRY(load_library(mpi, report));
     if (mpi->Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &level) != MPI_SUCCESS)
         return fail(report, STATUS_RESOURCE, "MPI cannot start");
@@ -155,9 +171,7 @@ static Status join(Ranks *ranks, Mpi *mpi, uint64_t *seats, Report *report) {
                     launched, ranks->count);
     }
     find_seats(ranks, seats);
-    const char *staged = getenv("SPUME_STAGE_MESSAGES");
-    ranks->takes_device_memory = !(staged && strcmp(staged, "1") == 0) &&
-                                 look_up(&knows_cuda, "MPIX_Query_cuda_support") && knows_cuda();
+    ranks->takes_device_memory = takes_device_memory(mpi);
     return STATUS_OK;
 }
 

@@ -8,6 +8,7 @@ enum {
     CELLS_PER_RADIUS_IN_X = 6,
     CELLS_PER_PARTICLE = 4,
     FEWEST_CELLS = 1 << 14,
+    PERIOD_FOLDS = 16, // that a long period's cells allow, for the ranks that share it
     MOST_CELLS = 1 << 30,
     MOST_CELLS_IN_RANGE = 1 << 28, // keeps the products in grid_cell inside 64 bits
 };
@@ -21,6 +22,8 @@ static GridAxis plan_axis(const Space *space, Box box, int a, double cell_size) 
     axis.per_range = 1 / range;
     axis.unit = (float)(range / GRID_RANGE);
     axis.cells = (uint32_t)fmin(fmax(floor(range / cell_size), 1), MOST_CELLS_IN_RANGE);
+    if (axis.periodic && axis.cells >= PERIOD_FOLDS * PERIOD_FOLDS)
+        axis.cells -= axis.cells % PERIOD_FOLDS;
     axis.used = axis.periodic ? axis.cells : (uint32_t)(extent / range * axis.cells + 1e-3) + 1;
     axis.fold = axis.used;
     return axis;

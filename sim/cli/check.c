@@ -93,7 +93,7 @@ static void print_text(const Survey *survey, const Device *cpu, const char *pict
            survey->time_step, survey->steps);
     printf("  memory     %s on the CPU, or %s on a GPU; this machine has %s\n",
            bytes_text(survey->memory.host + survey->memory.device).text,
-           bytes_text(survey->memory.device).text, bytes_text(host_memory()).text);
+           bytes_text(survey->memory.device).text, bytes_text(host_memory(1)).text);
     printf("  disk       %s, with %.0f frames\n", bytes_text(survey->disk_bytes).text,
            survey->frames);
     printf("  run time   roughly %s on this CPU (%s), or %s on an H100\n",

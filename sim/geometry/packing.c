@@ -3,9 +3,8 @@
 // relax whole bodies in this way.
 #include "sim/geometry/packing.h"
 
-#include "base/delivery.h"
 #include "base/memory.h"
-#include "neighbor/neighbor.h"
+#include "sim/geometry/grains.h"
 
 // Lengths in spacings.
 #define REACH 2.2      // of the kernel
@@ -20,23 +19,9 @@
 enum { ROUNDS = 8, MOVES = 12, FIRST_PINNING_ROUND = 3 };
 
 typedef struct {
-    Vec3 at, move;
-    Vec3 normal;   // of the nearest surface,
-    double height; // on which dot(at, normal) is this
-    double volume; // in cells
-    size_t site;   // or SIZE_MAX if it is fixed
-} Grain;
-
-typedef struct {
     Solid solid;
     double spacing;
-    Grain *grains;
-    size_t count, capacity;
-    Device device;
-    CellIndex cells;
-    NeighborLists lists;
-    Vec3 *positions; // of the grains, for the lists
-    uint32_t *groups;
+    Grains grains;
 } Packing;
 
 static double ghost_clearance(const void *context, Vec3 point) {
@@ -71,6 +56,7 @@ static bool make_ghost(const void *context, Vec3 point, void *memory) {
 
 static Status gather_grains(Packing *packing, const Scan *lattice, const Vec3 *sites, size_t count,
                             Report *report) {
+    Grains *grains = &packing->grains;
     const double margin = (REACH + 1) * packing->spacing;
     Scan scan = *lattice;
     scan.bounds = (Box){vec3_step(scan.bounds.low, -margin, vec3(1, 1, 1)),
@@ -78,50 +64,36 @@ static Status gather_grains(Packing *packing, const Scan *lattice, const Vec3 *s
     scan.clearance = ghost_clearance;
     scan.make_site = make_ghost;
     scan.context = packing;
-    scan.ranks = NULL;
+    scan.ranks = grains->ranks;
     scan.site_size = sizeof(Grain);
     void *ghosts = NULL;
-    TRY(scan_lattice(&scan, &ghosts, &packing->count, report));
-    packing->grains = ghosts;
-    packing->capacity = packing->count;
+    TRY(scan_lattice(&scan, &ghosts, &grains->count, report));
+    grains->of = ghosts;
+    const size_t ghost_count = grains->capacity = grains->count;
     for (size_t i = 0; i < count; i++) {
         const double depth = -solid_distance(&packing->solid, sites[i]) / packing->spacing;
         if (depth >= MOVING_DEPTH + REACH)
             continue;
-        TRY(MAKE_ROOM(packing->grains, packing->count, &packing->capacity, report));
-        packing->grains[packing->count++] =
+        TRY(MAKE_ROOM(grains->of, grains->count, &grains->capacity, report));
+        grains->of[grains->count++] =
             (Grain){.at = sites[i], .volume = 1, .site = depth < MOVING_DEPTH ? i : SIZE_MAX};
     }
-    TRY(NEW(packing->positions, packing->count, report));
-    return NEW(packing->groups, packing->count, report);
+    size_t before[2] = {0}, total[2] = {0};
+    TRY(ranks_place(grains->ranks, ghost_count, &before[0], &total[0], report));
+    TRY(ranks_place(grains->ranks, grains->count - ghost_count, &before[1], &total[1], report));
+    for (size_t i = 0; i < grains->count; i++)
+        grains->of[i].id =
+            (uint32_t)(i < ghost_count ? before[0] + i : total[0] + before[1] + i - ghost_count);
+    grains->in_all = total[0] + total[1];
+    return STATUS_OK;
 }
 
-// Sorts the grains, lists their neighbours, and finds their surfaces anew.
-static Status survey(Packing *packing, Report *report) {
-    const uint32_t count = (uint32_t)packing->count;
-    const double radius = (REACH + SKIN) * packing->spacing;
-    Box box = box_empty();
-    for (uint32_t i = 0; i < count; i++)
-        box = box_with(box, packing->positions[i] = packing->grains[i].at);
-    const Space space = {.dimensions = packing->solid.dimensions};
-    const Grid grid = grid_plan(&space, box, radius, count);
-    const Sortable sortable = {packing->positions,
-                               packing->groups,
-                               count,
-                               {{packing->positions, sizeof(Vec3)},
-                                {packing->groups, sizeof(uint32_t)},
-                                {packing->grains, sizeof(Grain)}},
-                               3,
-                               NULL};
-    TRY(neighbor_sort(&packing->device, &packing->cells, &grid, &sortable, &packing->lists,
-                      report));
-    const RowSet rows = {&packing->cells, packing->positions, packing->groups, {{MATCH_ANY, 0}}};
-    TRY(neighbor_list(&packing->device, &packing->lists, &rows, 1, radius, report));
+static void find_surfaces(Packing *packing) {
     Solid near = packing->solid;
     near.reach = 2 * packing->spacing;
 #pragma omp parallel for schedule(dynamic, 1024)
-    for (uint32_t i = 0; i < count; i++) {
-        Grain *grain = &packing->grains[i];
+    for (size_t i = 0; i < packing->grains.count; i++) {
+        Grain *grain = &packing->grains.of[i];
         if (grain->site == SIZE_MAX)
             continue;
         const Surface surface = solid_nearest(&near, grain->at);
@@ -130,32 +102,32 @@ static Status survey(Packing *packing, Report *report) {
                             ? vec3_dot(grain->at, surface.normal) - surface.distance
                             : INFINITY;
     }
-    return STATUS_OK;
 }
 
 // In spacings: minus the gradient of the sum of Wendland's kernel.
 static Vec3 push_on(const Packing *packing, size_t i) {
-    const uint64_t *offsets = packing->lists.offsets.data;
-    const uint32_t *indices = packing->lists.indices.data;
+    const Grains *grains = &packing->grains;
+    const uint64_t *offsets = grains->lists.offsets.data;
+    const uint32_t *indices = grains->lists.indices.data;
     const double per_reach = 1 / (REACH * packing->spacing);
     Vec3 push = {0, 0, 0};
     for (uint64_t k = offsets[i]; k < offsets[i + 1]; k++) {
-        const Vec3 away = vec3_sub(packing->positions[i], packing->positions[indices[k]]);
+        const Vec3 away = vec3_sub(grains->positions[i], grains->positions[indices[k]]);
         const double taper = 1 - vec3_length(away) * per_reach;
         if (taper > 0)
-            push =
-                vec3_step(push, packing->grains[indices[k]].volume * taper * taper * taper, away);
+            push = vec3_step(push, grains->volumes[indices[k]] * taper * taper * taper, away);
     }
     const double peak = packing->solid.dimensions == 3 ? 10.5 / (PI * REACH) : 7 / PI;
     return vec3_scale(push, 20 * peak / (REACH * REACH * REACH * REACH * packing->spacing));
 }
 
-static void move_grains(Packing *packing, bool pinning) {
+static Status move_grains(Packing *packing, bool pinning, Report *report) {
+    Grains *grains = &packing->grains;
     const double spacing = packing->spacing;
 #pragma omp parallel for schedule(dynamic, 1024)
-    for (size_t i = 0; i < packing->count; i++) {
-        Grain *grain = &packing->grains[i];
-        if (grain->site == SIZE_MAX)
+    for (size_t i = 0; i < grains->listed; i++) {
+        Grain *grain = &grains->of[grains->order[i]];
+        if (grain->site == SIZE_MAX || grains->order[i] >= grains->count)
             continue;
         Vec3 move =
             vec3_step(vec3_scale(grain->move, INERTIA), MOBILITY * spacing, push_on(packing, i));
@@ -165,73 +137,45 @@ static void move_grains(Packing *packing, bool pinning) {
         grain->move = vec3_scale(move, fmin(LONGEST_MOVE * spacing / vec3_length(move), 1));
         grain->at = vec3_add(grain->at, grain->move);
     }
-    for (size_t i = 0; i < packing->count; i++)
-        packing->positions[i] = packing->grains[i].at;
+    return grains_follow(grains, report);
 }
 
-static Status relax(Packing *packing, const Scan *lattice, Vec3 *sites, size_t count,
-                    Report *report) {
-    TRY(gather_grains(packing, lattice, sites, count, report));
+static Status relax(void *context, Report *report) {
+    Packing *packing = context;
     for (int round = 0; round < ROUNDS; round++) {
-        TRY(survey(packing, report));
+        TRY(grains_list(&packing->grains, (REACH + SKIN) * packing->spacing, report));
+        find_surfaces(packing);
         for (int move = 0; move < MOVES; move++)
-            move_grains(packing, round >= FIRST_PINNING_ROUND);
+            TRY(move_grains(packing, round >= FIRST_PINNING_ROUND, report));
     }
+    return STATUS_OK;
+}
+
+static Status pack(Packing *packing, const Scan *lattice, Vec3 *sites, size_t count,
+                   Report *report) {
+    Grains *grains = &packing->grains;
+    double any = count > 0;
+    TRY(ranks_most(grains->ranks, &any, 1, report));
+    if (any == 0)
+        return STATUS_OK;
+    TRY(gather_grains(packing, lattice, sites, count, report));
+    TRY(grains_share_work(grains, relax, packing, report));
     // In a part that is thinner than a spacing, one face can push a particle out of the other.
-    FOR_EACH (grain, packing->grains, packing->count)
+    FOR_EACH (grain, grains->of, grains->count)
         if (grain->site != SIZE_MAX && solid_distance(&packing->solid, grain->at) < 0)
             sites[grain->site] = grain->at;
     return STATUS_OK;
 }
 
-static Status relax_alone(const Solid *solid, const Scan *lattice, Vec3 *sites, size_t count,
-                          Report *report) {
-    if (count == 0)
-        return STATUS_OK;
-    Packing packing = {.solid = *solid, .spacing = lattice->spacing};
-    // The plainest instructions, so that every machine starts from the same particles.
-    device_open_cpu(&packing.device, 0, ISA_GENERIC);
-    const Status status = relax(&packing, lattice, sites, count, report);
-    cell_index_free(&packing.device, &packing.cells);
-    neighbor_lists_free(&packing.device, &packing.lists);
-    device_close(&packing.device);
-    free(packing.grains);
-    free(packing.positions);
-    free(packing.groups);
-    return status;
-}
-
-typedef struct {
-    Solid solid; // that tells distances a little further than they matter
-    double depth;
-    const Vec3 *sites;
-} Shell;
-
-static void send_shell(const void *context, uint32_t item, Delivery *delivery) {
-    const Shell *shell = context;
-    if (-solid_distance(&shell->solid, shell->sites[item]) < shell->depth)
-        delivery_add(delivery, item, 0);
-}
-
-// Only the sites near the surface take part, and the first rank relaxes those.
 Status packing_relax(const Solid *solid, const Scan *lattice, Ranks *ranks, Vec3 *sites,
                      size_t count, Report *report) {
-    Solid near = *solid;
-    near.reach = (MOVING_DEPTH + REACH) * lattice->spacing;
-    if (!ranks)
-        return relax_alone(&near, lattice, sites, count, report);
-    Shell chosen = {near, near.reach + 0.1 * lattice->spacing, sites};
-    chosen.solid.reach += lattice->spacing;
-    Delivery delivery;
-    void *shell = NULL;
-    Status status = delivery_plan(&delivery, ranks, count, send_shell, &chosen, report);
-    if (status == STATUS_OK)
-        status = delivery_send(&delivery, sites, sizeof *sites, &shell, report);
-    if (status == STATUS_OK)
-        status = relax_alone(&near, lattice, shell, delivery.arrivals, report);
-    if (status == STATUS_OK)
-        status = delivery_answer(&delivery, shell, sizeof *sites, sites, report);
-    free(shell);
-    delivery_free(&delivery);
+    Packing packing = {.solid = *solid,
+                       .spacing = lattice->spacing,
+                       .grains = {.dimensions = solid->dimensions, .ranks = ranks}};
+    packing.solid.reach = (MOVING_DEPTH + REACH) * lattice->spacing;
+    // The plainest instructions, so that every machine starts from the same particles.
+    device_open_cpu(&packing.grains.device, 0, ISA_GENERIC);
+    const Status status = pack(&packing, lattice, sites, count, report);
+    grains_free(&packing.grains);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "sim/geometry/rigid_sites.h"
 
+#include "base/delivery.h"
 #include "base/memory.h"
 #include "sim/geometry/cut_cell.h"
 #include "sim/geometry/lattice_map.h"
@@ -15,7 +16,8 @@ typedef struct {
     Wall wall;
     const Solid *placed;
     Vec3 origin;
-    LatticeMap sites; // each cell's site, counted from 1
+    LatticeMap sites; // each cell's site, counted from 1; those of other ranks come after its own
+    Ranks *ranks;
 } Carver;
 
 typedef struct {
@@ -50,7 +52,8 @@ static bool make_piece(const void *context, Vec3 point, void *memory) {
 }
 
 // A part of a cell counts as a slab along the surface.
-static Moments moments_of(const Carver *carver, const Piece *pieces, size_t count) {
+static Status find_moments(const Carver *carver, const Piece *pieces, size_t count, Moments *found,
+                           Report *report) {
     const double spacing = carver->scene.spacing, own = spacing * spacing / 12;
     const Mat3 cell = mat3_diagonal(vec3(own, own, carver->scene.dimensions == 3 ? own : 0));
     Moments moments = {0};
@@ -59,6 +62,7 @@ static Moments moments_of(const Carver *carver, const Piece *pieces, size_t coun
         moments.center = vec3_step(moments.center, piece->inside.fraction,
                                    vec3_sub(piece->inside.position, carver->origin));
     }
+    TRY(ranks_sum(carver->ranks, (double *)&moments, sizeof moments / sizeof(double), report));
     moments.center = vec3_step(carver->origin, 1 / moments.volume, moments.center);
     FOR_EACH (piece, pieces, count) {
         const WallSite *inside = &piece->inside;
@@ -68,17 +72,21 @@ static Moments moments_of(const Carver *carver, const Piece *pieces, size_t coun
         moments.spread = mat3_step(moments.spread, inside->fraction / moments.volume,
                                    mat3_step(slab, 1, mat3_outer(arm, arm)));
     }
+    TRY(ranks_sum(carver->ranks, (double *)&moments.spread, 9, report));
     const Solid *solid = carver->placed;
     const double drawn = solid->kind->measure(solid).volume;
     moments.volume *= pow(spacing, carver->scene.dimensions);
     if (solid->shape.where.length == 0 &&
         (!solid->shape.mesh || fabs(drawn / moments.volume - 1) < SAME_VOLUME))
         moments.volume = drawn;
-    return moments;
+    *found = moments;
+    return STATUS_OK;
 }
 
 // Until all are given, a face's position is the moment of what it has, about its site.
 static void give(BodySites *sites, int64_t site, const WallSite *inside, double share) {
+    if ((size_t)site >= sites->count)
+        return;
     WallSite *face = &sites->face[site];
     face->fraction += share * inside->fraction;
     face->position = vec3_step(face->position, share * inside->fraction,
@@ -131,44 +139,108 @@ static void find_surface(const Carver *carver, Vec3 site, WallSite *face) {
     face->depth = spacing / 2;
 }
 
-static Status find_pieces(const Carver *carver, const BodySites *sites, Piece **pieces,
+// Those in `bounds`, or with `ranks` a share of them. `*pieces` is for free().
+static Status scan_pieces(const Carver *carver, Box bounds, const Ranks *ranks, Piece **pieces,
                           size_t *count, Report *report) {
-    if (carver->placed->shape.kind == SHAPE_POINTS) {
-        *count = sites->count;
-        TRY(NEW(*pieces, *count, report));
-        for (size_t i = 0; i < *count; i++)
-            (*pieces)[i] =
-                (Piece){sites->position[i], {.position = sites->position[i], .fraction = 1}};
-        return STATUS_OK;
-    }
     const Scan scan = {carver->origin,
-                       carver->wall.bounds,
+                       bounds,
                        carver->scene.spacing,
                        carver->scene.dimensions,
                        piece_clearance,
                        make_piece,
                        carver,
                        sizeof(Piece),
-                       NULL};
+                       ranks};
     void *found = NULL;
     const Status status = scan_lattice(&scan, &found, count, report);
+    free(*pieces);
     *pieces = found;
     return status;
 }
 
+static Status find_pieces(const Carver *carver, const BodySites *sites, Piece **pieces,
+                          size_t *count, Report *report) {
+    if (carver->placed->shape.kind != SHAPE_POINTS)
+        return scan_pieces(carver, carver->wall.bounds, carver->ranks, pieces, count, report);
+    *count = sites->count;
+    TRY(NEW(*pieces, *count, report));
+    for (size_t i = 0; i < *count; i++)
+        (*pieces)[i] = (Piece){sites->position[i], {.position = sites->position[i], .fraction = 1}};
+    return STATUS_OK;
+}
+
+static Status note_sites(Carver *carver, const Vec3 *at, size_t count, size_t first,
+                         Report *report) {
+    for (size_t i = 0; i < count; i++) {
+        LatticeEntry *entry = NULL;
+        TRY(lattice_map_take(&carver->sites, cell_of(carver, at[i]), &entry, report));
+        entry->number = (int64_t)(first + i) + 1;
+    }
+    return STATUS_OK;
+}
+
+typedef struct {
+    const Carver *carver;
+    const Vec3 *at;
+    Box *boxes; // around each rank's sites
+} Neighbours;
+
+// A site takes from the cells beside it, and shares with the sites beside those.
+static void to_neighbours(const void *context, uint32_t item, Delivery *delivery) {
+    const Neighbours *all = context;
+    for (int r = 0; r < all->carver->ranks->count; r++)
+        if (r != all->carver->ranks->own &&
+            box_is_near(&all->boxes[r], all->at[item], 2.5 * all->carver->scene.spacing))
+            delivery_add(delivery, item, r);
+}
+
+static Status borrow_sites(Carver *carver, const BodySites *sites, Box own, Report *report) {
+    Ranks *ranks = carver->ranks;
+    Neighbours all = {carver, sites->position, NULL};
+    Delivery delivery = {0};
+    void *arrived = NULL;
+    TRY(NEW(all.boxes, (size_t)ranks->count, report));
+    all.boxes[ranks->own] = own;
+    Status status = ranks_join_bits(ranks, all.boxes, (size_t)ranks->count * sizeof(Box), report);
+    if (status == STATUS_OK)
+        status = delivery_plan(&delivery, ranks, sites->count, to_neighbours, &all, report);
+    if (status == STATUS_OK)
+        status = delivery_send(&delivery, sites->position, sizeof(Vec3), &arrived, report);
+    if (status == STATUS_OK)
+        status = note_sites(carver, arrived, delivery.arrivals, sites->count, report);
+    free(arrived);
+    free(all.boxes);
+    delivery_free(&delivery);
+    return status;
+}
+
+// The cells that can give to sites in a box.
+static Box cells_beside(const Carver *carver, Box box) {
+    const Box all = carver->wall.bounds;
+    for (int a = 0; a < 3; a++) {
+        const double spacing = carver->scene.spacing;
+        box.low = vec3_with(box.low, a, fmax(vec3_get(box.low, a) - spacing, vec3_get(all.low, a)));
+        box.high =
+            vec3_with(box.high, a, fmin(vec3_get(box.high, a) + spacing, vec3_get(all.high, a)));
+    }
+    return box;
+}
+
 static Status carve(Carver *carver, BodySites *sites, Piece **pieces, Report *report) {
     const Pose *placement = &carver->placed->shape.placement;
-    const bool drawn = carver->placed->shape.kind != SHAPE_POINTS;
+    const bool drawn = carver->placed->shape.kind != SHAPE_POINTS && sites->count > 0;
     TRY(NEW(sites->face, sites->count, report));
-    for (size_t i = 0; i < sites->count; i++) {
-        LatticeEntry *entry = NULL;
-        sites->position[i] = pose_undo(placement, sites->position[i]);
-        TRY(lattice_map_take(&carver->sites, cell_of(carver, sites->position[i]), &entry, report));
-        entry->number = (int64_t)i + 1;
-    }
+    Box own = box_empty();
+    for (size_t i = 0; i < sites->count; i++)
+        own = box_with(own, sites->position[i] = pose_undo(placement, sites->position[i]));
+    TRY(note_sites(carver, sites->position, sites->count, 0, report));
+    if (carver->ranks)
+        TRY(borrow_sites(carver, sites, own, report));
     size_t count = 0;
     TRY(find_pieces(carver, sites, pieces, &count, report));
-    sites->moments = moments_of(carver, *pieces, count);
+    TRY(find_moments(carver, *pieces, count, &sites->moments, report));
+    if (carver->ranks && drawn)
+        TRY(scan_pieces(carver, cells_beside(carver, own), NULL, pieces, &count, report));
     FOR_EACH (piece, *pieces, drawn ? count : 0) {
         const int64_t site = site_at(carver, piece->center);
         if (site != NONE)
@@ -189,13 +261,16 @@ static Status carve(Carver *carver, BodySites *sites, Piece **pieces, Report *re
 }
 
 Status rigid_sites_complete(BodySites *sites, const Solid *placed, const Scene *scene, Box cells,
-                            Report *report) {
-    Carver carver = {.scene = *scene, .placed = placed, .origin = cells.low};
+                            Ranks *ranks, Report *report) {
+    Carver carver = {.scene = *scene, .placed = placed, .origin = cells.low, .ranks = ranks};
     for (int axis = 0; axis < 3; axis++)
         carver.scene.periodic[axis] = false;
-    if (placed->shape.kind == SHAPE_POINTS)
-        carver.origin = vec3_step(pose_undo(&placed->shape.placement, sites->position[0]),
-                                  -scene->spacing / 2, vec3(1, 1, 1));
+    if (placed->shape.kind == SHAPE_POINTS) {
+        Vec3 first = sites->count > 0 ? sites->position[0] : vec3(0, 0, 0);
+        TRY(ranks_best(ranks, sites->count > 0, &first, sizeof first, report));
+        carver.origin = vec3_step(pose_undo(&placed->shape.placement, first), -scene->spacing / 2,
+                                  vec3(1, 1, 1));
+    }
     if (scene->dimensions == 2)
         carver.origin.z = 0;
     Wall *wall = &carver.wall;

@@ -8,6 +8,6 @@
 // Each site takes over the parts of the shape in the cells beside it that have no site, and moves
 // to the centroid of what it has. `cells` bounds the body's own lattice, as drawn.
 Status rigid_sites_complete(BodySites *sites, const Solid *placed, const Scene *scene, Box cells,
-                            Report *report);
+                            Ranks *ranks, Report *report);
 
 #endif

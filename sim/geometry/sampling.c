@@ -117,8 +117,7 @@ static Status copy_points(const Shape *shape, const Ranks *ranks, BodySites *sit
     return STATUS_OK;
 }
 
-static Status fill_shape(const Geometry *geometry, int index, Ranks *ranks, BodySites *sites,
-                         Report *report) {
+static Status fill_shape(const Geometry *geometry, int index, BodySites *sites, Report *report) {
     const Scene *scene = geometry->scene;
     const SceneBody *body = &scene->bodies[index];
     Solid solid = geometry->bodies[index];
@@ -130,7 +129,7 @@ static Status fill_shape(const Geometry *geometry, int index, Ranks *ranks, Body
                  .make_site = make_body_site,
                  .context = &context,
                  .site_size = sizeof(Vec3),
-                 .ranks = ranks};
+                 .ranks = geometry->ranks};
     if (context.own_lattice) {
         scan.bounds = centred_cells(solid.kind->bounds(&solid), scene->spacing);
         scan.origin = scan.bounds.low;
@@ -140,7 +139,7 @@ static Status fill_shape(const Geometry *geometry, int index, Ranks *ranks, Body
     TRY(scan_lattice(&scan, &found, &sites->count, report));
     sites->position = found;
     if (body->pack)
-        TRY(packing_relax(&solid, &scan, ranks, sites->position, sites->count, report));
+        TRY(packing_relax(&solid, &scan, geometry->ranks, sites->position, sites->count, report));
     if (context.own_lattice)
         place_sites(sites, &body->shape.placement);
     return STATUS_OK;
@@ -206,18 +205,14 @@ static Status refuse_empty(const Geometry *geometry, int index, const Sites *sit
                    box.high.y, box.high.z);
 }
 
-// A rigid body's sites depend on one another, so one rank samples all of it.
 static Status sample_body(const Geometry *geometry, int index, Sites *sites, Report *report) {
     const Scene *scene = geometry->scene;
     const Shape *shape = &scene->bodies[index].shape;
     BodySites *own = &sites->bodies[index];
     const bool rigid = scene->materials[scene->bodies[index].material].model == MODEL_RIGID;
-    const int sampler = index % ranks_count(geometry->ranks);
-    Ranks *sharing = rigid ? NULL : geometry->ranks;
     own->off_lattice = shape->kind == SHAPE_POINTS || scene->bodies[index].pack;
-    if (!rigid || sampler == ranks_own(geometry->ranks))
-        TRY(shape->kind == SHAPE_POINTS ? copy_points(shape, sharing, own, report)
-                                        : fill_shape(geometry, index, sharing, own, report));
+    TRY(shape->kind == SHAPE_POINTS ? copy_points(shape, geometry->ranks, own, report)
+                                    : fill_shape(geometry, index, own, report));
     TRY(give_way(geometry, index, sites, report));
     TRY(ranks_place(geometry->ranks, own->count, &own->portion.before, &own->portion.in_all,
                     report));
@@ -226,10 +221,9 @@ static Status sample_body(const Geometry *geometry, int index, Sites *sites, Rep
     if (!rigid)
         return STATUS_OK;
     const Solid *solid = &geometry->bodies[index];
-    if (own->count > 0)
-        TRY(rigid_sites_complete(
-            own, solid, scene, centred_cells(solid->kind->bounds(solid), scene->spacing), report));
-    return ranks_broadcast(geometry->ranks, &own->moments, sizeof own->moments, sampler, report);
+    return rigid_sites_complete(own, solid, scene,
+                                centred_cells(solid->kind->bounds(solid), scene->spacing),
+                                geometry->ranks, report);
 }
 
 static double wall_clearance(const void *context, Vec3 point) {

@@ -2,6 +2,7 @@
 
 #include "base/timer.h"
 #include "sim/run/diagnosis.h"
+#include "sim/scene/arrays.h"
 #include "sim/setup/budget.h"
 
 #include <string.h>
@@ -46,6 +47,7 @@ static Status compare_ranks(const Scene *scene, Machine machine, Report *report)
         scene->probe_interval,
         scene->checkpoint_interval,
         scene->ascii_frames,
+        scene_arrays(scene),
         machine.device};
     bool alike = true;
     TRY(ranks_alike(machine.ranks, traits, COUNT_OF(traits), &alike, report));

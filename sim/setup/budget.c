@@ -40,12 +40,12 @@ Demand demand_of(const SolverModel *model, const double counts[CLASS_COUNT]) {
     return demand;
 }
 
-double host_memory(void) {
+double host_memory(int processes) {
     const long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
     double bytes = pages > 0 && page_size > 0 ? (double)pages * (double)page_size : HUGE_VAL;
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        bytes = fmin(bytes, (double)limit.rlim_cur);
+        bytes = fmin(bytes, (double)limit.rlim_cur * processes);
     FILE *container = fopen("/sys/fs/cgroup/memory.max", "r");
     char line[32];
     if (container && fgets(line, sizeof line, container) && strtod(line, NULL) > 0)
@@ -167,7 +167,7 @@ Status budget_check(const Scene *scene, const SolverModel *model, const Device *
     Demand demand = demand_of(model, counts);
     demand.host *= on_node;
     demand.device *= device && device->is_gpu ? 1.0 / ranks_count(ranks) : on_node;
-    const double host = host_memory();
+    const double host = host_memory(ranks ? ranks->on_node : 1);
     const bool on_cpu = device && !device->is_gpu;
     const bool overflows_gpu =
         device && device->is_gpu && demand.device > DOUBT * (double)device->memory;

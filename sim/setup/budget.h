@@ -16,8 +16,8 @@ typedef struct {
 
 Demand demand_of(const SolverModel *model, const double counts[CLASS_COUNT]);
 
-// What this process may take: the machine's memory, or less where a limit is set.
-double host_memory(void);
+// What so many processes may take together: the machine's memory, or less where a limit is set.
+double host_memory(int processes);
 
 // Refuses a scene that the host could not set up, or if `device` is given, that it could not run.
 Status budget_check(const Scene *scene, const SolverModel *model, const Device *device,

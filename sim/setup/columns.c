@@ -1,6 +1,7 @@
 #include "sim/setup/columns.h"
 
 #include "base/memory.h"
+#include "sim/geometry/solid.h"
 
 // Spacings from a shaft's middle to the furthest particle that can fill a cell beside its own.
 #define NEAR 5.0
@@ -36,9 +37,26 @@ static Status take_sample(const Setup *setup, const Scene *scene, Weight **weigh
     return STATUS_OK;
 }
 
-Status columns_divide(Division *division, const Setup *setup, const Scene *scene, Report *report) {
+static Status enclose(Box *box, const Setup *setup, const Scene *scene, Report *report) {
+    *box = box_empty();
+    for (int b = 0; b < scene->body_count; b++) {
+        const Places own = places_of_part(setup, b);
+        if (!has_own_lattice(&scene->materials[scene->bodies[b].material]))
+            FOR_EACH (at, own.at, own.count)
+                *box = box_with(*box, *at);
+    }
+    TRY(ranks_join_boxes(setup->ranks, box, report));
+    for (int a = 0; a < 3; a++)
+        if (setup->model.space.periodic[a])
+            *box = (Box){vec3_with(box->low, a, -INFINITY), vec3_with(box->high, a, INFINITY)};
+    return STATUS_OK;
+}
+
+Status columns_divide(Ground *ground, const Setup *setup, const Scene *scene, Report *report) {
+    Division *division = &ground->division;
     if (!setup->ranks)
         return STATUS_OK;
+    TRY(enclose(&ground->weighed, setup, scene, report));
     TRY(division_open(division, &setup->model.space, setup->ranks, report));
     Weight *weights = NULL;
     size_t count = 0;
@@ -52,6 +70,7 @@ Status columns_divide(Division *division, const Setup *setup, const Scene *scene
 
 typedef struct {
     const Division *division;
+    const Box *weighed;
     const Vec3 *at;
     double spacing;
     bool loose;
@@ -75,6 +94,8 @@ static void to_owner(const void *context, uint32_t item, Delivery *delivery) {
 static void to_all_near(const void *context, uint32_t item, Delivery *delivery) {
     const Lender *lender = context;
     const Vec3 at = space_wrap(&lender->division->space, lender->at[item]);
+    if (!box_is_near(lender->weighed, at, NEAR * lender->spacing))
+        return;
     for (int zone = 0, rank;
          (rank = division_next_near(lender->division, at, NEAR * lender->spacing, &zone)) >= 0;)
         delivery_add(delivery, item, rank);
@@ -94,15 +115,16 @@ static Status borrow(Places *places, const Setup *setup, int part, Router *route
     return STATUS_OK;
 }
 
-Status columns_borrow(Places *places, const Division *division, const Setup *setup, int part,
+Status columns_borrow(Places *places, const Ground *ground, const Setup *setup, int part,
                       bool loose, Report *report) {
-    return borrow(places, setup, part, to_owner, (Lender){.division = division, .loose = loose},
-                  report);
+    return borrow(places, setup, part, to_owner,
+                  (Lender){.division = &ground->division, .loose = loose}, report);
 }
 
-Status columns_borrow_near(Places *places, const Division *division, const Setup *setup, int part,
+Status columns_borrow_near(Places *places, const Ground *ground, const Setup *setup, int part,
                            Report *report) {
-    return borrow(places, setup, part, to_all_near, (Lender){.division = division}, report);
+    return borrow(places, setup, part, to_all_near,
+                  (Lender){.division = &ground->division, .weighed = &ground->weighed}, report);
 }
 
 void places_free(Places *places) {

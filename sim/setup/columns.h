@@ -29,14 +29,19 @@ typedef struct {
 // This rank's own, as it sampled them.
 Places places_of_part(const Setup *setup, int part);
 
+typedef struct {
+    Division division;
+    Box weighed; // around all fluid and soil, and without ends along a period
+} Ground;
+
 // Divides the ground among the ranks, by the particles of fluid and soil above it.
-Status columns_divide(Division *division, const Setup *setup, const Scene *scene, Report *report);
+Status columns_divide(Ground *ground, const Setup *setup, const Scene *scene, Report *report);
 // Whatever these return, places_free releases the result. Without ranks they give the part's own.
 // Each particle goes to one rank, with its column or, if it is `loose`, its shaft.
-Status columns_borrow(Places *places, const Division *division, const Setup *setup, int part,
+Status columns_borrow(Places *places, const Ground *ground, const Setup *setup, int part,
                       bool loose, Report *report);
 // Each goes to all ranks that have columns near it.
-Status columns_borrow_near(Places *places, const Division *division, const Setup *setup, int part,
+Status columns_borrow_near(Places *places, const Ground *ground, const Setup *setup, int part,
                            Report *report);
 void places_free(Places *places);
 

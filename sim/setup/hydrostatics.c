@@ -21,7 +21,7 @@ typedef struct {
     Setup *setup;
     const Scene *scene;
     int up;
-    Division ground;
+    Ground ground;
     LatticeMap filled;  // the cells of fluid and walls
     LatticeMap columns; // each one's lowest layer so far, and the pressure under it
     Stack *stacks;      // for each body
@@ -337,7 +337,7 @@ Status setup_hydrostatics(Setup *setup, const Scene *scene, Report *report) {
     const Status status = weigh(&work, report);
     lattice_map_free(&work.filled);
     lattice_map_free(&work.columns);
-    division_free(&work.ground);
+    division_free(&work.ground.division);
     FOR_EACH (stack, work.stacks, scene->body_count) {
         places_free(&stack->places);
         free(stack->loads);

@@ -83,8 +83,7 @@ static void place_particles(Setup *setup, int b, const BodySites *sites) {
         }
         facts->reach = fmax(facts->reach, vec3_length(arm));
         facts->sampled_volume += face->fraction * particle_volume(&setup->model);
-        facts->skin_volume +=
-            face->depth < setup->model.spacing ? particle_volume(&setup->model) : 0;
+        facts->skin_volume += face->depth < setup->model.spacing; // counted, until it is summed
     }
 }
 
@@ -119,7 +118,11 @@ Status setup_rigid_body(Setup *setup, const Scene *scene, int b, const BodySites
             fmax(rigid->knuckle,
                  KNUCKLE * rigid_lever(rigid, vec3_sub(sites->position[k], state->pivot)));
     TRY(ranks_most(setup->ranks, &rigid->knuckle, 1, report));
-    return ranks_best(setup->ranks, sites->count > 0, facts, sizeof *facts, report);
+    TRY(ranks_most(setup->ranks, &facts->reach, 1, report));
+    TRY(ranks_sum(setup->ranks, &facts->sampled_volume, 1, report));
+    TRY(ranks_sum(setup->ranks, &facts->skin_volume, 1, report));
+    facts->skin_volume *= particle_volume(&setup->model);
+    return STATUS_OK;
 }
 
 // Rounding leaves a trace where there should be nothing.

@@ -95,6 +95,7 @@ static void an_error_is_told_once(void **state) {
         {"run absent.ini", "", "absent.ini", 2},
         {"run s.ini", "--set simulation.spacing=-1", "rank 1: ", 2},
         {"run s.ini", "--set simulation.spacing=0.02", "different scenes", 2},
+        {"run s.ini", "--set output.fields=all", "different scenes", 2},
         {"run s.ini", "--resume", "different commands", 2},
         {"run s.ini --out s.ini/below", "", "cannot make the folder", 4},
         {"run s.ini --device gpu", "", "--device gpu:", 4},

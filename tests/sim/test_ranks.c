@@ -151,6 +151,10 @@ static void every_kind_of_set_up_agrees(void **state) {
         "[body spray]\nmaterial = water\nshape = points\nfile = tests/fuzz/seeds/csv/points.csv\n"
         "[body lump]\nmaterial = water\nshape = box\nmin = 0 0 0\nmax = 0.05 0.05 0.05\n"
         "where = x + y < 0.06\n",
+        SPACE "[material wood]\nmodel = rigid\ndensity = 500\n"
+              "[body sea]\nmaterial = water\nshape = box\nmin = -0.14 -0.06 -0.03\n"
+              "max = 0.14 0.06 0.02\n[body boat]\nmaterial = wood\nshape = mesh\n"
+              "file = scenes/boat.obj\nscale = 0.4\nangle = 10\naxis = 1 2 3\nvelocity = 1 0 0\n",
         PLANE WATER TANK "[wall lid]\nshape = box\nmin = 0.2 0.05\nmax = 0.6 0.1\n"
                          "[body pool]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.6 0.15\n",
     };
