@@ -92,17 +92,11 @@ Status stage_begins(Engine *engine, int stage, Report *report);
 Status stage_ends(Engine *engine, int stage, Report *report);
 Status extremes_join(Extremes *extremes, Ranks *ranks, Report *report);
 
-// The order of a row is then the same on any number of ranks, and on a CPU so are its sums. A GPU's
-// sums also depend on where the row begins, so one that is alone saves itself the time.
-static inline bool engine_sorts_by_id(const Engine *engine) {
-    return engine->share || !engine->state.device->is_gpu;
-}
-
 // The particles that a download gives: a rank's own. Lost ones may be among them.
 uint32_t engine_held(const Engine *engine, Class kind);
 // Those that were not lost at the last list build, on all ranks.
 uint32_t engine_listed(const Engine *engine, Class kind);
-// In this rank's rows of a class.
+// In this rank's rows of a class, with the gaps between them.
 Status engine_entries(Engine *engine, Class kind, double *entries, Report *report);
 // Zeroes for a process that is alone.
 ShareFacts engine_share_facts(const Engine *engine);

@@ -3,7 +3,7 @@
 
 #define LEAST_SKIN 0.04 // over the support: room for accelerations, which no plan foresees
 #define MOST_SKIN 0.6
-#define MOST_PADDING 0.55 // the entries that a skin may add to large lists, over those needed
+#define MOST_PADDING 0.52 // the entries that a skin may add to large lists, over those needed
 #define SMALL_LISTS 3e7   // entries
 #define SKIN_MARGIN 1.1
 // Costs, in list entries of a step. docs/performance.md has the measurements.
@@ -33,7 +33,7 @@ static double cost_of_a_step(const Engine *engine, ListPlan plan) {
     const double entries =
         engine_body_particles(engine) * particles_within(model, SUPPORT * model->h + plan.skin);
     const double latency = engine->state.device->is_gpu ? GPU_BUILD_LATENCY / plan.steps : 0;
-    return entries * (1 + BUILD_COST / plan.steps) + latency * ranks_count(engine->ranks);
+    return entries * (1 + BUILD_COST / plan.steps) + latency;
 }
 
 // Memory bounds the skin, and so does a period: a particle must meet one image of a neighbour.
@@ -49,6 +49,7 @@ static double thickest_skin(const Engine *engine) {
     return skin;
 }
 
+// It does not depend on the number of ranks, since the skin decides the order of a row's sums.
 static ListPlan plan_lists(const Engine *engine) {
     const SolverModel *model = &engine->model;
     const double thickest = thickest_skin(engine);
@@ -92,7 +93,7 @@ Status engine_sort(Engine *engine, Class kind, SortExtras extras, Report *report
     Sortable sortable = {.position = particles->field[FIELD_ANCHOR],
                          .group = extras.groups ? extras.groups : particles->field[FIELD_GROUP],
                          .count = particles->count,
-                         .id = engine_sorts_by_id(engine) ? particles->field[FIELD_ID] : NULL};
+                         .id = particles->field[FIELD_ID]};
 #define X(NAME, member, element, elements, classes, ...) +(((classes)&OF_SOLID) != 0)
     _Static_assert(2 FIELDS(X) <= MAX_COLUMNS,
                    "a solid, which has most fields, may have to sort all");

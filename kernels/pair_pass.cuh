@@ -108,17 +108,15 @@ __device__ __forceinline__ void walk(uint32_t length, uint32_t lane, uint32_t fi
     }
 }
 
-// Likewise for a long segment, whose middle is read four entries to a load.
+// Likewise for a long segment, whose whole squares are read four entries to a load.
 template <uint32_t LANES, typename Add>
 __device__ __forceinline__ void walk_woven(const uint32_t *entries, uint32_t length, uint32_t lane,
                                            Add add) {
-    const uint32_t head = weave_head(entries, length);
-    const uint32_t middle = (length - head) / (WEAVE * LANES) * (WEAVE * LANES);
-    const uint32_t rest = length - middle;
-    const auto loose = [&](uint32_t k) { return __ldg(entries + k + (k < head ? 0 : middle)); };
+    const uint32_t middle = length / (WEAVE * LANES) * (WEAVE * LANES), rest = length - middle;
+    const auto loose = [&](uint32_t k) { return __ldg(entries + middle + k); };
     const uint32_t first = lane < rest ? loose(lane) : 0;
     if (middle > 0) {
-        const uint4 *fours = reinterpret_cast<const uint4 *>(entries + head) + lane;
+        const uint4 *fours = reinterpret_cast<const uint4 *>(entries) + lane;
         uint4 next = __ldg(fours);
 #pragma unroll 1
         for (uint32_t left = middle; left > 0;) {

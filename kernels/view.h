@@ -123,7 +123,7 @@ typedef struct {
 
 PAIR Row row_of(const View *view, Class kind, uint32_t i) {
     const size_t r = (size_t)view->of[kind].first_row + i;
-    const uint64_t begin = view->offsets[r];
+    const uint64_t begin = row_start(view->offsets[r]);
     Row row;
     row.index = view->indices + begin;
     row.edge[0] = 0;

@@ -87,7 +87,7 @@ HOT void sweep(const Search *search, const SearchSet *rows, uint32_t i, Sweep se
     const float unit[3] = {set->grid.axis[0].unit, set->grid.axis[1].unit, set->grid.axis[2].unit};
     GridWalk walk = grid_walk(&set->grid, rows->position[i], search->radius);
     for (Span span; grid_next(&set->grid, set->starts, &walk, &span);) {
-        const size_t needed = draft->count + (span.end - span.begin) + LANES;
+        const size_t needed = draft->count + (span.end - span.begin) + LANES + ROW_ALIGNMENT;
         if (needed > draft->capacity && !draft_grow(draft, needed))
             return;
         uint32_t *const entries = draft->entries;
@@ -126,6 +126,8 @@ static void draft_rows(const Search *search, const SearchSet *rows, Span task, D
                 sweep(search, rows, i, rows->segment[k], draft);
         }
         search->offsets[row + 1] = draft->count;
+        while (draft->count % ROW_ALIGNMENT != 0) // A sweep has left room.
+            draft->entries[draft->count++] = 0;
     }
 }
 

@@ -120,7 +120,7 @@ __global__ void __launch_bounds__(THREADS, BATCH_ROWS / THREADS)
     batch.chunk_counts[local] = chunk_count;
     if (row == 0)
         search.offsets[0] = 0;
-    search.offsets[row + 1] = length + (local == 0 && row > 0 ? search.offsets[row] : 0);
+    search.offsets[row + 1] = length + (local == 0 && row > 0 ? row_start(search.offsets[row]) : 0);
 }
 
 // Gives a row's entries one by one.
@@ -150,14 +150,13 @@ struct Tile {
 __device__ void expand_rows(Tile &tile, Expander from, uint32_t *base, uint32_t at, uint32_t length,
                             uint32_t woven) {
     const uint32_t lane = threadIdx.x % WARP, column = lane % WEAVE_SQUARE;
-    uint32_t done = 0, count = weave_head(base + at, length);
+    uint32_t done = 0, count = min(length, WEAVE_SQUARE);
     do {
         const bool weaves = count == WEAVE_SQUARE && done + count <= woven;
 #pragma unroll
         for (uint32_t n = 0; n < WEAVE_SQUARE; n++)
-            if (n < count)
-                tile.entries[lane][weaves ? n % WEAVE * WEAVE + n / WEAVE : n] = from.next();
-        tile.runs[lane] = make_uint2(at + done, count);
+            tile.entries[lane][weaves ? weave_place(n) : n] = n < count ? from.next() : 0;
+        tile.runs[lane] = make_uint2(at + done, uint32_t(row_start(count)));
         __syncwarp();
 #pragma unroll
         for (uint32_t n = 0; n < WEAVE_SQUARE; n++) {
@@ -176,41 +175,51 @@ __global__ void __launch_bounds__(THREADS)
     fill_rows(const __grid_constant__ Search search, Batch batch) {
     __shared__ Tile tiles[THREADS / WARP];
     const uint32_t local = min(global_thread(), batch.rows - 1), row = batch.first_row + local;
-    const uint64_t begin = search.offsets[row], end = search.offsets[row + 1];
+    const uint64_t begin = row_start(search.offsets[row]), end = search.offsets[row + 1];
     // Rows beyond the capacity are left out; the host sees the total, grows the array and repeats.
     uint32_t length =
         local == global_thread() && end <= search.capacity ? uint32_t(end - begin) : 0;
     if (!__any_sync(WHOLE_WARP, length > 0))
         return;
-    if (length > 0 && batch.chunk_counts[local] > CHUNKS) {
-        uint32_t *to = search.indices + begin;
-        search_row(
-            search, row,
-            [&](uint32_t first, uint32_t hits) {
-                for (; hits; hits &= hits - 1)
-                    *to++ = first + __ffs(int(hits)) - 1;
-            },
-            [](int) {});
-        length = 0;
-    }
     uint32_t woven = length;
 #pragma unroll
     for (int k = SEGMENTS - 2; k >= 0; k--) {
         const uint32_t split = search.splits[size_t(row) * (SEGMENTS - 1) + k];
         woven = split > 0 ? split : woven;
     }
+    if (length > 0 && batch.chunk_counts[local] > CHUNKS) {
+        uint32_t *to = search.indices + begin, n = 0;
+        search_row(
+            search, row,
+            [&](uint32_t first, uint32_t hits) {
+                for (; hits; hits &= hits - 1, n++)
+                    to[(n | (WEAVE_SQUARE - 1)) < woven ? weave_place(n) : n] =
+                        first + __ffs(int(hits)) - 1;
+            },
+            [](int) {});
+        for (; n % ROW_ALIGNMENT != 0; n++)
+            to[n] = 0;
+        length = 0;
+    }
     const uint64_t first = __shfl_sync(WHOLE_WARP, begin, 0);
     expand_rows(tiles[threadIdx.x / WARP], Expander{chunks_of(batch, local), {}},
                 search.indices + first, uint32_t(begin - first), length, woven);
 }
+
+// From a row's end and the next one's length, to that one's end. It is associative.
+struct AppendRow {
+    __device__ uint64_t operator()(uint64_t end, uint64_t length) const {
+        return row_start(end) + length;
+    }
+};
 
 Status list_batches(Device *device, NeighborLists *lists, const Search &search, Report *report) {
     const cudaStream_t stream = stream_of(device);
     const uint32_t most =
         std::min(BATCH_ROWS * device->multiprocessors, blocks_for(search.rows, WARP) * WARP);
     size_t scan_bytes = 0;
-    TRY_CUDA(cub::DeviceScan::InclusiveSum(nullptr, scan_bytes, search.offsets, search.offsets,
-                                           most, stream),
+    TRY_CUDA(cub::DeviceScan::InclusiveScan(nullptr, scan_bytes, search.offsets, search.offsets,
+                                            AppendRow(), most, stream),
              report);
     const size_t chunk_bytes = size_t(most) * CHUNKS * sizeof(Chunk);
     const size_t count_bytes = size_t(most) * sizeof(uint32_t);
@@ -224,8 +233,8 @@ Status list_batches(Device *device, NeighborLists *lists, const Search &search, 
         const unsigned blocks = blocks_for(batch.rows, THREADS);
         uint64_t *ends = search.offsets + first + 1;
         TRY(launch(device, report, count_rows, blocks, THREADS, search, batch));
-        TRY_CUDA(cub::DeviceScan::InclusiveSum(scratch + chunk_bytes + count_bytes, scan_bytes,
-                                               ends, ends, batch.rows, stream),
+        TRY_CUDA(cub::DeviceScan::InclusiveScan(scratch + chunk_bytes + count_bytes, scan_bytes,
+                                                ends, ends, AppendRow(), batch.rows, stream),
                  report);
         TRY(launch(device, report, fill_rows, blocks, THREADS, search, batch));
     }

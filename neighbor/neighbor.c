@@ -24,7 +24,7 @@ Status neighbor_sort(Device *device, CellIndex *index, const Grid *grid, const S
 Status search_make_room(Device *device, NeighborLists *lists, Search *search, uint64_t entries,
                         Report *report) {
     const size_t bytes = (entries + VECTOR_SPARE) * sizeof(uint32_t);
-    TRY(buffer_reserve(device, &lists->indices, bytes, bytes / 24, report));
+    TRY(buffer_reserve(device, &lists->indices, bytes, bytes / 32, report));
     search->indices = lists->indices.data;
     search->capacity = lists->indices.bytes / sizeof(uint32_t) - VECTOR_SPARE;
     return STATUS_OK;

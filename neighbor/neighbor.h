@@ -34,7 +34,7 @@ typedef struct {
     uint32_t count;
     Column columns[MAX_COLUMNS]; // must include `position` and `group`
     int column_count;
-    const uint32_t *id; // orders the particles of a cell; with NULL they keep their order
+    const uint32_t *id; // orders the particles of a cell
 } Sortable;
 
 typedef enum { MATCH_NONE, MATCH_ANY, MATCH_SAME_GROUP, MATCH_OTHER_GROUP } Match;
@@ -52,15 +52,24 @@ typedef struct {
     Sweep segment[SEGMENTS];
 } RowSet;
 
-// Row r is indices[offsets[r]] up to indices[offsets[r + 1]]; the rows of the sets follow one
-// another. An index counts within the set that its segment sweeps. No row holds its own particle.
+// A row starts with a sector of a GPU's memory. Its stores are then whole, and the order of its
+// sums does not depend on the rows before it, nor therefore on the rank that has it.
+enum { ROW_ALIGNMENT = 8 };
+
+HOT uint64_t row_start(uint64_t offset) {
+    return (offset + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
+}
+
+// Row r is indices[row_start(offsets[r])] up to indices[offsets[r + 1]]; the rows of the sets
+// follow one another. An index counts within the set that its segment sweeps. No row holds its own
+// particle.
 typedef struct {
     Buffer offsets; // uint64_t[rows + 1]
     Buffer splits;  // uint32_t[rows][SEGMENTS - 1]: where each later segment starts in its row
     Buffer indices; // uint32_t[entries], with room to read a vector beyond them
     Buffer scratch;
     uint32_t first_row[MAX_SETS + 1];
-    uint64_t entries;
+    uint64_t entries; // with the gaps between rows
 } NeighborLists;
 
 // Sorts by cell. It borrows the lists' memory, so they must be built again after it.

@@ -153,8 +153,7 @@ Status sort_on_cpu(Device *device, CellIndex *index, const Sortable *particles,
         other = entries;
         entries = sorted;
     }
-    if (particles->id)
-        order_cells(entries, particles, index->grid.cell_count, threads);
+    order_cells(entries, particles, index->grid.cell_count, threads);
     reorder(particles, entries, lists->indices.data, threads);
     index_cells(index, particles, entries, threads);
     return STATUS_OK;

@@ -125,12 +125,9 @@ Status sort_on_gpu(Device *device, CellIndex *index, const Sortable *particles,
     TRY_CUDA(cub::DeviceRadixSort::SortPairs(work, sort_bytes, keys, order, count, 0, bits, stream),
              report);
 
-    if (particles->id) {
-        TRY(launch(device, report, order_cells, blocks, THREADS, keys.Current(), starts,
-                   particles->id, index->grid.cell_count, count, order.Current(),
-                   order.Alternate()));
-        order.selector ^= 1;
-    }
+    TRY(launch(device, report, order_cells, blocks, THREADS, keys.Current(), starts, particles->id,
+               index->grid.cell_count, count, order.Current(), order.Alternate()));
+    order.selector ^= 1;
 
     Moves moves = {};
     moves.count = particles->column_count;

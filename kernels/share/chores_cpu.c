@@ -9,27 +9,52 @@ static int threads_for(const Device *device, uint32_t count) {
     return count < FEWEST_IN_PARALLEL ? 1 : device->threads;
 }
 
-// Without a list, it only counts.
-static void deal_once(const Deal *shared, int threads, uint32_t *cursors, uint32_t *list) {
-#pragma omp parallel for schedule(static) num_threads(threads)
-    for (int t = 0; t < threads; t++) {
-        const Deal deal = *shared;
-        uint32_t *own = cursors + (size_t)t * (size_t)(deal.buckets + APART);
-        const uint32_t end = (uint32_t)share_start(deal.count, t + 1, threads);
-        for (uint32_t i = (uint32_t)share_start(deal.count, t, threads); i < end; i++)
-            for (int turn = 0, bucket; (bucket = deal_next(&deal, i, &turn)) >= 0; own[bucket]++)
-                if (list)
-                    list[own[bucket]] = i;
+static Span part_of(uint32_t count, int thread, int threads) {
+    return (Span){(uint32_t)share_start(count, thread, threads),
+                  (uint32_t)share_start(count, thread + 1, threads)};
+}
+
+// Most particles go into one bucket or none, which `memos` then spares the second pass finding out.
+enum { NO_BUCKET = -1, MANY_BUCKETS = -2 };
+
+HOT void count_by_rule(Deal deal, Rule rule, Span span, uint32_t *counts, int *memos) {
+    deal.rule = rule;
+    for (uint32_t i = span.begin; i < span.end; i++) {
+        int memo = NO_BUCKET;
+        for (int turn = 0, bucket; (bucket = deal_next(&deal, i, &turn)) >= 0; counts[bucket]++)
+            memo = memo == NO_BUCKET ? bucket : MANY_BUCKETS;
+        memos[i] = memo;
     }
+}
+
+static void count_part(const Deal *deal, Span span, uint32_t *counts, int *memos) {
+    if (deal->rule == DEAL_NEAR)
+        count_by_rule(*deal, DEAL_NEAR, span, counts, memos);
+    else if (deal->rule == DEAL_VACANT)
+        count_by_rule(*deal, DEAL_VACANT, span, counts, memos);
+    else
+        count_by_rule(*deal, deal->rule, span, counts, memos);
+}
+
+static void place_part(Deal deal, Span span, uint32_t *cursors, const int *memos, uint32_t *list) {
+    for (uint32_t i = span.begin; i < span.end; i++)
+        if (memos[i] >= 0)
+            list[cursors[memos[i]]++] = i;
+        else if (memos[i] == MANY_BUCKETS)
+            for (int turn = 0, bucket; (bucket = deal_next(&deal, i, &turn)) >= 0;)
+                list[cursors[bucket]++] = i;
 }
 
 static Status deal(Device *device, const Deal *deal, Buffer *scratch, Buffer *list, uint64_t *sizes,
                    Report *report) {
     const int threads = threads_for(device, deal->count);
-    const size_t stride = (size_t)deal->buckets + APART, bytes = stride * sizeof(uint32_t);
-    TRY(buffer_reserve(device, scratch, (size_t)threads * bytes, 0, report));
-    uint32_t *cursors = memset(scratch->data, 0, (size_t)threads * bytes);
-    deal_once(deal, threads, cursors, NULL);
+    const size_t stride = (size_t)deal->buckets + APART, words = (size_t)threads * stride;
+    TRY(buffer_reserve(device, scratch, (words + deal->count) * sizeof(uint32_t), 0, report));
+    uint32_t *cursors = memset(scratch->data, 0, words * sizeof(uint32_t));
+    int *memos = (int *)(cursors + words);
+#pragma omp parallel for schedule(static) num_threads(threads)
+    for (int t = 0; t < threads; t++)
+        count_part(deal, part_of(deal->count, t, threads), cursors + (size_t)t * stride, memos);
     uint32_t total = 0;
     for (size_t bucket = 0; bucket < (size_t)deal->buckets; bucket++) {
         const uint32_t begin = total;
@@ -41,8 +66,10 @@ static Status deal(Device *device, const Deal *deal, Buffer *scratch, Buffer *li
         sizes[bucket] = total - begin;
     }
     TRY(buffer_reserve(device, list, ((size_t)total + 1) * sizeof(uint32_t), 0, report));
-    if (total > 0)
-        deal_once(deal, threads, cursors, list->data);
+#pragma omp parallel for schedule(static) num_threads(threads)
+    for (int t = 0; t < threads; t++)
+        place_part(*deal, part_of(deal->count, t, threads), cursors + (size_t)t * stride, memos,
+                   list->data);
     return STATUS_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "sim/bench/bench.h"
 
+#include "base/memory.h"
 #include "base/timer.h"
 
 #include <stdio.h>
@@ -50,6 +51,26 @@ static const struct {
     [PASS_SOLID_STRESS] = {87, 45, 52},
 };
 
+// In this rank's rows of some classes, without the gaps between them.
+static Status count_entries(Engine *engine, Class first, Class end, double *entries,
+                            Report *report) {
+    const NeighborLists *lists = &engine->state.lists;
+    Device *device = engine->state.device;
+    const size_t rows = lists->first_row[end] - lists->first_row[first];
+    uint64_t *offsets = NULL;
+    *entries = 0;
+    if (rows == 0)
+        return STATUS_OK;
+    TRY(NEW(offsets, rows + 1, report));
+    const Status status = device->ops->download(
+        device, offsets, (const uint64_t *)lists->offsets.data + lists->first_row[first],
+        (rows + 1) * sizeof *offsets, report);
+    for (size_t r = 0; r < rows; r++)
+        *entries += (double)(offsets[r + 1] - row_start(offsets[r]));
+    free(offsets);
+    return status;
+}
+
 static Status describe_stages(Bench *bench, Engine *engine, const StageTimes *times,
                               Report *report) {
     static const char *const others[] = {"rigid", "tick", "sort", "list", "halo"};
@@ -69,7 +90,7 @@ static Status describe_stages(Bench *bench, Engine *engine, const StageTimes *ti
         if (COSTS[s].reals == 0) // It reads too little of each row for the count to hold.
             continue;
         double entries = 0;
-        TRY(engine_entries(engine, pass->kind, &entries, report));
+        TRY(count_entries(engine, pass->kind, pass->kind + 1, &entries, report));
         stage->operations = entries * COSTS[s].operations;
         stage->bytes =
             entries * sizeof(uint32_t) +
@@ -134,9 +155,8 @@ Status bench_run(Bench *bench, Simulation *simulation, uint64_t most_steps, Repo
     Tally tally;
     TRY(engine_tally(engine, ALL_BODIES, &tally, report));
     bench->lost = bench->particles - (uint32_t)tally.of[TALLY_PARTICLES];
-    double wall_entries = 0;
-    TRY(engine_entries(engine, CLASS_WALL, &wall_entries, report));
-    double sums[] = {(double)engine->state.lists.entries - wall_entries, peak_bytes};
+    double sums[] = {0, peak_bytes};
+    TRY(count_entries(engine, CLASS_FLUID, CLASS_WALL, &sums[0], report));
     TRY(ranks_sum(engine->ranks, sums, COUNT_OF(sums), report));
     bench->listed_neighbors = sums[0] / bench->particles;
     bench->peak_bytes = (size_t)sums[1];

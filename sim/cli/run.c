@@ -42,7 +42,7 @@ static void print_remark(void *context, const char *text) {
 }
 
 // Until the set-up is done there is nothing to save, and a signal ends the program as usual.
-// mpirun passes SIGUSR1 on, and unlike the others does not follow it with SIGKILL.
+// SIGUSR1 is for job managers, which unlike the others do not follow it with SIGKILL.
 static void catch_signals(void) {
     struct sigaction action = {.sa_handler = catch_signal, .sa_flags = SA_RESTART};
     if (sigemptyset(&action.sa_mask) != 0 || sigaction(SIGINT, &action, NULL) != 0 ||

@@ -111,7 +111,7 @@ static Vec3 push_on(const Packing *packing, size_t i) {
     const uint32_t *indices = grains->lists.indices.data;
     const double per_reach = 1 / (REACH * packing->spacing);
     Vec3 push = {0, 0, 0};
-    for (uint64_t k = offsets[i]; k < offsets[i + 1]; k++) {
+    for (uint64_t k = row_start(offsets[i]); k < offsets[i + 1]; k++) {
         const Vec3 away = vec3_sub(grains->positions[i], grains->positions[indices[k]]);
         const double taper = 1 - vec3_length(away) * per_reach;
         if (taper > 0)

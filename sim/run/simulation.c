@@ -58,12 +58,13 @@ static Status compare_ranks(const Scene *scene, Machine machine, Report *report)
                         scene->path);
 }
 
-// docs/performance.md has the measurements behind this rule.
+// docs/performance.md has the measurements behind this rule. It counts all the ranks' rows, since
+// the layout decides the order of the sums.
 static Layout layout_for(const Setup *setup, const Device *device) {
     const SolverModel *model = &setup->model;
     const double row = particles_within(model, SUPPORT * model->h);
     const double rows = (double)(setup->in_all[CLASS_FLUID] + setup->in_all[CLASS_SOLID]);
-    const double share = rows / ranks_count(setup->ranks) / device->multiprocessors;
+    const double share = rows / device->multiprocessors;
     if (share < row / 16)
         return LAYOUT_BLOCK;
     return share < 128 ? LAYOUT_WIDE_TEAM : LAYOUT_TEAM;

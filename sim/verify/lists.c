@@ -90,7 +90,8 @@ static void check_segment(Check *check, int segment, const uint32_t *listed, uin
 static void check_row(Check *check) {
     const Lists *lists = check->context;
     const size_t row = (size_t)lists->first_row[check->before.kind] + check->before.i;
-    uint64_t edge[SEGMENTS + 1] = {lists->offsets[row], [SEGMENTS] = lists->offsets[row + 1]};
+    uint64_t edge[SEGMENTS + 1] = {row_start(lists->offsets[row]), [SEGMENTS] =
+                                                                       lists->offsets[row + 1]};
     for (size_t k = 1; k < SEGMENTS; k++)
         edge[k] = edge[0] + lists->splits[row * (SEGMENTS - 1) + k - 1];
     for (int k = 0; k < SEGMENTS; k++)
@@ -111,7 +112,8 @@ static void check_offsets(const Lists *lists, const Snapshot *sorted, Finding *f
         for (Particle p = {sorted, kind, 0}; p.i < sorted->host.of[kind].count; p.i++) {
             const uint64_t *ends = lists->offsets + lists->first_row[kind] + p.i;
             const bool lost = p.i >= sorted->present[kind];
-            if (ends[1] < ends[0] || ends[1] > lists->entries || (lost && ends[1] > ends[0]))
+            const uint64_t begin = row_start(ends[0]);
+            if (ends[1] < begin || ends[1] > lists->entries || (lost && ends[1] > begin))
                 finding_equal(finding, word_of(p, FIELD_ID), "end of the row", (double)ends[1],
                               NAN);
         }

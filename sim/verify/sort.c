@@ -44,7 +44,6 @@ typedef struct {
     uint32_t *starts;
     uint32_t *former; // for each id: its place before the sort, or TAKEN
     size_t ids;
-    bool by_id; // within a cell, in place of the former order
 } Order;
 
 static void check_order(const Snapshot *before, const Snapshot *after, Class kind, Order *order,
@@ -78,10 +77,9 @@ static void check_order(const Snapshot *before, const Snapshot *after, Class kin
             finding_equal(finding, id, "anchor", vec3_length(anchor), 0);
         finding_equal(finding, id, "cell", cell,
                       absent ? cells : cell_near(order->grid, anchor, cell));
-        const uint32_t place = order->by_id ? id : was.i;
         if (now.i > order->starts[cell] && !absent)
-            finding_equal(finding, id, "order in the cell", place > previous, 1);
-        previous = place;
+            finding_equal(finding, id, "order in the cell", id > previous, 1);
+        previous = id;
     }
     finding->rows += count;
 }
@@ -108,7 +106,7 @@ Status check_sort(Engine *engine, const Snapshot *before, const Snapshot *after,
     for (Class kind = 0; kind < CLASS_COUNT; kind++) {
         if (before->host.of[kind].count == 0)
             continue;
-        Order order = {.by_id = engine_sorts_by_id(engine)};
+        Order order = {0};
         const Status status = check_class(engine, before, after, kind, &order, finding, report);
         free(order.former);
         free(order.starts);

@@ -86,7 +86,7 @@ static void set_rows(Rig *rig, uint32_t first, const uint32_t *lengths) {
     uint64_t *offsets = must_allocate(rows + 1, sizeof *offsets);
     uint32_t *splits = must_allocate(later * rows, sizeof *splits);
     for (size_t i = 0; i < rows; i++) {
-        offsets[i + 1] = offsets[i] + lengths[i];
+        offsets[i + 1] = row_start(offsets[i]) + lengths[i];
         for (size_t k = 0; k < later; k++)
             splits[later * i + k] = lengths[i];
     }
@@ -94,7 +94,7 @@ static void set_rows(Rig *rig, uint32_t first, const uint32_t *lengths) {
     uint32_t *indices = must_allocate(entries, sizeof *indices);
     for (size_t i = 0; i < rows; i++)
         for (uint32_t k = 0; k < lengths[i]; k++)
-            indices[offsets[i] + k] = first + k;
+            indices[row_start(offsets[i]) + k] = first + k;
     Device *device = rig->device;
     NeighborLists *lists = &rig->engine->state.lists;
     assert_ok(buffer_set(device, &lists->offsets, offsets, (rows + 1) * sizeof *offsets, &report));

@@ -71,6 +71,7 @@ static void sort_cloud(Device *device, const Problem *problem, Cloud *cloud, Buf
     }
     sortable.position = buffers[COLUMN_POSITION].data;
     sortable.group = buffers[COLUMN_GROUP].data;
+    sortable.id = buffers[COLUMN_ID].data;
     const Grid grid = grid_plan(&problem->space, box_of(cloud), problem->radius, cloud->count);
     assert_true(grid.cell_count <= 16384 + 4 * count); // Memory follows the particles.
     assert_ok(neighbor_sort(device, index, &grid, &sortable, lists, &report));
@@ -121,7 +122,7 @@ static Lists build_lists(Machine machine, Problem *problem) {
         downloaded(&device, built.splits.data, lists.rows * sizeof(uint32_t[SEGMENTS - 1]));
     lists.indices = downloaded(&device, built.indices.data, built.entries * sizeof(uint32_t));
     assert_int_equal(lists.offsets[0], 0);
-    assert_int_equal(lists.offsets[lists.rows], built.entries);
+    assert_int_equal(row_start(lists.offsets[lists.rows]), row_start(built.entries));
 
     for (int s = 0; s < SETS; s++) {
         for (int c = 0; c < COLUMNS; c++)
@@ -145,9 +146,10 @@ static void release(Problem *problem, Lists *lists) {
 }
 
 static uint64_t segment_start(const Lists *lists, size_t row, size_t k) {
-    if (k == 0 || k == SEGMENTS)
-        return lists->offsets[row + k / SEGMENTS];
-    return lists->offsets[row] + lists->splits[row * (SEGMENTS - 1) + k - 1];
+    if (k == SEGMENTS)
+        return lists->offsets[row + 1];
+    return row_start(lists->offsets[row]) +
+           (k > 0 ? lists->splits[row * (SEGMENTS - 1) + k - 1] : 0);
 }
 
 static double distance_between(const Space *space, Vec3 a, Vec3 b) {
@@ -205,8 +207,8 @@ static uint64_t assert_equal_to_brute_force(Backend backend, Problem *problem) {
         for (uint32_t i = 0; i < problem->set[s].count; i++, row++) {
             for (size_t k = 0; k < SEGMENTS; k++)
                 check_segment(problem, &lists, s, i, row, k);
-            if (lists.offsets[row + 1] - lists.offsets[row] > longest)
-                longest = lists.offsets[row + 1] - lists.offsets[row];
+            const uint64_t length = lists.offsets[row + 1] - segment_start(&lists, row, 0);
+            longest = length > longest ? length : longest;
         }
     assert_true(longest > 0);
     release(problem, &lists);
@@ -343,7 +345,7 @@ static void many_rows_equal_the_cpus(void **state) {
     }
     assert_true(lists[1].offsets[COUNT] > 20 * (uint64_t)COUNT);
     for (size_t row = 0; row < COUNT; row++) {
-        const uint64_t begin = lists[1].offsets[row], end = lists[1].offsets[row + 1];
+        const uint64_t begin = segment_start(&lists[1], row, 0), end = lists[1].offsets[row + 1];
         assert_int_equal(problems[0].set[0].id[row], problems[1].set[0].id[row]);
         if (lists[0].offsets[row + 1] != end)
             fail_with("row %zu ends at %llu, not %llu", row,

@@ -43,15 +43,14 @@ static int count_of(const char *text, const char *part) {
     return count;
 }
 
-static void assert_same_as_whole(const Shell *shell, const char *name, double spacings) {
+static void assert_same_as_whole(const Shell *shell, const char *name) {
     char whole[PATH_SIZE], other[PATH_SIZE];
     assert_ok(path_join(whole, shell->folder, "whole", &report));
     assert_ok(path_join(other, shell->folder, name, &report));
     Mismatch most = {0};
     compare_outputs(whole, other, &most);
-    assert_near(most.apart / 0.01, 0, spacings);
-    if (spacings == 0)
-        assert_same_frames(whole, other);
+    assert_near(most.relative, 0, 1e-12);
+    assert_same_frames(whole, other);
 }
 
 static void two_ranks_on_one_gpu_match_one(void **state) {
@@ -62,7 +61,7 @@ static void two_ranks_on_one_gpu_match_one(void **state) {
     spume(shell, "run s.ini --device gpu --out whole", 0);
     shell->launcher = MPIRUN(2);
     spume(shell, "run s.ini --device gpu --out shared", 0);
-    assert_same_as_whole(shell, "shared", 1e-4);
+    assert_same_as_whole(shell, "shared");
 }
 
 static void ranks_write_one_folder_and_speak_once(void **state) {
@@ -70,7 +69,7 @@ static void ranks_write_one_folder_and_speak_once(void **state) {
     spume(shell, "run s.ini --out whole", 0);
     shell->launcher = MPIRUN(4);
     spume(shell, "run s.ini --out shared --json", 0);
-    assert_same_as_whole(shell, "shared", 0);
+    assert_same_as_whole(shell, "shared");
     assert_int_equal(count_of(shell->err, "Finished"), 1);
     assert_int_equal(count_of(shell->out, "\"status\""), 1);
     assert_near(number_at(shell->out, "ranks"), 4, 0);
@@ -138,15 +137,30 @@ static void signal_and_resume(Shell *shell, const char *target, int number, cons
                    number_at(shell->out, "steps"));
     shell->launcher = NULL;
     spume(shell, whole, 0);
-    assert_same_as_whole(shell, "broken", 0);
+    assert_same_as_whole(shell, "broken");
 }
 
 static void a_signal_to_one_rank_stops_and_saves_all(void **state) {
     signal_and_resume(with_mpi(state), "pid.2", SIGTERM, LONG_RUN "--out broken");
 }
 
+static void a_job_managers_warning_stops_and_saves_all(void **state) {
+    signal_and_resume(with_mpi(state), "pid.0", SIGUSR1, LONG_RUN "--out broken");
+}
+
+// Not every build of mpirun does, so it is first tried on a script.
 static void mpirun_passes_a_warning_on(void **state) {
-    signal_and_resume(with_mpi(state), NULL, SIGUSR1, LONG_RUN "--out broken");
+    Shell *shell = with_mpi(state);
+    file_put(shell->folder, "rank.sh", "trap 'touch warned' USR1\n: >ready\nsleep 3\nexit 0\n");
+    shell->launcher = MPIRUN(1);
+    const pid_t child = shell_start(shell, "");
+    wait_for(shell, "ready");
+    assert_int_equal(kill(child, SIGUSR1), 0);
+    assert_exits(shell, child, "(a script in its place)", 0);
+    if (!exists(shell, "warned"))
+        skip();
+    file_put(shell->folder, "rank.sh", RANK_SCRIPT);
+    signal_and_resume(shell, NULL, SIGUSR1, LONG_RUN "--out broken");
 }
 
 static void a_killed_rank_ends_all_and_the_checkpoint_holds(void **state) {
@@ -185,6 +199,7 @@ int main(void) {
         shell_test(ranks_write_one_folder_and_speak_once),
         shell_test(an_error_is_told_once),
         shell_test(a_signal_to_one_rank_stops_and_saves_all),
+        shell_test(a_job_managers_warning_stops_and_saves_all),
         shell_test(mpirun_passes_a_warning_on),
         shell_test(a_killed_rank_ends_all_and_the_checkpoint_holds),
         shell_test(a_process_alone_loads_no_mpi),

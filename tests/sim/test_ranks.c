@@ -63,7 +63,7 @@ static double spacing_of(const char *scene) {
     return strtod(strstr(scene, "spacing =") + strlen("spacing ="), NULL);
 }
 
-// A CPU's sums over a row do not depend on the ranks, but a rigid body's over its particles do.
+// The sums over a row do not depend on the ranks, but a rigid body's over its particles do.
 static void assert_agreement(const Job *job, Mismatch *most) {
     Mismatch found = {0};
     compare_outputs(alone, shared, &found);
@@ -71,7 +71,7 @@ static void assert_agreement(const Job *job, Mismatch *most) {
     *most = (Mismatch){fmax(most->apart, found.apart), fmax(most->relative, found.relative)};
     assert_near(found.apart, 0, job->backend.double_precision ? 1e-9 : 1e-4);
     assert_near(found.relative, 0, job->backend.double_precision ? 1e-6 : 1e-2);
-    if (job->backend.machine.device == DEVICE_CPU && !strstr(job->scene, "model = rigid"))
+    if (!strstr(job->scene, "model = rigid"))
         assert_same_frames(alone, shared);
 }
 
@@ -338,7 +338,8 @@ int main(void) {
         DOUBLE_CPU_CASE(each_material_agrees_after_200_steps),
         DOUBLE_GPU_CASE(each_material_agrees_after_200_steps),
         WIDEST_CPU_CASE(every_scene_agrees_in_all_its_output),
-        GPU_CASES(every_scene_agrees_in_all_its_output, "double", true),
+        GPU_CASES(every_scene_agrees_in_all_its_output, "mixed", false),
+        DOUBLE_GPU_CASE(every_scene_agrees_in_all_its_output),
         DOUBLE_CPU_CASE(every_kind_of_set_up_agrees),
         ON_BOTH(more_ranks_than_particles),
         ON_BOTH(a_dam_break_keeps_every_particle_once_and_stays_even),

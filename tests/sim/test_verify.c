@@ -161,7 +161,7 @@ static void spoil_row(Plant *plant, size_t row) {
     uint32_t entry = UINT32_MAX;
     assert_ok(device->ops->download(device, &begin, (uint64_t *)lists->offsets.data + row,
                                     sizeof begin, &report));
-    uint32_t *entries = (uint32_t *)lists->indices.data + begin;
+    uint32_t *entries = (uint32_t *)lists->indices.data + row_start(begin);
     if (!plant->not_a_number)
         assert_ok(device->ops->download(device, &entry, entries + 1, sizeof entry, &report));
     assert_ok(device->ops->upload(device, entries, &entry, sizeof entry, &report));
