@@ -52,7 +52,7 @@ Status ranks_most(Ranks *ranks, double *values, size_t count, Report *report) {
 }
 
 Status ranks_alike(Ranks *ranks, const double *values, size_t count, bool *alike, Report *report) {
-    double ends[BALLOT_VALUES];
+    double ends[BALLOT_VALUES] = {0};
     for (size_t k = 0; k < 2 * count; k++)
         ends[k] = k % 2 ? -values[k / 2] : values[k / 2];
     TRY(ranks_most(ranks, ends, 2 * count, report));

@@ -35,14 +35,14 @@ install: all
 	$(Q)install -Dm644 $(BUILD)/spume.1 "$(DESTDIR)$(DATADIR)/man/man1/spume.1"
 	$(Q)install -Dm644 mk/spume.bash "$(DESTDIR)$(DATADIR)/bash-completion/completions/spume"
 	$(Q)install -Dm644 -t "$(DESTDIR)$(DATADIR)/spume/scenes" $(EXAMPLE_FILES)
-	$(Q)install -Dm644 -t "$(DESTDIR)$(DATADIR)/spume/examples" examples/*.c python/examples/*.py
+	$(Q)install -Dm644 -t "$(DESTDIR)$(DATADIR)/spume/examples" examples/* python/examples/*.py
 	@echo "Installed Spume $(VERSION) in $(DESTDIR)$(PREFIX)."
 
 uninstall:
 	$(Q)rm -f "$(DESTDIR)$(BINDIR)/spume" "$(DESTDIR)$(INCLUDEDIR)/spume.h" \
 	    $(foreach name,libspume.so.$(VERSION) $(SONAME) libspume.so pkgconfig/spume.pc,"$(DESTDIR)$(LIBDIR)/$(name)") \
 	    $(foreach name,man/man1/spume.1 bash-completion/completions/spume \
-	        $(addprefix spume/,$(EXAMPLE_FILES) examples/front.c examples/sweep.py),"$(DESTDIR)$(DATADIR)/$(name)")
+	        $(addprefix spume/,$(EXAMPLE_FILES) examples/front.c examples/job.slurm examples/sweep.py),"$(DESTDIR)$(DATADIR)/$(name)")
 
 dist:
 	@mkdir -p $(BUILD)

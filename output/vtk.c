@@ -79,7 +79,7 @@ static void write_values(void *context, const void *values, size_t bytes) {
 
 static void write_as_floats(void *pen, const void *doubles, size_t bytes) {
     const size_t total = bytes / sizeof(double);
-    float chunk[CHUNK_VALUES];
+    float chunk[CHUNK_VALUES] = {0};
     for (size_t done = 0; done < total; done += CHUNK_VALUES) {
         const size_t length = chunk_length(done, total);
         for (size_t k = 0; k < length; k++)

@@ -77,8 +77,8 @@ static Status deal(Device *device, const Deal *deal, Buffer *scratch, Buffer *li
 static Status assign(Device *device, const Assignment *shared, Report *report) {
     (void)report;
     const Assignment assignment = *shared;
-    const int threads = assignment.to_index ? 1 : threads_for(device, assignment.count);
-#pragma omp parallel for schedule(static) num_threads(threads) firstprivate(assignment)
+#pragma omp parallel for schedule(static) firstprivate(assignment)                                 \
+    num_threads(assignment.to_index ? 1 : threads_for(device, assignment.count))
     for (uint32_t k = 0; k < assignment.count; k++)
         assign_item(&assignment, k);
     return STATUS_OK;

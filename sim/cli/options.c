@@ -60,6 +60,7 @@ const char *options_help(void) {
            "  spume init dam_break_2d && spume run dam_break_2d.ini\n"
            "  spume run kleefsman.ini --set simulation.spacing=0.01 --out fine\n"
            "  spume run rubber_rings.ini --device gpu --kernel block --force\n"
+           "  mpirun -n 4 spume run kleefsman.ini    (a GPU or some cores for each rank)\n"
            "  spume verify dam_break_3d.ini --set simulation.precision=double\n"
            "  spume render out/dam_break_2d --field pressure --animate\n"
            "  spume bench --set simulation.spacing=0.02 --json\n"

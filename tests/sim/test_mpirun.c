@@ -20,8 +20,8 @@ static const char RANK_SCRIPT[] =
 
 // The time limit turns a hang into a failure.
 #define MPIRUN(ranks)                                                                              \
-    "mpirun --allow-run-as-root --oversubscribe --quiet --timeout 200 --mca pml ob1 -n " #ranks    \
-    " sh rank.sh"
+    "mpirun --allow-run-as-root --oversubscribe --bind-to none --quiet --timeout 200 "             \
+    "--mca pml ob1 -n " #ranks " sh rank.sh"
 
 static int open_shell(void **state) {
     Shell *shell = *state = shell_open();
