@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = ROOT / sys.argv[1] / "spume"
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 MOST_PARTICLES = 3000
+MPIRUN_OPTIONS = ["--allow-run-as-root", "--oversubscribe", "--mca", "pml", "ob1"]
 BENCH_SPACING = {"water": 0.06, "floating": 0.04, "solid": 0.001}
 # What a fragment of a scene is added to.
 BASE = """[simulation]
@@ -46,7 +47,7 @@ def coarse_spacing(scene, folder):
     return spacing * max(1, round((found["particles"] / MOST_PARTICLES) ** (1 / dimensions)))
 
 
-def follow_spume(words, folder):
+def follow_spume(words, folder, launcher=()):
     command, extra = words[0], []
     scene = next((word for word in words if word.endswith(".ini")), None)
     if command in ("run", "verify", "bench"):
@@ -55,7 +56,7 @@ def follow_spume(words, folder):
         extra = ["--steps", "2", "--set", f"simulation.spacing={spacing}"]
     if command == "run":
         extra += ["--force"] * ("--resume" not in words)
-    run([PROGRAM, *words, *extra], folder)
+    run([*launcher, PROGRAM, *words, *extra], folder)
 
 
 def follow_shell(text, folder, targets):
@@ -64,6 +65,13 @@ def follow_shell(text, folder, targets):
             words = shlex.split(part)
             if words and words[0] in ("spume", "build/spume"):
                 follow_spume(words[1:], folder)
+            elif words and words[0] == "mpirun":
+                split = words.index("spume")
+                has_mpi = "with MPI" in run([PROGRAM, "info"], folder)
+                launcher = [*words[:split], *MPIRUN_OPTIONS] if has_mpi else []
+                follow_spume(words[split + 1 :], folder, launcher)
+            elif words and words[0] == "sbatch":
+                run(["sh", "-n", ROOT / words[1]], folder)
             elif words and words[0] == "make":
                 for word in words[1:]:
                     assert word.partition("=")[0] in targets, f"make help lacks {word}"
