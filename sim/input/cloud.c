@@ -1,6 +1,7 @@
 #include "sim/input/cloud.h"
 
 #include "base/memory.h"
+#include "sim/input/point_file.h"
 #include "sim/input/table.h"
 
 #include <string.h>
@@ -78,6 +79,44 @@ static Status read_csv(Cloud *cloud, Bytes *bytes, int dimensions, Report *repor
     return status;
 }
 
+static bool is_velocity(const void *context, const char *name, size_t components) {
+    static const char *const names[] = {"velocity", "velocities", "vel", "v", "u"};
+    (void)context;
+    bool named = false;
+    for (size_t k = 0; k < COUNT_OF(names); k++)
+        named |= strcasecmp(name, names[k]) == 0;
+    return named && (components == 2 || components == 3);
+}
+
+static Status take_vectors(Vec3 **vectors, const PointFile *file, const StoredArray *array,
+                           Report *report) {
+    TRY(NEW(*vectors, file->count, report));
+    for (size_t piece = 0; piece < pieces_of(file->count); piece++)
+        TRY(point_file_read(file, array, piece, *vectors + piece * PIECE_POINTS, NULL, report));
+    return STATUS_OK;
+}
+
+static Status take_points(Cloud *cloud, const PointFile *file, Report *report) {
+    if (file->count == 0)
+        return fail(report, STATUS_INPUT, "%s: there are no POINTS in it", file->path);
+    TRY(take_vectors(&cloud->position, file, &file->positions, report));
+    cloud->count = file->count;
+    FOR_EACH (array, file->arrays, file->array_count)
+        if (array->starts)
+            return take_vectors(&cloud->velocity, file, array, report);
+    return STATUS_OK;
+}
+
+static Status read_vtk(Cloud *cloud, Bytes *bytes, Report *report) {
+    PointFile file;
+    Status status = point_file_open(&file, fmemopen(bytes->data, bytes->size, "rb"), bytes->path,
+                                    is_velocity, NULL, report);
+    if (status == STATUS_OK)
+        status = take_points(cloud, &file, report);
+    point_file_close(&file);
+    return status;
+}
+
 static bool is_sane(Vec3 v) {
     return fabs(v.x) + fabs(v.y) + fabs(v.z) <= 3 * LARGEST_NUMBER;
 }
@@ -109,7 +148,7 @@ Status cloud_read(Cloud *cloud, Bytes *bytes, int dimensions, Report *report) {
     if (*start == '<')
         return fail(report, STATUS_INPUT,
                     "%s: this is XML; save the particles as legacy VTK (.vtk) or CSV", bytes->path);
-    TRY(strncasecmp(start, "# vtk", 5) == 0 ? cloud_read_vtk(cloud, bytes, report)
+    TRY(strncasecmp(start, "# vtk", 5) == 0 ? read_vtk(cloud, bytes, report)
                                             : read_csv(cloud, bytes, dimensions, report));
     for (size_t i = 0; i < cloud->count; i++)
         if (!is_sane(cloud->position[i]) || (cloud->velocity && !is_sane(cloud->velocity[i])))

@@ -2,8 +2,6 @@
 #include "base/memory.h"
 #include "sim/render/recording.h"
 
-#include <string.h>
-
 static const FieldSet PLACES = FIELD_BIT(FIELD_PART) | FIELD_BIT(FIELD_POSITION);
 
 enum { BODY, VELOCITY, PRESSURE, VON_MISES, PLASTIC_STRAIN };
@@ -12,13 +10,9 @@ enum { WALL, NORMAL };
 // It starts without points.
 static Status make_room_for(PointData *data, size_t most, const PointArray *arrays, size_t count,
                             Report *report) {
-    point_data_free(data);
     TRY(NEW(data->position, most, report));
-    FOR_EACH (array, arrays, count) {
-        PointArray *own = &data->arrays[data->array_count++];
-        *own = *array;
-        TRY(NEW(own->values, most * own->components, report));
-    }
+    FOR_EACH (array, arrays, count)
+        TRY(point_data_add(data, array->name, array->components, most, report));
     return STATUS_OK;
 }
 
@@ -91,36 +85,6 @@ static Status capture_walls(PointData *data, Simulation *simulation, HostParticl
     return STATUS_OK;
 }
 
-static void append(void *end, const void *piece, size_t bytes) {
-    char **cursor = end;
-    *cursor = (char *)memcpy(*cursor, piece, bytes) + bytes;
-}
-
-static Status collect(PointData *all, const PointData *own, Ranks *ranks, Report *report) {
-    size_t before = 0, total = 0;
-    TRY(ranks_place(ranks, own->count, &before, &total, report));
-    total = ranks_leads(ranks) ? total : 0;
-    TRY(make_room_for(all, total, own->arrays, own->array_count, report));
-    all->count = total;
-    char *end = (char *)all->position;
-    TRY(ranks_collect(ranks, own->position, own->count * sizeof(Vec3), append, &end, report));
-    for (size_t a = 0; a < own->array_count; a++) {
-        end = (char *)all->arrays[a].values;
-        TRY(ranks_collect(ranks, own->arrays[a].values,
-                          own->count * own->arrays[a].components * sizeof(float), append, &end,
-                          report));
-    }
-    return STATUS_OK;
-}
-
-static Status give_to_leader(PointData *data, Ranks *ranks, Report *report) {
-    PointData own = *data;
-    *data = (PointData){0};
-    const Status status = collect(data, &own, ranks, report);
-    point_data_free(&own);
-    return status;
-}
-
 Status recording_capture(Recording *recording, Simulation *simulation, Report *report) {
     free(recording->frames);
     recording->frame_count = 0;
@@ -132,12 +96,14 @@ Status recording_capture(Recording *recording, Simulation *simulation, Report *r
     recording->description.spacing = simulation->scene->spacing;
     recording->description.dimensions = simulation->scene->dimensions;
     HostParticles host = {0};
-    Status status = capture_bodies(&recording->particles, &simulation->engine, &host, report);
+    Status status = capture_bodies(&recording->particles.own, &simulation->engine, &host, report);
     if (status == STATUS_OK)
-        status = capture_walls(&recording->walls, simulation, &host, report);
+        status = capture_walls(&recording->walls.own, simulation, &host, report);
     host_particles_free(&host);
-    if (status != STATUS_OK || !simulation->ranks)
-        return status;
-    TRY(give_to_leader(&recording->particles, simulation->ranks, report));
-    return give_to_leader(&recording->walls, simulation->ranks, report);
+    TRY(status);
+    Ranks *ranks = simulation->ranks;
+    Points *const sets[] = {&recording->particles, &recording->walls};
+    for (int label = 0; label < (int)COUNT_OF(sets); label++)
+        TRY(points_share(sets[label], label, ranks, report));
+    return ranks_leads(ranks) ? STATUS_OK : points_serve(sets, ranks, report);
 }

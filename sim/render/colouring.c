@@ -105,7 +105,7 @@ static double value_of(const PointArray *array, int component, size_t i) {
 }
 
 Brush brush_for(const Colouring *colouring, const Recording *recording) {
-    const PointData *data = &recording->particles;
+    const PointData *data = &recording->particles.piece;
     Brush brush = {colouring, &recording->description, point_data_array(data, "body"), {NULL}};
     for (Matter matter = 0; matter < MATTER_COUNT; matter++)
         brush.arrays[matter] = point_data_array(data, colouring->of[matter].array);
@@ -125,22 +125,32 @@ static void widen(Shading *shading, Reservoir *sample) {
     shading->extremes = united(shading->extremes, all);
 }
 
-Status colouring_survey(Colouring *colouring, const Recording *recording, Report *report) {
+static Status sample_values(Colouring *colouring, Recording *recording, Reservoir *samples,
+                            Report *report) {
+    Points *points = &recording->particles;
+    const Brush brush = brush_for(colouring, recording);
+    for (size_t piece = 0; piece < pieces_of(points->count); piece++) {
+        TRY(points_fetch(points, piece, report));
+        for (size_t i = 0; i < points->piece.count; i++) {
+            const Matter matter = matter_of_body(brush.description, number_in(brush.bodies, i));
+            colouring->of[matter].present = true;
+            if (brush.arrays[matter])
+                reservoir_add(&samples[matter],
+                              value_of(brush.arrays[matter], colouring->of[matter].component, i));
+        }
+    }
+    return STATUS_OK;
+}
+
+Status colouring_survey(Colouring *colouring, Recording *recording, Report *report) {
     Reservoir *samples = NULL;
     TRY(NEW(samples, MATTER_COUNT, report));
-    const Brush brush = brush_for(colouring, recording);
-    for (size_t i = 0; i < recording->particles.count; i++) {
-        const Matter matter = matter_of_body(brush.description, number_in(brush.bodies, i));
-        colouring->of[matter].present = true;
-        if (brush.arrays[matter])
-            reservoir_add(&samples[matter],
-                          value_of(brush.arrays[matter], colouring->of[matter].component, i));
-    }
+    const Status status = sample_values(colouring, recording, samples, report);
     for (Matter matter = 0; matter < MATTER_COUNT; matter++)
         if (samples[matter].count > 0)
             widen(&colouring->of[matter], &samples[matter]);
     free(samples);
-    return STATUS_OK;
+    return status;
 }
 
 void colouring_forget_spans(Colouring *colouring) {
@@ -162,13 +172,13 @@ static bool is_worth_showing(const Shading *shading) {
                                                          : shows_anything(shading);
 }
 
-Status colouring_choose(Colouring *colouring, const Recording *recording, const char *field,
+Status colouring_choose(Colouring *colouring, Recording *recording, const char *field,
                         Report *report) {
     const Shading plain = {
         .unit = "", .span = {INFINITY, -INFINITY}, .extremes = {INFINITY, -INFINITY}};
     *colouring = (Colouring){{plain, plain, plain, plain}, field && strcmp(field, "body") == 0};
     for (Matter matter = 0; matter < MATTER_COUNT && field; matter++)
-        TRY(take_field(&colouring->of[matter], &recording->particles, field, report));
+        TRY(take_field(&colouring->of[matter], &recording->particles.piece, field, report));
     bool open[MATTER_COUNT] = {true, true, true, true};
     for (size_t choice = 0; !field; choice++) {
         bool any = false;
@@ -180,7 +190,8 @@ Status colouring_choose(Colouring *colouring, const Recording *recording, const 
             *shading = plain;
             any |= open[matter] = usual != NULL;
             Report unread;
-            if (usual && take_field(shading, &recording->particles, usual, &unread) != STATUS_OK)
+            if (usual &&
+                take_field(shading, &recording->particles.piece, usual, &unread) != STATUS_OK)
                 *shading = plain;
         }
         if (!any)

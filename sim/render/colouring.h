@@ -26,10 +26,10 @@ typedef struct {
 void field_array(char array[ARRAY_NAME_SIZE], const char *field);
 
 // From the loaded frame, which should be the last. `field` may be NULL.
-Status colouring_choose(Colouring *colouring, const Recording *recording, const char *field,
+Status colouring_choose(Colouring *colouring, Recording *recording, const char *field,
                         Report *report);
 // Widens the scales to the loaded frame.
-Status colouring_survey(Colouring *colouring, const Recording *recording, Report *report);
+Status colouring_survey(Colouring *colouring, Recording *recording, Report *report);
 // Keeps the extremes, but leaves the scales to later frames.
 void colouring_forget_spans(Colouring *colouring);
 // `range` is NaN to take what the survey found.
@@ -38,7 +38,7 @@ void colouring_settle(Colouring *colouring, Interval range);
 Ramp matter_ramp(Matter matter);
 Colour plain_colour(Matter matter);
 
-// The colouring, bound to the arrays of the loaded frame.
+// The colouring, bound to whichever piece of the loaded frame is held.
 typedef struct {
     const Colouring *colouring;
     const Description *description;

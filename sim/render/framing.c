@@ -113,22 +113,30 @@ static Box without_spray(Reservoir axes[3], double spacing) {
     return common(all, (Box){vec3_sub(bulk.low, margin), vec3_add(bulk.high, margin)});
 }
 
-// Each kind of matter counts apart, or a small boat would be spray to its lake.
-static Status box_of_bodies(const Recording *recording, Box *box, Report *report) {
-    const PointData *data = &recording->particles;
+static Status sample_places(Recording *recording, Reservoir *samples, Report *report) {
+    const PointData *data = &recording->particles.piece;
     const PointArray *bodies = point_data_array(data, "body");
+    for (size_t piece = 0; piece < pieces_of(recording->particles.count); piece++) {
+        TRY(points_fetch(&recording->particles, piece, report));
+        for (size_t i = 0; i < data->count; i++) {
+            const Matter matter = matter_of_body(&recording->description, number_in(bodies, i));
+            for (int a = 0; a < 3; a++)
+                reservoir_add(&samples[3 * (int)matter + a], vec3_get(data->position[i], a));
+        }
+    }
+    return STATUS_OK;
+}
+
+// Each kind of matter counts apart, or a small boat would be spray to its lake.
+static Status box_of_bodies(Recording *recording, Box *box, Report *report) {
     Reservoir *samples = NULL;
     TRY(NEW(samples, 3 * MATTER_COUNT, report));
-    for (size_t i = 0; i < data->count; i++) {
-        const Matter matter = matter_of_body(&recording->description, number_in(bodies, i));
-        for (int a = 0; a < 3; a++)
-            reservoir_add(&samples[3 * (int)matter + a], vec3_get(data->position[i], a));
-    }
+    const Status status = sample_places(recording, samples, report);
     *box = box_empty();
     for (int matter = 0; matter < MATTER_COUNT; matter++)
         *box = box_union(*box, without_spray(&samples[3 * matter], recording->description.spacing));
     free(samples);
-    return STATUS_OK;
+    return status;
 }
 
 static void take_in(Framing *framing, Box own) {
@@ -137,16 +145,20 @@ static void take_in(Framing *framing, Box own) {
         framing->largest = vec3_max(framing->largest, box_size(own));
 }
 
-Status framing_survey(Framing *framing, const Recording *recording, Report *report) {
+Status framing_survey(Framing *framing, Recording *recording, Report *report) {
     Box own;
     TRY(box_of_bodies(recording, &own, report));
     if (framing->surveyed++ == 0)
         framing->last = own;
     else
         take_in(framing, own);
-    FOR_EACH (point, recording->walls.position, recording->walls.count)
-        if (vec3_dot(*point, *point) < 1e60)
-            framing->walls = box_with(framing->walls, *point);
+    Points *walls = &recording->walls;
+    for (size_t piece = 0; piece < pieces_of(walls->count); piece++) {
+        TRY(points_fetch(walls, piece, report));
+        FOR_EACH (point, walls->piece.position, walls->piece.count)
+            if (vec3_dot(*point, *point) < 1e60)
+                framing->walls = box_with(framing->walls, *point);
+    }
     return STATUS_OK;
 }
 
@@ -206,7 +218,7 @@ Status framing_settle(Framing *framing, const Recording *recording, const Render
     return STATUS_OK;
 }
 
-Status framing_box(const Framing *framing, const Recording *recording, Box *box, Report *report) {
+Status framing_box(const Framing *framing, Recording *recording, Box *box, Report *report) {
     *box = framing->box;
     Box own = box_empty();
     if (framing->follows)

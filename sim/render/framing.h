@@ -24,10 +24,10 @@ typedef struct {
 Status framing_begin(Framing *framing, const Recording *recording, const RenderOptions *options,
                      Report *report);
 // Takes in the loaded frame. The last goes first.
-Status framing_survey(Framing *framing, const Recording *recording, Report *report);
+Status framing_survey(Framing *framing, Recording *recording, Report *report);
 Status framing_settle(Framing *framing, const Recording *recording, const RenderOptions *options,
                       Report *report);
 // For the loaded frame.
-Status framing_box(const Framing *framing, const Recording *recording, Box *box, Report *report);
+Status framing_box(const Framing *framing, Recording *recording, Box *box, Report *report);
 
 #endif

@@ -51,29 +51,32 @@ static Vec3 shown_at(const Framing *framing, Vec3 at) {
     return behind == 0 ? at : vec3_with(at, framing->slice_axis, framing->slice_at - 0.2 * behind);
 }
 
-// Gives how many lie outside the view.
-static size_t draw_bodies(Canvas *layer, const Camera *camera, const Recording *recording,
-                          const Framing *framing, const Colouring *colouring) {
-    const PointData *data = &recording->particles;
+// Counts those that lie outside the view.
+static Status draw_bodies(Canvas *layer, const Camera *camera, Recording *recording,
+                          const Framing *framing, const Colouring *colouring, size_t *outside,
+                          Report *report) {
+    Points *points = &recording->particles;
     const double spacing = recording->description.spacing, grain = camera->scale * spacing;
     // Small bodies that lie far apart would vanish.
-    const bool specks = grain * sqrt((double)data->count) < SPECKS_PIXELS && grain < 1;
+    const bool specks = grain * sqrt((double)points->count) < SPECKS_PIXELS && grain < 1;
     const double radius = specks
                               ? SPECK_RADIUS / camera->scale
                               : spacing * (grain < DISTINCT_PIXELS ? CLOSED_BALL : DISTINCT_BALL);
     const Brush brush = brush_for(colouring, recording);
-    size_t outside = 0;
     // From the top down, so that most are hidden when their turn comes.
-    for (size_t i = data->count; i-- > 0;) {
-        const Vec3 at = data->position[i];
-        if (!is_within(camera->box, at))
-            outside++;
-        else if (!is_cut_away(framing, spacing, at))
-            camera_ball(camera, layer, shown_at(framing, at), radius, brush_colour(&brush, i));
+    for (size_t piece = pieces_of(points->count); piece-- > 0;) {
+        TRY(points_fetch(points, piece, report));
+        for (size_t i = points->piece.count; i-- > 0;) {
+            const Vec3 at = points->piece.position[i];
+            if (!is_within(camera->box, at))
+                ++*outside;
+            else if (!is_cut_away(framing, spacing, at))
+                camera_ball(camera, layer, shown_at(framing, at), radius, brush_colour(&brush, i));
+        }
     }
     if (!framing->flat)
         canvas_shade(layer, camera->panel, grain);
-    return outside;
+    return STATUS_OK;
 }
 
 typedef struct {
@@ -106,40 +109,53 @@ static bool shows_wall(const WallShape *shape, Vec3 at, Vec3 normal, Vec3 toward
            (of_far_faces || 2 * shape->square < shape->particles);
 }
 
-static Status draw_walls(Canvas *layer, const Camera *camera, const Recording *recording,
-                         const Framing *framing, Report *report) {
-    const PointData *data = &recording->walls;
+// `shapes` has one for each wall, and a last one for any that is not described.
+static Status shape_and_draw_walls(Canvas *layer, const Camera *camera, Recording *recording,
+                                   const Framing *framing, WallShape *shapes, Report *report) {
+    const PointData *data = &recording->walls.piece;
     const PointArray *numbers = point_data_array(data, "wall");
     const PointArray *normals = framing->flat ? NULL : point_data_array(data, "normal");
     const Items *walls = &recording->description.walls;
     const double spacing = recording->description.spacing;
-    WallShape *shapes = NULL; // The last stands for any wall that is not described.
-    TRY(NEW(shapes, walls->count + 1, report));
     for (size_t w = 0; w < walls->count; w++)
         shapes[w] = (WallShape){.bounds = box_empty(), .hollow = normals && walls->of[w].kind == 1};
-    for (size_t i = 0; i < data->count; i++) {
-        const size_t wall = number_in(numbers, i);
-        WallShape *shape = &shapes[wall < walls->count ? wall : walls->count];
-        shape->bounds = box_with(shape->bounds, data->position[i]);
-        shape->particles++;
-        shape->square += is_along_an_axis(normal_of(normals, i, camera->toward));
+    for (size_t piece = 0; piece < pieces_of(recording->walls.count); piece++) {
+        TRY(points_fetch(&recording->walls, piece, report));
+        for (size_t i = 0; i < data->count; i++) {
+            const size_t wall = number_in(numbers, i);
+            WallShape *shape = &shapes[wall < walls->count ? wall : walls->count];
+            shape->bounds = box_with(shape->bounds, data->position[i]);
+            shape->particles++;
+            shape->square += is_along_an_axis(normal_of(normals, i, camera->toward));
+        }
     }
     const double radius = (framing->flat ? FLAT_WALL_PATCH : WALL_PATCH) * spacing;
-    for (size_t i = 0; i < data->count; i++) {
-        const Vec3 at = data->position[i], normal = normal_of(normals, i, camera->toward);
-        const size_t wall = number_in(numbers, i);
-        // It is set back, so that the wide patch does not reach into the fluid.
-        if (is_within(camera->box, at) && !is_cut_away(framing, spacing, at) &&
-            shows_wall(&shapes[wall < walls->count ? wall : walls->count], at, normal,
-                       camera->toward))
-            camera_patch(camera, layer, vec3_step(at, spacing / 2 - radius, normal), normal, radius,
-                         muted_colour(wall));
+    for (size_t piece = 0; piece < pieces_of(recording->walls.count); piece++) {
+        TRY(points_fetch(&recording->walls, piece, report));
+        for (size_t i = 0; i < data->count; i++) {
+            const Vec3 at = data->position[i], normal = normal_of(normals, i, camera->toward);
+            const size_t wall = number_in(numbers, i);
+            // It is set back, so that the wide patch does not reach into the fluid.
+            if (is_within(camera->box, at) && !is_cut_away(framing, spacing, at) &&
+                shows_wall(&shapes[wall < walls->count ? wall : walls->count], at, normal,
+                           camera->toward))
+                camera_patch(camera, layer, vec3_step(at, spacing / 2 - radius, normal), normal,
+                             radius, muted_colour(wall));
+        }
     }
-    free(shapes);
     return STATUS_OK;
 }
 
-Status panel_draw(Panel *panel, Canvas *canvas, int left, int top, const Recording *recording,
+static Status draw_walls(Canvas *layer, const Camera *camera, Recording *recording,
+                         const Framing *framing, Report *report) {
+    WallShape *shapes = NULL;
+    TRY(NEW(shapes, recording->description.walls.count + 1, report));
+    const Status status = shape_and_draw_walls(layer, camera, recording, framing, shapes, report);
+    free(shapes);
+    return status;
+}
+
+Status panel_draw(Panel *panel, Canvas *canvas, int left, int top, Recording *recording,
                   const Framing *framing, const Colouring *colouring, Report *report) {
     const int width = panel->bodies.width, height = panel->bodies.height;
     Box box;
@@ -154,7 +170,8 @@ Status panel_draw(Panel *panel, Canvas *canvas, int left, int top, const Recordi
     }
     if (drawn_on)
         canvas_clear(&panel->bodies);
-    const size_t outside = draw_bodies(&panel->bodies, &own, recording, framing, colouring);
+    size_t outside = 0;
+    TRY(draw_bodies(&panel->bodies, &own, recording, framing, colouring, &outside, report));
 
     const Camera placed =
         framing_camera(framing, box, (Rectangle){left, top, left + width, top + height});

@@ -15,7 +15,7 @@ typedef struct {
 // Whatever this returns, panel_close releases the result.
 Status panel_open(Panel *panel, int width, int height, Report *report);
 // Draws the loaded frame, with this corner on the canvas.
-Status panel_draw(Panel *panel, Canvas *canvas, int left, int top, const Recording *recording,
+Status panel_draw(Panel *panel, Canvas *canvas, int left, int top, Recording *recording,
                   const Framing *framing, const Colouring *colouring, Report *report);
 void panel_close(Panel *panel);
 

@@ -59,17 +59,6 @@ Status recording_open(Recording *recording, const char *folder, Report *report) 
     return status;
 }
 
-static Status read_points(PointData *data, const char *path, const char *const *wanted,
-                          Report *report) {
-    point_data_free(data);
-    Bytes bytes;
-    Status status = bytes_read(&bytes, path, SIZE_MAX / 4, report);
-    if (status == STATUS_OK)
-        status = point_data_read_vtk(data, &bytes, wanted, report);
-    free(bytes.data);
-    return status;
-}
-
 static Status load_walls(Recording *recording, const Frame *frame, Report *report) {
     static const char *const wanted[] = {"wall", "normal", NULL};
     char path[PATH_SIZE];
@@ -79,33 +68,44 @@ static Status load_walls(Recording *recording, const Frame *frame, Report *repor
         return STATUS_OK;
     recording->still_walls = still;
     recording->wall_loads++;
-    point_data_free(&recording->walls);
+    points_close(&recording->walls);
     if (still)
         TRY(path_join(path, recording->folder, "walls.vtk", report));
-    return access(path, F_OK) == 0 ? read_points(&recording->walls, path, wanted, report)
+    return access(path, F_OK) == 0 ? points_open(&recording->walls, path, wanted, report)
                                    : STATUS_OK;
 }
 
 // The median distance to a nearest neighbour.
-static double spacing_of(const PointData *points) {
+static Status find_spacing(Points *points, double *spacing, Report *report) {
+    Vec3 samples[SPACING_SAMPLES];
     double gaps[SPACING_SAMPLES];
     for (size_t k = 0; k < SPACING_SAMPLES && points->count > 0; k++) {
-        const Vec3 own = points->position[k * points->count / SPACING_SAMPLES];
+        const size_t index = k * points->count / SPACING_SAMPLES;
+        TRY(points_fetch(points, index / PIECE_POINTS, report));
+        samples[k] = points->piece.position[index % PIECE_POINTS];
         gaps[k] = INFINITY;
-        FOR_EACH (other, points->position, points->count) {
-            const double gap = vec3_length(vec3_sub(*other, own));
-            gaps[k] = gap > 0 && gap < gaps[k] ? gap : gaps[k];
-        }
+    }
+    for (size_t piece = 0; piece < pieces_of(points->count); piece++) {
+        TRY(points_fetch(points, piece, report));
+        for (size_t k = 0; k < SPACING_SAMPLES; k++)
+            FOR_EACH (other, points->piece.position, points->piece.count) {
+                const double gap = vec3_length(vec3_sub(*other, samples[k]));
+                gaps[k] = gap > 0 && gap < gaps[k] ? gap : gaps[k];
+            }
     }
     const double median = points->count > 0 ? quantile(gaps, SPACING_SAMPLES, 0.5) : INFINITY;
-    return median < 1e30 ? median : 1;
+    *spacing = median < 1e30 ? median : 1;
+    return STATUS_OK;
 }
 
-static int dimensions_of(const PointData *points) {
-    FOR_EACH (point, points->position, points->count)
-        if (point->z != 0)
-            return 3;
-    return 2;
+static Status find_dimensions(Points *points, int *dimensions, Report *report) {
+    *dimensions = 2;
+    for (size_t piece = 0; piece < pieces_of(points->count) && *dimensions == 2; piece++) {
+        TRY(points_fetch(points, piece, report));
+        FOR_EACH (point, points->piece.position, points->piece.count)
+            *dimensions = point->z != 0 ? 3 : *dimensions;
+    }
+    return STATUS_OK;
 }
 
 Status recording_load(Recording *recording, const Frame *frame, Report *report) {
@@ -117,22 +117,23 @@ Status recording_load(Recording *recording, const Frame *frame, Report *report) 
     recording->loaded = NULL;
     char path[PATH_SIZE];
     TRY(frame_path(path, recording, "particles", frame->number, report));
-    TRY(read_points(&recording->particles, path, wanted, report));
+    points_close(&recording->particles);
+    TRY(points_open(&recording->particles, path, wanted, report));
     TRY(load_walls(recording, frame, report));
     recording->loaded = frame;
     Description *description = &recording->description;
     if (description->spacing == 0)
-        description->spacing =
-            spacing_of(recording->walls.count > 1 ? &recording->walls : &recording->particles);
+        TRY(find_spacing(recording->walls.count > 1 ? &recording->walls : &recording->particles,
+                         &description->spacing, report));
     if (description->dimensions == 0)
-        description->dimensions = dimensions_of(&recording->particles);
+        TRY(find_dimensions(&recording->particles, &description->dimensions, report));
     return STATUS_OK;
 }
 
 void recording_close(Recording *recording) {
     description_free(&recording->description);
     free(recording->frames);
-    point_data_free(&recording->particles);
-    point_data_free(&recording->walls);
+    points_close(&recording->particles);
+    points_close(&recording->walls);
     *recording = (Recording){0};
 }

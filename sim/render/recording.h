@@ -2,8 +2,8 @@
 #ifndef SPUME_SIM_RENDER_RECORDING_H
 #define SPUME_SIM_RENDER_RECORDING_H
 
-#include "sim/input/cloud.h"
 #include "sim/render/description.h"
+#include "sim/render/points.h"
 
 typedef struct {
     long number;
@@ -18,7 +18,7 @@ typedef struct {
     char extra_array[ARRAY_NAME_SIZE]; // to load beside those that the usual pictures need
 
     const Frame *loaded;
-    PointData particles, walls;
+    Points particles, walls;
     bool still_walls;    // are loaded, and serve every frame without walls of its own
     unsigned wall_loads; // tells when the walls have changed
 } Recording;
@@ -30,7 +30,8 @@ Status recording_open(Recording *recording, const char *folder, Report *report);
 Status recording_load(Recording *recording, const Frame *frame, Report *report);
 void recording_close(Recording *recording);
 
-// Makes the simulation's present state the only frame, and loads it: of ranks, the leader's.
+// Makes the simulation's present state the only frame, and loads it. Of ranks, the leader returns
+// at once, and the others serve it until points_dismiss.
 Status recording_capture(Recording *recording, Simulation *simulation, Report *report);
 
 // From an array of numbers for bodies or walls; 0 without one.

@@ -237,10 +237,13 @@ static Status render(const char *folder, Simulation *simulation, const RenderOpt
     size_t frames = job->recording.frame_count;
     if (status == STATUS_OK)
         status = ranks_broadcast(ranks, &frames, sizeof frames, 0, report);
-    if (status == STATUS_OK && simulation && frames == 0)
+    const bool captures = simulation && frames == 0;
+    if (status == STATUS_OK && captures)
         status = recording_capture(&job->recording, simulation, report);
     if (status == STATUS_OK && ranks_leads(ranks))
         status = draw_all(job, written, report);
+    if (status == STATUS_OK && ranks_leads(ranks) && captures)
+        status = points_dismiss(ranks, report);
     animation_close(&job->animation);
     sheet_close(&job->sheet);
     recording_close(&job->recording);
@@ -256,14 +259,8 @@ Status render_folder(const char *folder, const RenderOptions *options, char writ
                    : render(folder, NULL, options, written, report);
 }
 
-// A picture of that many takes less memory than a rank's share of a few million.
-enum { MOST_PREVIEWED = 10000000 };
-
 Status preview_write(Simulation *simulation, const char *folder, Report *report) {
     char path[PATH_SIZE], written[PATH_SIZE];
-    if (simulation->ranks && engine_body_particles(&simulation->engine) > MOST_PREVIEWED)
-        return fail(report, STATUS_RESOURCE,
-                    "one rank would have to hold all the particles; spume render draws the frames");
     TRY(path_join(path, folder, "preview.png", report));
     RenderOptions options = render_defaults();
     options.out = path;

@@ -53,6 +53,13 @@ static void assert_same_as_whole(const Shell *shell, const char *name) {
     assert_same_frames(whole, other);
 }
 
+static void assert_same_files(const Shell *shell, const char *one, const char *other) {
+    char paths[2][PATH_SIZE];
+    assert_ok(path_join(paths[0], shell->folder, one, &report));
+    assert_ok(path_join(paths[1], shell->folder, other, &report));
+    assert_same_file(paths[0], paths[1]);
+}
+
 static void two_ranks_on_one_gpu_match_one(void **state) {
     Shell *shell = with_mpi(state);
     void *wanted = &(Backend){.machine = {.device = DEVICE_GPU}};
@@ -67,17 +74,20 @@ static void two_ranks_on_one_gpu_match_one(void **state) {
 static void ranks_write_one_folder_and_speak_once(void **state) {
     Shell *shell = with_mpi(state);
     spume(shell, "run s.ini --out whole", 0);
+    spume(shell, "run s.ini --out alone --steps 3 --set output.interval=none", 0);
     shell->launcher = MPIRUN(4);
     spume(shell, "run s.ini --out shared --json", 0);
     assert_same_as_whole(shell, "shared");
     assert_int_equal(count_of(shell->err, "Finished"), 1);
     assert_int_equal(count_of(shell->out, "\"status\""), 1);
     assert_near(number_at(shell->out, "ranks"), 4, 0);
-    assert_true(exists(shell, "shared/preview.png") && exists(shell, "shared/view.py"));
+    assert_true(exists(shell, "shared/view.py"));
+    assert_same_files(shell, "shared/preview.png", "whole/preview.png");
 
     shell->launcher = MPIRUN(2);
     spume(shell, "run s.ini --out bare --steps 3 --set output.interval=none", 0);
-    assert_true(exists(shell, "bare/preview.png") && !exists(shell, "bare/frames"));
+    assert_false(exists(shell, "bare/frames"));
+    assert_same_files(shell, "bare/preview.png", "alone/preview.png");
     spume(shell, "bench --set simulation.spacing=0.08 --steps 3 --json", 0);
     assert_true(number_at(shell->out, "sent_bytes_per_step") > 1000);
     assert_between(number_at(shell->out, "imbalance"), 1.0, 1.2);

@@ -171,17 +171,17 @@ static void walls_hide_nothing_and_matters_differ(void **state) {
 }
 
 // A folder that holds nothing but a frame: a square of points, one far away, and an unknown array.
-static void any_array_is_drawn_and_spray_is_left_out(void **state) {
-    enum { SIDE = 30, COUNT = SIDE * SIDE + 1 };
-    Shell *shell = *state;
-    Vec3 points[COUNT];
-    int32_t marks[COUNT];
-    for (int i = 0; i < COUNT; i++) {
-        const int column = i % SIDE, row = i / SIDE;
-        points[i] = i < COUNT - 1 ? vec3(5e6 + column, row, 0) : vec3(6e6, 1e4, 0);
-        marks[i] = column < SIDE / 3 ? -1 : 1;
+static void draw_square_with_spray(Shell *shell, int side) {
+    const int count = side * side + 1;
+    Vec3 *points = calloc((size_t)count, sizeof *points);
+    int32_t *marks = calloc((size_t)count, sizeof *marks);
+    assert_true(points && marks);
+    for (int i = 0; points && marks && i < count; i++) {
+        const int column = i % side, row = i / side;
+        points[i] = i < count - 1 ? vec3(5e6 + column, row, 0) : vec3(6e6, 1e4, 0);
+        marks[i] = column < side / 3 ? -1 : 1;
     }
-    const VtkCloud cloud = {.count = COUNT,
+    const VtkCloud cloud = {.count = (size_t)count,
                             .points = (const double *)points,
                             .arrays = &(VtkArray){"mark", VTK_INT32, 1, marks},
                             .array_count = 1};
@@ -190,6 +190,8 @@ static void any_array_is_drawn_and_spray_is_left_out(void **state) {
         vtk_write(path_of(shell, "a/frames/particles_00001.vtk").text, &cloud, NULL, &report));
     assert_ok(vtk_write_series(path_of(shell, "a/particles.vtk.series").text, "frames/particles_",
                                (VtkSeries){0, 2, 1, 1}, &report));
+    free(points);
+    free(marks);
     spume(shell, "render a --field mark --size 600 --out m.png", 0);
     const Blob low = blob(shell, "m.png", is_blue), high = blob(shell, "m.png", is_red);
     assert_true(low.height > 180);
@@ -198,6 +200,12 @@ static void any_array_is_drawn_and_spray_is_left_out(void **state) {
     assert_true(low.left < high.left);
     spume(shell, "render a --size 400", 0);
     assert_true(blob(shell, "a/pictures/overview.png", is_blue).area > 5000);
+}
+
+// The larger square takes three pieces.
+static void any_array_is_drawn_and_spray_is_left_out(void **state) {
+    draw_square_with_spray(*state, 30);
+    draw_square_with_spray(*state, 390);
 }
 
 static bool is_coloured(Colour c) {

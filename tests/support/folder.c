@@ -1,6 +1,7 @@
 #include "tests/support/folder.h"
 
-#include "sim/input/cloud.h"
+#include "sim/input/bytes.h"
+#include "sim/render/points.h"
 #include "tests/support/testing.h"
 
 #include <dirent.h>
@@ -36,9 +37,7 @@ void file_put(const char *folder, const char *name, const char *text) {
     assert_int_equal(fclose(stream), 0);
 }
 
-static void assert_same_file(const char *a, const char *b, void *with_tables) {
-    if (strstr(a, ".csv") && !with_tables)
-        return;
+void assert_same_file(const char *a, const char *b) {
     Bytes first, second;
     assert_ok(bytes_read(&first, a, MOST_DATA_BYTES, &report));
     assert_ok(bytes_read(&second, b, MOST_DATA_BYTES, &report));
@@ -47,6 +46,11 @@ static void assert_same_file(const char *a, const char *b, void *with_tables) {
     free(second.data);
     if (!same)
         fail_with("%s differs from %s", a, b);
+}
+
+static void compare_bytes(const char *a, const char *b, void *with_tables) {
+    if (with_tables || !strstr(a, ".csv"))
+        assert_same_file(a, b);
 }
 
 typedef void Comparison(const char *a, const char *b, void *context);
@@ -77,11 +81,11 @@ static void compare_folders(const char *a, const char *b, Comparison *compare, v
 }
 
 void assert_same_outputs(const char *a, const char *b) {
-    compare_folders(a, b, assert_same_file, &(bool){true});
+    compare_folders(a, b, compare_bytes, &(bool){true});
 }
 
 void assert_same_frames(const char *a, const char *b) {
-    compare_folders(a, b, assert_same_file, NULL);
+    compare_folders(a, b, compare_bytes, NULL);
 }
 
 // NaN stays.
@@ -91,26 +95,34 @@ static void raise_to(double *most, double value) {
 
 static void compare_frames(Bytes files[2], Mismatch *most) {
     static const char *const wanted[] = {"id", "velocity", "wall_pressure", "vorticity", NULL};
-    PointData data[2];
+    Points points[2] = {0};
+    const PointData *one = &points[0].piece, *other = &points[1].piece;
+    double largest[COUNT_OF(wanted)] = {0}, difference[COUNT_OF(wanted)] = {0};
     for (int k = 0; k < 2; k++)
-        assert_ok(point_data_read_vtk(&data[k], &files[k], wanted, &report));
-    assert_int_equal(data[0].count, data[1].count);
-    for (size_t i = 0; i < data[0].count; i++)
-        raise_to(&most->apart, vec3_length(vec3_sub(data[0].position[i], data[1].position[i])));
-    for (const char *const *name = wanted; *name; name++) {
-        const PointArray *a = point_data_array(&data[0], *name);
-        const PointArray *b = point_data_array(&data[1], *name);
-        double largest = 1e-3, difference = 0;
-        assert_true(!a == !b);
-        for (size_t k = 0; a && b && k < data[0].count * a->components; k++) {
-            raise_to(&largest, fabsf(a->values[k]));
-            raise_to(&difference, fabsf(a->values[k] - b->values[k]));
+        assert_ok(points_open(&points[k], files[k].path, wanted, &report));
+    assert_int_equal(points[0].count, points[1].count);
+    for (size_t piece = 0; piece < pieces_of(points[0].count); piece++) {
+        for (int k = 0; k < 2; k++)
+            assert_ok(points_fetch(&points[k], piece, &report));
+        for (size_t i = 0; i < one->count; i++)
+            raise_to(&most->apart, vec3_length(vec3_sub(one->position[i], other->position[i])));
+        for (size_t w = 0; wanted[w]; w++) {
+            const PointArray *a = point_data_array(one, wanted[w]);
+            const PointArray *b = point_data_array(other, wanted[w]);
+            assert_true(!a == !b);
+            for (size_t k = 0; a && b && k < one->count * a->components; k++) {
+                raise_to(&largest[w], fabsf(a->values[k]));
+                raise_to(&difference[w], fabsf(a->values[k] - b->values[k]));
+            }
         }
-        assert_true(name != wanted || difference == 0);
-        raise_to(&most->relative, difference / largest);
     }
-    point_data_free(&data[0]);
-    point_data_free(&data[1]);
+    assert_true(difference[0] == 0);
+    for (size_t w = 0; wanted[w]; w++) {
+        raise_to(&largest[w], 1e-3);
+        raise_to(&most->relative, difference[w] / largest[w]);
+    }
+    points_close(&points[0]);
+    points_close(&points[1]);
 }
 
 // A column that holds only rounding is measured against a thousandth of the largest one.

@@ -1,0 +1,389 @@
+// Legacy VTK, versions 2 to 5.1, as text or big-endian binary. Every block but the points and the
+// wanted arrays is stepped over by its stated size.
+#include "sim/input/point_file.h"
+
+#include "base/decimal.h"
+#include "base/memory.h"
+#include "sim/input/text.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_WORDS = 5, LINE_SIZE = 512, CHUNK_BYTES = 1 << 15 };
+enum { PLACES_FOR_WANTED = 8 }; // among the arrays, which others leave free
+
+struct ValueType {
+    const char *name;
+    size_t bytes;
+    char kind; // floating, signed or unsigned
+};
+
+static const ValueType types[] = {
+    {"float", 4, 'f'},         {"double", 8, 'f'},        {"int", 4, 's'},
+    {"unsigned_int", 4, 'u'},  {"char", 1, 's'},          {"signed_char", 1, 's'},
+    {"unsigned_char", 1, 'u'}, {"short", 2, 's'},         {"unsigned_short", 2, 'u'},
+    {"long", 8, 's'},          {"unsigned_long", 8, 'u'}, {"vtkIdType", 4, 's'},
+    {"vtktypeint32", 4, 's'},  {"vtktypeuint32", 4, 'u'}, {"vtktypeint64", 8, 's'},
+    {"vtktypeuint64", 8, 'u'},
+};
+
+typedef struct {
+    PointFile *file;
+    ArrayWish *wants;
+    const void *context;
+    int64_t size;   // of the file
+    bool of_points; // the attributes that follow are the points', not the cells'
+    size_t tuples;  // in each of those
+    char line[LINE_SIZE];
+    const char *words[MOST_WORDS];
+    Report *report;
+} Reader;
+
+static Status unreadable(const PointFile *file, Report *report) {
+    return fail(report, STATUS_INPUT, "%s: cannot be read: %s", file->path,
+                feof(file->stream) ? "it has been cut short" : strerror(errno));
+}
+
+static Status go_to(const PointFile *file, int64_t place, Report *report) {
+    return place >= 0 && fseeko(file->stream, place, SEEK_SET) == 0 ? STATUS_OK
+                                                                    : unreadable(file, report);
+}
+
+static Status refuse(const Reader *reader, const char *problem) {
+    if (ferror(reader->file->stream))
+        return unreadable(reader->file, reader->report);
+    return fail(reader->report, STATUS_INPUT, "%s: at '%.40s %.40s': %s", reader->file->path,
+                reader->words[0], reader->words[1], problem);
+}
+
+static void take_line(Reader *reader) {
+    size_t length = 0;
+    for (int c; (c = getc_unlocked(reader->file->stream)) != EOF && c != '\n';)
+        if (length < LINE_SIZE - 1)
+            reader->line[length++] = (char)c;
+    reader->line[length] = '\0';
+    char *rest = reader->line;
+    for (int k = 0; k < MOST_WORDS; k++) {
+        const char *word = text_word(&rest);
+        reader->words[k] = word ? word : "";
+    }
+}
+
+static int first_after_spaces(FILE *stream) {
+    int c = getc_unlocked(stream);
+    while (c != EOF && is_space((char)c))
+        c = getc_unlocked(stream);
+    return c;
+}
+
+// Steps over the next line if it begins with the keyword, and otherwise stays in place.
+static Status skip_line_of(Reader *reader, const char *keyword, bool *found) {
+    FILE *stream = reader->file->stream;
+    const int64_t place = ftello(stream);
+    int c = getc_unlocked(stream);
+    while (c == '\r' || c == '\n')
+        c = getc_unlocked(stream);
+    for (; *keyword && (c == *keyword || c == *keyword - 'A' + 'a'); keyword++)
+        c = getc_unlocked(stream);
+    *found = !*keyword;
+    while (*found && c != EOF && c != '\n')
+        c = getc_unlocked(stream);
+    return *found ? STATUS_OK : go_to(reader->file, place, reader->report);
+}
+
+static bool says(const Reader *reader, const char *keyword) {
+    return strcasecmp(reader->words[0], keyword) == 0;
+}
+
+// False at the end of the file. A METADATA block runs to an empty line.
+static bool take_heading(Reader *reader) {
+    for (;;) {
+        if (ungetc(first_after_spaces(reader->file->stream), reader->file->stream) == EOF)
+            return false;
+        take_line(reader);
+        if (!says(reader, "METADATA"))
+            return true;
+        while (*reader->words[0])
+            take_line(reader);
+    }
+}
+
+static Status count_in(const Reader *reader, int word, size_t *count) {
+    double value = 0;
+    if (!text_is_number(reader->words[word], &value) || value < 0 || value != floor(value))
+        return refuse(reader, "expected a count");
+    *count = value < (double)MOST_DATA_BYTES ? (size_t)value : MOST_DATA_BYTES;
+    return STATUS_OK;
+}
+
+static uint32_t big_endian_word(const char *bytes) {
+    uint32_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? word : __builtin_bswap32(word);
+}
+
+static double binary_value(const char *bytes, const ValueType *type) {
+    uint64_t bits = type->kind == 's' && (*bytes & 0x80) ? UINT64_MAX : 0;
+    size_t k = 0;
+    for (; k + 4 <= type->bytes; k += 4)
+        bits = bits << 32 | big_endian_word(bytes + k);
+    for (; k < type->bytes; k++)
+        bits = bits << 8 | (unsigned char)bytes[k];
+    if (type->kind != 'f')
+        return type->kind == 's' ? (double)(int64_t)bits : (double)bits;
+    const uint32_t low = (uint32_t)bits;
+    float single = 0;
+    double value = 0;
+    memcpy(&single, &low, sizeof single);
+    memcpy(&value, &bits, sizeof value);
+    return type->bytes == sizeof single ? single : value;
+}
+
+// Gives what is wrong, or NULL. A float's text is rounded to a float, so that both forms of a file
+// give the same particles.
+static const char *text_value(FILE *stream, const ValueType *type, double *value) {
+    char word[LINE_SIZE];
+    size_t length = 0;
+    for (int c = first_after_spaces(stream); c != EOF && !is_space((char)c);
+         c = getc_unlocked(stream), length++)
+        word[length < LINE_SIZE ? length : LINE_SIZE - 1] = (char)c;
+    if (length == 0)
+        return "the file ends before all the values; is it cut short?";
+    word[length < LINE_SIZE ? length : LINE_SIZE - 1] = '\0';
+    if (value && decimal_scan(word, '.', 0, value) != length)
+        return "a value is not a finite number, or some are missing";
+    if (value && type == types && fabs(*value) <= LARGEST_NUMBER)
+        *value = (float)*value;
+    return NULL;
+}
+
+// Steps over an array. Of one that is `kept`, it checks the text and notes where the pieces start.
+static Status pass_array(Reader *reader, size_t tuples, size_t components, const char *type_name,
+                         StoredArray *kept) {
+    const PointFile *file = reader->file;
+    const ValueType *type = types;
+    while (type < types + COUNT_OF(types) && strcasecmp(type->name, type_name) != 0)
+        type++;
+    if (type == types + COUNT_OF(types))
+        return refuse(reader, "this type of array cannot be read; save the file without it");
+    const int64_t start = ftello(file->stream);
+    const size_t least_bytes = components * (file->binary ? type->bytes : 1);
+    if ((double)tuples * (double)least_bytes > (double)(reader->size - start))
+        return refuse(reader, "the file is too short for so many values; is it cut short?");
+    if (kept) {
+        kept->type = type;
+        TRY(NEW(kept->starts, pieces_of(tuples), reader->report));
+    }
+    if (file->binary) {
+        for (size_t piece = 0; kept && piece < pieces_of(tuples); piece++)
+            kept->starts[piece] = start + (int64_t)(piece * PIECE_POINTS * least_bytes);
+        return go_to(file, start + (int64_t)(tuples * least_bytes), reader->report);
+    }
+    for (size_t k = 0; k < tuples * components; k++) {
+        if (kept && k % (PIECE_POINTS * components) == 0)
+            kept->starts[k / (PIECE_POINTS * components)] = ftello(file->stream);
+        const char *problem = text_value(file->stream, type, kept ? &(double){0} : NULL);
+        if (problem)
+            return refuse(reader, problem);
+    }
+    return STATUS_OK;
+}
+
+static Status skip_array(Reader *reader, size_t tuples, size_t components, const char *type) {
+    return pass_array(reader, tuples, components, type, NULL);
+}
+
+static Status take_attribute(Reader *reader, const char *name, size_t tuples, size_t components,
+                             const char *type) {
+    PointFile *file = reader->file;
+    const bool wanted = reader->wants(reader->context, name, components);
+    if (!reader->of_points || tuples != file->count || components == 0 ||
+        file->array_count + (wanted ? 0 : PLACES_FOR_WANTED) >= MOST_ARRAYS)
+        return skip_array(reader, tuples, components, type);
+    StoredArray *array = &file->arrays[file->array_count++];
+    (void)snprintf(array->name, sizeof array->name, "%s", name);
+    array->components = components;
+    return pass_array(reader, tuples, components, type, wanted ? array : NULL);
+}
+
+static Status take_field(Reader *reader) {
+    size_t arrays = 0, components = 0, tuples = 0;
+    TRY(count_in(reader, 2, &arrays));
+    for (size_t k = 0; k < arrays; k++) {
+        if (!take_heading(reader))
+            return refuse(reader, "the file ends before all the arrays; is it cut short?");
+        if (says(reader, "NULL_ARRAY"))
+            continue;
+        TRY(count_in(reader, 1, &components));
+        TRY(count_in(reader, 2, &tuples));
+        TRY(take_attribute(reader, reader->words[0], tuples, components, reader->words[3]));
+    }
+    return STATUS_OK;
+}
+
+// Version 5.1 gives two arrays, each with a heading; earlier ones give one array.
+static Status take_cells(Reader *reader) {
+    size_t counts[2] = {0};
+    TRY(count_in(reader, 1, &counts[0]));
+    TRY(count_in(reader, 2, &counts[1]));
+    const int64_t place = ftello(reader->file->stream);
+    bool has_offsets = false;
+    TRY(skip_line_of(reader, "OFFSETS", &has_offsets));
+    TRY(go_to(reader->file, place, reader->report));
+    if (!has_offsets)
+        return skip_array(reader, counts[1], 1, "int");
+    for (int k = 0; k < 2 && take_heading(reader); k++)
+        TRY(skip_array(reader, counts[k], 1, reader->words[1]));
+    return STATUS_OK;
+}
+
+static Status take_scalars(Reader *reader) {
+    size_t components = 1;
+    if (*reader->words[3])
+        TRY(count_in(reader, 3, &components));
+    TRY(skip_line_of(reader, "LOOKUP_TABLE", &(bool){false}));
+    return take_attribute(reader, reader->words[1], reader->tuples, components, reader->words[2]);
+}
+
+static Status take_block(Reader *reader) {
+    static const struct {
+        const char *keyword;
+        size_t components;
+    } plain[] = {{"VECTORS", 3},  {"NORMALS", 3},    {"TENSORS", 9},
+                 {"TENSORS6", 6}, {"GLOBAL_IDS", 1}, {"PEDIGREE_IDS", 1}};
+    const char *const *words = reader->words;
+    PointFile *file = reader->file;
+    const char *colour = file->binary ? "unsigned_char" : "float";
+    size_t count = 0;
+    for (size_t k = 0; k < COUNT_OF(plain); k++)
+        if (says(reader, plain[k].keyword))
+            return take_attribute(reader, words[1], reader->tuples, plain[k].components, words[2]);
+    if (says(reader, "POINTS") && !file->positions.starts) {
+        TRY(count_in(reader, 1, &file->count));
+        return pass_array(reader, file->count, 3, words[2], &file->positions);
+    }
+    if (says(reader, "VERTICES") || says(reader, "LINES") || says(reader, "POLYGONS") ||
+        says(reader, "TRIANGLE_STRIPS") || says(reader, "CELLS"))
+        return take_cells(reader);
+    if (says(reader, "POINT_DATA") || says(reader, "CELL_DATA")) {
+        reader->of_points = says(reader, "POINT_DATA") && file->positions.starts;
+        return count_in(reader, 1, &reader->tuples);
+    }
+    if (says(reader, "SCALARS"))
+        return take_scalars(reader);
+    if (says(reader, "FIELD"))
+        return take_field(reader);
+    if (says(reader, "DATASET") || says(reader, "DIMENSIONS"))
+        return STATUS_OK;
+    if (says(reader, "CELL_TYPES")) {
+        TRY(count_in(reader, 1, &count));
+        return skip_array(reader, count, 1, "int");
+    }
+    if (!says(reader, "COLOR_SCALARS") && !says(reader, "TEXTURE_COORDINATES") &&
+        !says(reader, "LOOKUP_TABLE"))
+        return refuse(reader, "expected a block of POLYDATA or of an UNSTRUCTURED_GRID");
+    TRY(count_in(reader, 2, &count));
+    if (says(reader, "LOOKUP_TABLE"))
+        return skip_array(reader, count, 4, colour);
+    return skip_array(reader, reader->tuples, count, *words[3] ? words[3] : colour);
+}
+
+static Status take_file(Reader *reader) {
+    PointFile *file = reader->file;
+    if (fseeko(file->stream, 0, SEEK_END) != 0)
+        return unreadable(file, reader->report);
+    reader->size = ftello(file->stream);
+    TRY(go_to(file, 0, reader->report));
+    take_line(reader); // the version
+    take_line(reader); // the title
+    take_heading(reader);
+    file->binary = says(reader, "BINARY");
+    if (!file->binary && !says(reader, "ASCII"))
+        return refuse(reader, "the third line of a VTK file is ASCII or BINARY");
+    while (take_heading(reader))
+        TRY(take_block(reader));
+    if (ferror(file->stream))
+        return unreadable(file, reader->report);
+    return file->positions.starts
+               ? STATUS_OK
+               : fail(reader->report, STATUS_INPUT, "%s: there are no POINTS in it", file->path);
+}
+
+Status point_file_open(PointFile *file, FILE *stream, const char *path, ArrayWish *wants,
+                       const void *context, Report *report) {
+    *file = (PointFile){.stream = stream, .positions = {.components = 3}};
+    if (!stream)
+        return fail(report, errno == ENOMEM ? STATUS_RESOURCE : STATUS_INPUT,
+                    "%s: cannot be opened: %s", path, strerror(errno));
+    TRY(NEW(file->path, strlen(path) + 1, report));
+    memcpy(file->path, path, strlen(path) + 1);
+    return take_file(&(Reader){.file = file, .wants = wants, .context = context, .report = report});
+}
+
+// Where the values of a piece go.
+typedef struct {
+    Vec3 *vectors;
+    float *floats;
+    size_t components;
+} Target;
+
+static void put_value(Target target, size_t k, double value) {
+    if (target.floats)
+        target.floats[k] = (float)value;
+    else if (target.components == 3)
+        ((double *)target.vectors)[k] = value;
+    else
+        ((double *)&target.vectors[k / target.components])[k % target.components] = value;
+}
+
+static float binary_float(const char *bytes) {
+    const uint32_t word = big_endian_word(bytes);
+    float value = 0;
+    memcpy(&value, &word, sizeof value);
+    return value;
+}
+
+static bool read_binary(FILE *stream, const ValueType *type, size_t count, Target target) {
+    char chunk[CHUNK_BYTES];
+    const size_t most = CHUNK_BYTES / type->bytes;
+    for (size_t done = 0; done < count; done += most) {
+        const size_t length = count - done < most ? count - done : most;
+        if (fread(chunk, type->bytes, length, stream) != length)
+            return false;
+        // Nearly all of a frame is floats, so they have a loop of their own.
+        for (size_t k = 0; k < length && type == types; k++)
+            put_value(target, done + k, binary_float(chunk + k * sizeof(float)));
+        for (size_t k = 0; k < length && type != types; k++)
+            put_value(target, done + k, binary_value(chunk + k * type->bytes, type));
+    }
+    return true;
+}
+
+Status point_file_read(const PointFile *file, const StoredArray *array, size_t piece, Vec3 *vectors,
+                       float *floats, Report *report) {
+    const size_t count = points_in_piece(file->count, piece) * array->components;
+    const Target target = {vectors, floats, array->components};
+    TRY(go_to(file, array->starts[piece], report));
+    if (file->binary)
+        return read_binary(file->stream, array->type, count, target) ? STATUS_OK
+                                                                     : unreadable(file, report);
+    for (size_t k = 0; k < count; k++) {
+        double value = 0;
+        const char *problem = text_value(file->stream, array->type, &value);
+        if (problem)
+            return fail(report, STATUS_INPUT, "%s: %s", file->path, problem);
+        put_value(target, k, value);
+    }
+    return STATUS_OK;
+}
+
+void point_file_close(PointFile *file) {
+    if (file->stream)
+        (void)fclose(file->stream);
+    free(file->path);
+    free(file->positions.starts);
+    FOR_EACH (array, file->arrays, file->array_count)
+        free(array->starts);
+    *file = (PointFile){0};
+}
