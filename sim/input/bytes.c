@@ -38,12 +38,16 @@ static Status read_stream(Bytes *bytes, FILE *file, size_t most, Report *report)
     }
 }
 
+Status fail_to_open(const char *path, Report *report) {
+    return fail(report, errno == ENOMEM ? STATUS_RESOURCE : STATUS_INPUT,
+                "%s: cannot be opened: %s", path, strerror(errno));
+}
+
 Status bytes_read(Bytes *bytes, const char *path, size_t most, Report *report) {
     *bytes = (Bytes){.path = path};
     FILE *file = fopen(path, "rb");
     if (!file)
-        return fail(report, errno == ENOMEM ? STATUS_RESOURCE : STATUS_INPUT,
-                    "%s: cannot be opened: %s", path, strerror(errno));
+        return fail_to_open(path, report);
     const Status status = read_stream(bytes, file, most, report);
     (void)fclose(file);
     return status;

@@ -14,6 +14,9 @@ typedef struct {
     size_t size;
 } Bytes;
 
+// For an input file, with the reason from errno.
+Status fail_to_open(const char *path, Report *report);
+
 // Borrows `path`, which may name a pipe. Whatever this returns, the caller frees bytes->data.
 Status bytes_read(Bytes *bytes, const char *path, size_t most, Report *report);
 

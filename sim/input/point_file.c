@@ -314,8 +314,7 @@ Status point_file_open(PointFile *file, FILE *stream, const char *path, ArrayWis
                        const void *context, Report *report) {
     *file = (PointFile){.stream = stream, .positions = {.components = 3}};
     if (!stream)
-        return fail(report, errno == ENOMEM ? STATUS_RESOURCE : STATUS_INPUT,
-                    "%s: cannot be opened: %s", path, strerror(errno));
+        return fail_to_open(path, report);
     TRY(NEW(file->path, strlen(path) + 1, report));
     memcpy(file->path, path, strlen(path) + 1);
     return take_file(&(Reader){.file = file, .wants = wants, .context = context, .report = report});
