@@ -58,6 +58,11 @@ static inline uint64_t share_start(uint64_t total, int share, int shares) {
            total % (uint64_t)shares * (uint64_t)share / (uint64_t)shares;
 }
 
+// A rank has a run of some items, after those of the earlier ranks.
+typedef struct {
+    size_t before, in_all;
+} Portion;
+
 // The vote alone. Gives all the ranks the failure, and the message, of the first that has one.
 Status ranks_agree(Ranks *ranks, Status status, Report *report);
 // Likewise, where failures end up. The ranks can work together again after it.

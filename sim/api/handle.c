@@ -109,7 +109,8 @@ static int lend_threads(const spume_simulation *handle) {
 }
 
 static spume_status load(spume_simulation *handle, const char *text, const char *path) {
-    const Overrides overrides = {(const char *const *)handle->settings, handle->setting_count};
+    const Overrides overrides = {(const char *const *)handle->settings, handle->setting_count,
+                                 handle->machine.ranks};
     unload(handle);
     const int threads = lend_threads(handle);
     const Status status =

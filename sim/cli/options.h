@@ -57,7 +57,7 @@ Status options_parse(Options *options, int count, char **words, Report *report);
 void options_free(Options *options);
 
 static inline Overrides options_overrides(const Options *options) {
-    return (Overrides){options->overrides, options->override_count};
+    return (Overrides){options->overrides, options->override_count, options->machine.ranks};
 }
 
 // Where the output goes.

@@ -44,7 +44,8 @@ static Measure mesh_measure(const Solid *solid) {
     if (mesh->form != MESH_POINTS)
         return has_inside(solid) ? (Measure){mesh->volume, mesh->area}
                                  : (Measure){0, 2 * mesh->area};
-    const double volume = (double)mesh->face_count * pow(spacing_of(solid), solid->dimensions);
+    const double volume =
+        (double)solid->shape.portion.in_all * pow(spacing_of(solid), solid->dimensions);
     return (Measure){volume, volume / spacing_of(solid)};
 }
 

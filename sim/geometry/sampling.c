@@ -5,12 +5,15 @@
 #include "sim/geometry/exposure.h"
 #include "sim/geometry/packing.h"
 #include "sim/geometry/period.h"
+#include "sim/geometry/point_shares.h"
 #include "sim/geometry/rigid_sites.h"
 #include "sim/geometry/scan.h"
 #include "sim/input/problems.h"
 #include "sim/input/text.h"
 
 #include <string.h>
+
+enum { UNWANTED = NONE - 1 };
 
 typedef struct {
     const Scene *scene;
@@ -63,15 +66,15 @@ static int taker_of(const Geometry *geometry, int body, Vec3 point) {
     return NONE;
 }
 
+// Where a placed site is taken to be.
+static Vec3 place_of(const Geometry *geometry, Vec3 site) {
+    return has_period(geometry->scene) ? period_off_seam(geometry->scene, site, false) : site;
+}
+
 // Tells whether a placed site is within the period and the body's `where`.
-static bool is_wanted(const Geometry *geometry, int body, Vec3 *point) {
-    const Scene *scene = geometry->scene;
-    if (has_period(scene)) {
-        if (!period_contains(scene, *point))
-            return false;
-        *point = period_off_seam(scene, *point, false);
-    }
-    return solid_where_holds(&geometry->bodies[body], *point);
+static bool is_wanted(const Geometry *geometry, int body, Vec3 site) {
+    return (!has_period(geometry->scene) || period_contains(geometry->scene, site)) &&
+           solid_where_holds(&geometry->bodies[body], place_of(geometry, site));
 }
 
 // A body that is packed keeps all its sites until then.
@@ -81,7 +84,7 @@ static bool make_body_site(const void *context, Vec3 point, void *site) {
     if (scan->own_lattice)
         point = pose_apply(&scan->geometry->bodies[scan->index].shape.placement, point);
     return scan->geometry->scene->bodies[scan->index].pack ||
-           is_wanted(scan->geometry, scan->index, &point);
+           is_wanted(scan->geometry, scan->index, point);
 }
 
 // The whole number of cells that is nearest to the box in size, with the same centre.
@@ -102,16 +105,13 @@ static void place_sites(BodySites *sites, const Pose *placement) {
     }
 }
 
-static Status copy_points(const Shape *shape, const Ranks *ranks, BodySites *sites,
-                          Report *report) {
-    const size_t all = shape->mesh->vertex_count;
-    const size_t first = share_start(all, ranks_own(ranks), ranks_count(ranks));
-    sites->count = share_start(all, ranks_own(ranks) + 1, ranks_count(ranks)) - first;
+static Status copy_points(const Shape *shape, BodySites *sites, Report *report) {
+    sites->count = shape->mesh->vertex_count;
     TRY(NEW(sites->position, sites->count, report));
-    memcpy(sites->position, shape->mesh->vertices + first, sites->count * sizeof(Vec3));
+    memcpy(sites->position, shape->mesh->vertices, sites->count * sizeof(Vec3));
     if (shape->velocities) {
         TRY(NEW(sites->velocity, sites->count, report));
-        memcpy(sites->velocity, shape->velocities + first, sites->count * sizeof(Vec3));
+        memcpy(sites->velocity, shape->velocities, sites->count * sizeof(Vec3));
     }
     place_sites(sites, &shape->placement);
     return STATUS_OK;
@@ -145,20 +145,49 @@ static Status fill_shape(const Geometry *geometry, int index, BodySites *sites, 
     return STATUS_OK;
 }
 
-// Drops the sites that are not wanted or are taken, and notes who took how many.
-static Status give_way(const Geometry *geometry, int body, Sites *all, Report *report) {
-    enum { UNWANTED = NONE - 1 };
+// taker_of knows only this rank's share of a later body's points.
+static Status ask_other_shares(const Geometry *geometry, const BodySites *sites, int later,
+                               int *fates, Report *report) {
+    const Solid *solid = &geometry->bodies[later];
+    Vec3 *places = NULL;
+    double *distances = NULL;
+    TRY(NEW(places, sites->count, report));
+    Status status = NEW(distances, sites->count, report);
+    for (size_t i = 0; i < sites->count && status == STATUS_OK; i++) {
+        places[i] = pose_undo(&solid->shape.placement, place_of(geometry, sites->position[i]));
+        distances[i] = INFINITY;
+    }
+    if (status == STATUS_OK)
+        status = point_shares_ask(solid->shape.mesh, geometry->ranks, places, sites->count,
+                                  solid->margin, distances, report);
+    for (size_t i = 0; i < sites->count && status == STATUS_OK; i++)
+        if (fates[i] != UNWANTED && fates[i] < later &&
+            distances[i] - solid->margin < -solid->tolerance &&
+            solid_where_holds(solid, place_of(geometry, sites->position[i])))
+            fates[i] = later;
+    free(places);
+    free(distances);
+    return status;
+}
+
+// For each site: UNWANTED, the part that takes it, or NONE.
+static Status find_fates(const Geometry *geometry, int body, const BodySites *sites, int *fates,
+                         Report *report) {
     const Scene *scene = geometry->scene;
-    BodySites *sites = &all->bodies[body];
-    int *fates = NULL;
-    TRY(NEW(fates, sites->count, report));
 #pragma omp parallel for schedule(dynamic, 4096)
     for (size_t i = 0; i < sites->count; i++) {
-        Vec3 point = sites->position[i];
         const bool is_sure = !sites->off_lattice && !has_period(scene);
-        fates[i] = is_sure || is_wanted(geometry, body, &point) ? taker_of(geometry, body, point)
-                                                                : UNWANTED;
+        fates[i] = is_sure || is_wanted(geometry, body, sites->position[i])
+                       ? taker_of(geometry, body, place_of(geometry, sites->position[i]))
+                       : UNWANTED;
     }
+    for (int later = body + 1; later < scene->body_count && geometry->ranks; later++)
+        if (scene->bodies[later].shape.kind == SHAPE_POINTS)
+            TRY(ask_other_shares(geometry, sites, later, fates, report));
+    return STATUS_OK;
+}
+
+static void keep_free_sites(const Geometry *geometry, BodySites *sites, const int *fates) {
     size_t kept = 0;
     for (size_t i = 0; i < sites->count; i++) {
         if (fates[i] >= 0)
@@ -170,7 +199,19 @@ static Status give_way(const Geometry *geometry, int body, Sites *all, Report *r
             sites->velocity[kept - 1] = sites->velocity[i];
     }
     sites->count = kept;
+}
+
+// Drops the sites that are not wanted or are taken, and notes who took how many.
+static Status give_way(const Geometry *geometry, int body, Sites *all, Report *report) {
+    const Scene *scene = geometry->scene;
+    BodySites *sites = &all->bodies[body];
+    int *fates = NULL;
+    TRY(NEW(fates, sites->count, report));
+    const Status status = find_fates(geometry, body, sites, fates, report);
+    if (status == STATUS_OK)
+        keep_free_sites(geometry, sites, fates);
     free(fates);
+    TRY(status);
     TRY(ranks_sum(geometry->ranks, geometry->taken,
                   (size_t)scene->body_count + (size_t)scene->wall_count, report));
     for (int part = 0; part < scene->body_count + scene->wall_count; part++) {
@@ -211,7 +252,7 @@ static Status sample_body(const Geometry *geometry, int index, Sites *sites, Rep
     BodySites *own = &sites->bodies[index];
     const bool rigid = scene->materials[scene->bodies[index].material].model == MODEL_RIGID;
     own->off_lattice = shape->kind == SHAPE_POINTS || scene->bodies[index].pack;
-    TRY(shape->kind == SHAPE_POINTS ? copy_points(shape, geometry->ranks, own, report)
+    TRY(shape->kind == SHAPE_POINTS ? copy_points(shape, own, report)
                                     : fill_shape(geometry, index, own, report));
     TRY(give_way(geometry, index, sites, report));
     TRY(ranks_place(geometry->ranks, own->count, &own->portion.before, &own->portion.in_all,

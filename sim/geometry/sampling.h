@@ -21,11 +21,6 @@ typedef struct {
     Mat3 spread; // the mean of offset (x) offset from that centre
 } Moments;
 
-// A rank has a run of a part's sites, after those of the earlier ranks.
-typedef struct {
-    size_t before, in_all;
-} Portion;
-
 typedef struct {
     Vec3 *position;
     Vec3 *velocity; // from a file, or NULL

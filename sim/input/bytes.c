@@ -9,9 +9,10 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <zlib.h>
 
-static Status refuse_size(const Bytes *bytes, size_t most, Report *report) {
-    return fail(report, STATUS_INPUT, "%s: too large; such a file may have %zu MiB", bytes->path,
+static Status refuse_size(const char *path, size_t most, Report *report) {
+    return fail(report, STATUS_INPUT, "%s: too large; such a file may have %zu MiB", path,
                 most >> 20);
 }
 
@@ -20,7 +21,7 @@ static Status read_stream(Bytes *bytes, FILE *file, size_t most, Report *report)
     struct stat found;
     const size_t known = fstat(fileno(file), &found) == 0 ? (size_t)found.st_size : 0;
     if (known > most)
-        return refuse_size(bytes, most, report);
+        return refuse_size(bytes->path, most, report);
     for (size_t capacity = known + 1;; capacity = 2 * capacity + BUFSIZ) {
         char *grown = reallocate(bytes->data, capacity + 1, 1, report);
         if (!grown)
@@ -29,10 +30,9 @@ static Status read_stream(Bytes *bytes, FILE *file, size_t most, Report *report)
         bytes->size += fread(grown + bytes->size, 1, capacity - bytes->size, file);
         grown[bytes->size] = '\0';
         if (ferror(file))
-            return fail(report, STATUS_INPUT, "%s: cannot be read: %s", bytes->path,
-                        strerror(errno));
+            return fail_to_read(bytes->path, file, report);
         if (bytes->size > most)
-            return refuse_size(bytes, most, report);
+            return refuse_size(bytes->path, most, report);
         if (bytes->size < capacity)
             return STATUS_OK;
     }
@@ -43,6 +43,11 @@ Status fail_to_open(const char *path, Report *report) {
                 "%s: cannot be opened: %s", path, strerror(errno));
 }
 
+Status fail_to_read(const char *path, FILE *stream, Report *report) {
+    return fail(report, STATUS_INPUT, "%s: cannot be read: %s", path,
+                feof(stream) ? "it has been cut short" : strerror(errno));
+}
+
 Status bytes_read(Bytes *bytes, const char *path, size_t most, Report *report) {
     *bytes = (Bytes){.path = path};
     FILE *file = fopen(path, "rb");
@@ -51,6 +56,39 @@ Status bytes_read(Bytes *bytes, const char *path, size_t most, Report *report) {
     const Status status = read_stream(bytes, file, most, report);
     (void)fclose(file);
     return status;
+}
+
+Status input_open(InputFile *file, const char *path, size_t most, Report *report) {
+    *file = (InputFile){.path = path, .stream = fopen(path, "rb")};
+    struct stat found;
+    if (!file->stream || fstat(fileno(file->stream), &found) != 0)
+        return fail_to_open(path, report);
+    file->size = (size_t)found.st_size;
+    return file->size > most ? refuse_size(path, most, report) : STATUS_OK;
+}
+
+Status input_read(const InputFile *file, size_t start, void *data, size_t size, Report *report) {
+    if (size > 0 && (fseeko(file->stream, (off_t)start, SEEK_SET) != 0 ||
+                     fread(data, 1, size, file->stream) != size))
+        return fail_to_read(file->path, file->stream, report);
+    return STATUS_OK;
+}
+
+Status input_checksum(const InputFile *file, unsigned long *crc, Report *report) {
+    unsigned char part[1 << 15];
+    *crc = 0;
+    for (size_t done = 0; done < file->size; done += sizeof part) {
+        const size_t size = file->size - done < sizeof part ? file->size - done : sizeof part;
+        TRY(input_read(file, done, part, size, report));
+        *crc = crc32_z(*crc, part, size);
+    }
+    return STATUS_OK;
+}
+
+void input_close(InputFile *file) {
+    if (file->stream)
+        (void)fclose(file->stream);
+    file->stream = NULL;
 }
 
 // Takes the letter case of the one file in the folder that differs in nothing else.

@@ -2,18 +2,22 @@
 #ifndef SPUME_SIM_INPUT_CLOUD_H
 #define SPUME_SIM_INPUT_CLOUD_H
 
-#include "base/vector.h"
+#include "base/ranks.h"
 #include "sim/input/bytes.h"
 
+// A rank's share of the file's points, in their order. Every number is finite.
 typedef struct {
     Vec3 *position;
     Vec3 *velocity; // or NULL
-    size_t count;   // at least 1; every number is finite
+    size_t count;
+    Portion portion; // the file has at least one point
+    Box bounds;      // of all of them
 } Cloud;
 
-// Tells the format from the bytes, which it may cut up. Whatever this returns, cloud_free releases
-// the cloud.
-Status cloud_read(Cloud *cloud, Bytes *bytes, int dimensions, Report *report);
+// Tells the format from the content. Each rank checks the whole file by itself, but keeps only its
+// share. Whatever this returns, cloud_free releases the cloud.
+Status cloud_read(Cloud *cloud, InputFile *file, int dimensions, const Ranks *ranks,
+                  Report *report);
 void cloud_free(Cloud *cloud);
 
 #endif

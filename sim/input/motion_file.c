@@ -18,19 +18,31 @@ static int column_of(const char *heading) {
     return strcmp(heading, "t") == 0 ? COLUMN_TIME : NOT_A_COLUMN;
 }
 
-static Status take_rows(Motion *motion, const Table *table, Origin origin, int dimensions,
-                        Report *report) {
+typedef struct {
+    TableRow *of;
+    size_t capacity;
+} TableRows;
+
+static Status keep_row(void *context, const Table *table, const TableRow *row, Report *report) {
+    TableRows *rows = context;
+    TRY(MAKE_ROOM(rows->of, table->count, &rows->capacity, report));
+    rows->of[table->count] = *row;
+    return STATUS_OK;
+}
+
+static Status take_rows(Motion *motion, const Table *table, const TableRow *rows, Origin origin,
+                        int dimensions, Report *report) {
     origin.line = table->header_line;
     if (!table->has[MOTION_X] && !table->has[MOTION_Y] && !table->has[MOTION_Z] &&
         !table->has[MOTION_TURN])
         return fail_at(report, origin, "a column is missing; add one such as move_x");
     TRY(NEW(motion->record, table->count, report));
     for (size_t k = 0; k < table->count; k++) {
-        const double *values = table->rows[k].value;
+        const double *values = rows[k].value;
         MotionRow *row = &motion->record[k];
         row->time = values[COLUMN_TIME];
         memcpy(row->value, values, sizeof row->value);
-        origin.line = table->rows[k].line;
+        origin.line = rows[k].line;
         if (k > 0 && row->time <= row[-1].time)
             return fail_at(report, origin,
                            "time %.12g follows %.12g; time must rise from row to row", row->time,
@@ -42,7 +54,7 @@ static Status take_rows(Motion *motion, const Table *table, Origin origin, int d
     return STATUS_OK;
 }
 
-Status motion_read(Motion *motion, Bytes *bytes, int dimensions, Report *report) {
+Status motion_read(Motion *motion, InputFile *file, int dimensions, Report *report) {
     const TableForm form = {
         .count = COLUMN_COUNT,
         .names = {CHANNEL_NAMES, "time"},
@@ -53,9 +65,11 @@ Status motion_read(Motion *motion, Bytes *bytes, int dimensions, Report *report)
                                     : "time and any of move_x, move_y, turn",
     };
     Table table;
-    Status status = table_read(&table, bytes, &form, report);
+    TableRows rows = {0};
+    Status status = table_read(&table, file, &form, keep_row, &rows, report);
     if (status == STATUS_OK)
-        status = take_rows(motion, &table, (Origin){.path = bytes->path}, dimensions, report);
-    table_free(&table);
+        status =
+            take_rows(motion, &table, rows.of, (Origin){.path = file->path}, dimensions, report);
+    free(rows.of);
     return status;
 }

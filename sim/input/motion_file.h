@@ -9,6 +9,6 @@
 extern const char *const motion_channel_names[MOTION_CHANNELS];
 
 // Whatever this returns, the caller frees motion->record.
-Status motion_read(Motion *motion, Bytes *bytes, int dimensions, Report *report);
+Status motion_read(Motion *motion, InputFile *file, int dimensions, Report *report);
 
 #endif

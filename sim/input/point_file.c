@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "sim/input/text.h"
 
-#include <errno.h>
 #include <string.h>
 #include <strings.h>
 
@@ -41,8 +40,7 @@ typedef struct {
 } Reader;
 
 static Status unreadable(const PointFile *file, Report *report) {
-    return fail(report, STATUS_INPUT, "%s: cannot be read: %s", file->path,
-                feof(file->stream) ? "it has been cut short" : strerror(errno));
+    return fail_to_read(file->path, file->stream, report);
 }
 
 static Status go_to(const PointFile *file, int64_t place, Report *report) {

@@ -1,9 +1,10 @@
 #include "sim/input/table.h"
 
 #include "base/decimal.h"
-#include "base/memory.h"
 #include "base/spelling.h"
+#include "sim/input/blocks.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -26,16 +27,17 @@ typedef struct {
 typedef struct {
     const TableForm *form;
     Table *table;
+    RowTaker *take;
+    void *context;
     Origin origin;
     Report *report;
     char separator;
     Row row;
     int width, column[MOST_CELLS]; // the form's column for each cell, or NOT_A_COLUMN
     Unit unit[MOST_CELLS];
-    size_t capacity;
     // The first lines with each kind of decimals, or 0.
     int point_line, comma_line, unsure_line;
-    Cell unsure;
+    char unsure[HEADING_SIZE];
 } Reader;
 
 static Cell trimmed(const char *text, const char *end) {
@@ -233,7 +235,9 @@ static Status read_cell(Reader *reader, int k, double *value) {
     int *line = unsure ? &reader->unsure_line : comma ? &reader->comma_line : &reader->point_line;
     if (*line == 0 && (comma || memchr(cell.text, '.', cell.length))) {
         *line = reader->origin.line;
-        reader->unsure = unsure ? cell : reader->unsure;
+        if (unsure)
+            (void)snprintf(reader->unsure, sizeof reader->unsure, "%.*s", (int)cell.length,
+                           cell.text);
     }
     return STATUS_OK;
 }
@@ -259,7 +263,7 @@ static bool takes_units_row(Reader *reader) {
     return true;
 }
 
-static Status read_row(Reader *reader, const char *line) {
+static Status read_row(Reader *reader, const char *line, double way) {
     Table *table = reader->table;
     const bool fits = cut_row(&reader->row, line, reader->separator);
     // A spreadsheet's error value also begins with #, but not with a space after it.
@@ -269,17 +273,20 @@ static Status read_row(Reader *reader, const char *line) {
     int needed = reader->width;
     while (needed > 0 && reader->column[needed - 1] == NOT_A_COLUMN)
         needed--;
-    if (!fits || reader->row.count > reader->width || reader->row.count < needed)
+    if (!fits || reader->row.count > reader->width)
         return fail_at(reader->report, reader->origin,
-                       "this row has too %s cells; give %d, as in the header%s",
-                       fits && reader->row.count < needed ? "few" : "many", reader->width,
+                       "this row has too many cells; give %d, as in the header%s", reader->width,
                        reader->separator == ',' ? ", and write decimals with a point" : "");
-    TRY(MAKE_ROOM(table->rows, table->count, &reader->capacity, reader->report));
-    TableRow *row = &table->rows[table->count++];
-    *row = (TableRow){.line = reader->origin.line};
+    if (reader->row.count < needed)
+        return fail_at(reader->report, reader->origin,
+                       "this row has too few cells, and %s has no value; give %d, as in the header",
+                       reader->form->names[reader->column[needed - 1]], reader->width);
+    TableRow row = {.line = reader->origin.line, .way = way};
     for (int k = 0; k < needed; k++)
         if (reader->column[k] != NOT_A_COLUMN)
-            TRY(read_cell(reader, k, &row->value[reader->column[k]]));
+            TRY(read_cell(reader, k, &row.value[reader->column[k]]));
+    TRY(reader->take(reader->context, table, &row, reader->report));
+    table->count++;
     return STATUS_OK;
 }
 
@@ -295,29 +302,44 @@ static Status check_decimal_marks(Reader *reader) {
     reader->origin.line = reader->unsure_line;
     if (reader->unsure_line && !reader->comma_line)
         return fail_at(reader->report, reader->origin,
-                       "%.*s is ambiguous: the comma may separate thousands or mark decimals; "
+                       "%s is ambiguous: the comma may separate thousands or mark decimals; "
                        "write decimals with a point, and thousands with no separator",
-                       (int)reader->unsure.length, reader->unsure.text);
+                       reader->unsure);
     return STATUS_OK;
 }
 
-Status table_read(Table *table, Bytes *bytes, const TableForm *form, Report *report) {
-    *table = (Table){0};
-    TRY(text_decode(bytes, report));
-    Reader reader = {.form = form, .table = table, .origin.path = bytes->path, .report = report};
-    char *text = bytes->data;
-    TRY(find_header(&reader, &text));
-    while (text) {
-        reader.origin.line++;
-        TRY(read_row(&reader, text_split(&text, '\n')));
+// The header must be in the first block.
+static Status read_block(Reader *reader, Blocks *blocks) {
+    TRY(blocks_next(blocks, reader->report));
+    char *text = blocks->text.data;
+    if (blocks->start == 0)
+        TRY(find_header(reader, &text));
+    while (text && *text) {
+        const double within = (double)(text - blocks->text.data) / (double)blocks->text.size;
+        const double byte = (double)blocks->start + within * (double)(blocks->end - blocks->start);
+        reader->origin.line += reader->origin.line < INT_MAX;
+        TRY(read_row(reader, text_split(&text, '\n'), byte / (double)blocks->file->size));
     }
-    if (table->count == 0)
-        return fail_at(report, (Origin){.path = bytes->path, .line = table->header_line},
-                       "there are no rows of numbers under this header");
-    return check_decimal_marks(&reader);
+    return STATUS_OK;
 }
 
-void table_free(Table *table) {
-    free(table->rows);
+Status table_read(Table *table, InputFile *file, const TableForm *form, RowTaker *take,
+                  void *context, Report *report) {
     *table = (Table){0};
+    Reader reader = {.form = form,
+                     .table = table,
+                     .take = take,
+                     .context = context,
+                     .origin.path = file->path,
+                     .report = report};
+    Blocks blocks = {.file = file, .usual_size = BLOCK_BYTES};
+    Status status = STATUS_OK;
+    while (status == STATUS_OK && !blocks.is_last)
+        status = read_block(&reader, &blocks);
+    blocks_free(&blocks);
+    TRY(status);
+    if (table->count == 0)
+        return fail_at(report, (Origin){.path = file->path, .line = table->header_line},
+                       "there are no rows of numbers under this header");
+    return check_decimal_marks(&reader);
 }

@@ -22,17 +22,19 @@ typedef struct {
 typedef struct {
     double value[MOST_TABLE_COLUMNS]; // in each quantity's own unit; 0 where there is no column
     int line;
+    double way; // how far through the file it is, in [0, 1)
 } TableRow;
 
 typedef struct {
     bool has[MOST_TABLE_COLUMNS];
-    TableRow *rows;
     size_t count;
     int header_line;
 } Table;
 
-// Decodes and cuts up the bytes. Whatever this returns, table_free releases the table.
-Status table_read(Table *table, Bytes *bytes, const TableForm *form, Report *report);
-void table_free(Table *table);
+// Is handed each row as it is read, when `table` has the header and counts the earlier rows.
+typedef Status RowTaker(void *context, const Table *table, const TableRow *row, Report *report);
+
+Status table_read(Table *table, InputFile *file, const TableForm *form, RowTaker *take,
+                  void *context, Report *report);
 
 #endif

@@ -61,13 +61,18 @@ Status text_copy(char **text, const char *source, Report *report) {
     return STATUS_OK;
 }
 
-// NULL for UTF-8. UTF-16 shows in its byte-order mark, or in the zero half of its first letter.
-static const char *encoding_of(const Bytes *bytes) {
-    const unsigned char *data = (const unsigned char *)bytes->data;
-    if (bytes->size >= 2 && ((data[0] == 0xff && data[1] == 0xfe) || (data[0] && !data[1])))
+// UTF-16 shows in its byte-order mark, or in the zero half of its first letter.
+const char *text_wide_encoding(const Bytes *first) {
+    const unsigned char *data = (const unsigned char *)first->data;
+    if (first->size >= 2 && ((data[0] == 0xff && data[1] == 0xfe) || (data[0] && !data[1])))
         return "UTF-16LE";
-    if (bytes->size >= 2 && ((data[0] == 0xfe && data[1] == 0xff) || (!data[0] && data[1])))
+    if (first->size >= 2 && ((data[0] == 0xfe && data[1] == 0xff) || (!data[0] && data[1])))
         return "UTF-16BE";
+    return NULL;
+}
+
+// NULL for UTF-8.
+static const char *narrow_encoding(const Bytes *bytes) {
     for (const char *text = bytes->data; *text;) {
         const int length = utf8_length(text);
         if (length == 0)
@@ -102,7 +107,11 @@ static Status convert(Bytes *bytes, const char *encoding, Report *report) {
 }
 
 Status text_decode(Bytes *bytes, Report *report) {
-    const char *encoding = encoding_of(bytes);
+    return text_decode_from(bytes, text_wide_encoding(bytes), report);
+}
+
+Status text_decode_from(Bytes *bytes, const char *wide_encoding, Report *report) {
+    const char *encoding = wide_encoding ? wide_encoding : narrow_encoding(bytes);
     if (encoding)
         TRY(convert(bytes, encoding, report));
     if (strlen(bytes->data) < bytes->size)

@@ -23,6 +23,9 @@ Status fail_at(Report *report, Origin origin, const char *format, ...)
 // Windows-1252, and may replace bytes->data. The second gives a new string for free().
 Status text_decode(Bytes *bytes, Report *report);
 Status text_copy(char **text, const char *source, Report *report);
+// For a part of a file, whose first bytes tell which UTF-16 it is in; or NULL if in neither.
+const char *text_wide_encoding(const Bytes *first);
+Status text_decode_from(Bytes *bytes, const char *wide_encoding, Report *report);
 
 // Cuts off the text before the next `separator`, in place. Gives NULL once `*rest` is used up.
 char *text_split(char **rest, char separator);

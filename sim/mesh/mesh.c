@@ -114,15 +114,14 @@ Status mesh_from_triangles(Mesh *mesh, Triangles *triangles, MeshUse use, Report
     return status;
 }
 
-Status mesh_from_points(Mesh *mesh, const Vec3 *points, size_t count, Report *report) {
-    *mesh = (Mesh){
-        .form = MESH_POINTS, .vertex_count = count, .face_count = count, .bounds = box_empty()};
+Status mesh_from_points(Mesh *mesh, const Vec3 *points, size_t count, Box bounds, Report *report) {
+    *mesh =
+        (Mesh){.form = MESH_POINTS, .vertex_count = count, .face_count = count, .bounds = bounds};
     TRY(NEW(mesh->vertices, count, report));
     TRY(NEW(mesh->faces, count, report));
     for (uint32_t i = 0; i < count; i++) {
         mesh->vertices[i] = points[i];
         mesh->faces[i] = (MeshFace){{i, i, i}, 0};
-        mesh->bounds = box_with(mesh->bounds, points[i]);
     }
     return tree_build(mesh, report);
 }

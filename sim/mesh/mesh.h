@@ -52,8 +52,8 @@ typedef struct {
 // Takes the triangles over. The message of a failure has no origin. Whatever these return,
 // mesh_free releases the mesh.
 Status mesh_from_triangles(Mesh *mesh, Triangles *triangles, MeshUse use, Report *report);
-// Copies the points, which keep their order as vertices.
-Status mesh_from_points(Mesh *mesh, const Vec3 *points, size_t count, Report *report);
+// Copies the points, which keep their order as vertices. There may be none.
+Status mesh_from_points(Mesh *mesh, const Vec3 *points, size_t count, Box bounds, Report *report);
 void mesh_free(Mesh *mesh);
 
 static inline Triangle mesh_triangle(const Mesh *mesh, size_t face) {

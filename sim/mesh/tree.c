@@ -82,7 +82,7 @@ static Status add_dipoles(Mesh *mesh, uint32_t node_count, Report *report) {
 
 Status tree_build(Mesh *mesh, Report *report) {
     Builder builder = {.mesh = mesh};
-    TRY(NEW(mesh->nodes, 2 * mesh->face_count, report));
+    TRY(NEW(mesh->nodes, 2 * mesh->face_count + 1, report));
     TRY(NEW(builder.items, mesh->face_count, report));
     const Vec3 middle = box_center(mesh->bounds);
     for (size_t face = 0; face < mesh->face_count; face++) {

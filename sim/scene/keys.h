@@ -95,6 +95,7 @@ typedef struct {
     Report *report;
     Problems *problems;
     Text *settings;
+    const Ranks *ranks;
 } Reading;
 
 // Stores every entry of `section` in `draft`, which holds the defaults. Keys that are unknown,

@@ -30,11 +30,11 @@ static Status complete_motion(const Reading *reading, const Section *section, co
         motion->pivot = pose_apply(&wall->shape.placement, shape_center(&wall->shape));
     if (!file)
         return STATUS_OK;
-    Bytes bytes;
-    Status status = file_fetch(&bytes, reading, section, "motion");
+    InputFile record;
+    Status status = file_fetch(&record, reading, section, "motion");
     if (status == STATUS_OK)
-        status = motion_read(motion, &bytes, reading->dimensions, reading->report);
-    file_release(&bytes);
+        status = motion_read(motion, &record, reading->dimensions, reading->report);
+    file_release(&record);
     return status;
 }
 

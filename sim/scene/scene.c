@@ -282,7 +282,8 @@ static Status refuse_lack(const Document *document, Problems *problems, const ch
     return problems_take(problems, top.line, fail_at(problems->report, top, "%s", message));
 }
 
-static Status build(Scene *scene, const Document *document, Problems *problems, Text *settings) {
+static Status build(Scene *scene, const Document *document, Problems *problems, Text *settings,
+                    const Ranks *ranks) {
     Report *report = problems->report;
     const Section *simulation = NULL;
     for (int i = 0; i < document->section_count; i++)
@@ -291,8 +292,11 @@ static Status build(Scene *scene, const Document *document, Problems *problems, 
     if (!simulation)
         return refuse_lack(document, problems,
                            "the scene has no [simulation]; add one with 'spacing' and 'end_time'");
-    Reading reading = {
-        .document = document, .report = report, .problems = problems, .settings = settings};
+    Reading reading = {.document = document,
+                       .report = report,
+                       .problems = problems,
+                       .settings = settings,
+                       .ranks = ranks};
     const bool has_dimensions = keys_read_dimensions(&reading, simulation);
     set_simulation_defaults(scene, reading.dimensions);
 
@@ -326,7 +330,7 @@ Status scene_read_text(Scene *scene, const char *path, const char *text, Overrid
     Document document;
     Status status = document_parse(&document, path, text, overrides, &problems);
     if (status == STATUS_OK)
-        status = build(scene, &document, &problems, &settings);
+        status = build(scene, &document, &problems, &settings, overrides.ranks);
     scene->settings = settings.of;
     document_free(&document);
     return problems_finish(&problems, status);

@@ -3,7 +3,7 @@
 #define SPUME_SIM_SCENE_SCENE_H
 
 #include "base/motion.h"
-#include "base/status.h"
+#include "base/ranks.h"
 #include "kernels/materials/traits.h"
 #include "sim/input/bytes.h"
 #include "sim/mesh/mesh.h"
@@ -66,6 +66,7 @@ typedef struct {
     size_t point_count;
     Mesh *mesh;       // mesh, points; scaled
     Vec3 *velocities; // of the points, or NULL
+    Portion portion;  // of the points; the mesh has the bounds of all
     double scale;
     bool has_scale;
     Pose placement; // from angle, axis, pivot and offset
@@ -205,10 +206,11 @@ static inline int scene_part_line(const Scene *scene, int part) {
                                     : scene->walls[part - scene->body_count].line;
 }
 
-// Settings from the command line, each as "simulation.spacing=0.01".
+// What the command line adds to a scene.
 typedef struct {
-    const char *const *items;
+    const char *const *items; // each as "simulation.spacing=0.01"
     size_t count;
+    const Ranks *ranks; // that will run it: a body keeps this rank's share of its points
 } Overrides;
 
 // All the mistakes of a scene are reported, a line each. After any call, whatever it returned,

@@ -44,10 +44,10 @@ static Value numbers_text(const double *numbers, int count) {
     return value;
 }
 
-static Value digest_text(const void *data, size_t bytes) {
+static Value digest_text(size_t bytes, unsigned long checksum) {
     Value value;
     (void)snprintf(value.text, sizeof value.text, "%zu bytes with the checksum %08lx", bytes,
-                   crc32_z(0, data, bytes));
+                   checksum);
     return value;
 }
 
@@ -97,8 +97,10 @@ static Value value_text(const Reading *reading, const Section *section, const Ke
     case VALUE_LOCATION:
     case VALUE_SPIN:
         return numbers_text(stored, key->kind == VALUE_SPIN ? 3 : reading->dimensions);
-    case VALUE_POINTS:
-        return digest_text(shape->points, shape->point_count * sizeof *shape->points);
+    case VALUE_POINTS: {
+        const size_t bytes = shape->point_count * sizeof *shape->points;
+        return digest_text(bytes, crc32_z(0, (const Bytef *)shape->points, bytes));
+    }
     case VALUE_FACES:
     case VALUE_LOCKS:
     case VALUE_ARRAYS:
@@ -157,8 +159,10 @@ Status settings_add_section(const Reading *reading, const Section *section, int 
 }
 
 Status settings_add_file(const Reading *reading, const Section *section, const char *key,
-                         const Bytes *bytes) {
-    return add_line(reading, section, key, digest_text(bytes->data, bytes->size).text);
+                         const InputFile *file) {
+    unsigned long checksum = 0;
+    TRY(input_checksum(file, &checksum, reading->report));
+    return add_line(reading, section, key, digest_text(file->size, checksum).text);
 }
 
 static const char *next_line(const char *line) {

@@ -10,7 +10,7 @@ Status settings_add_section(const Reading *reading, const Section *section, int 
                             const Draft *draft, const Draft *defaults);
 // A file counts by its size and checksum.
 Status settings_add_file(const Reading *reading, const Section *section, const char *key,
-                         const Bytes *bytes);
+                         const InputFile *file);
 
 // Fails, naming the first key that differs. `then` is what the first set is called.
 Status settings_compare(const char *earlier, const char *now, const char *then, Report *report);

@@ -6,23 +6,24 @@
 
 #include <stdio.h>
 
-Status file_fetch(Bytes *bytes, const Reading *reading, const Section *section, const char *key) {
+Status file_fetch(InputFile *file, const Reading *reading, const Section *section,
+                  const char *key) {
     const Entry *entry = section_entry(section, key);
     Report *report = reading->report;
     char *path = NULL;
     Status status = bytes_locate(&path, reading->document->path, entry->value, report);
-    *bytes = (Bytes){.path = path};
+    *file = (InputFile){.path = path};
     if (status == STATUS_OK)
-        status = bytes_read(bytes, path, MOST_DATA_BYTES, report);
+        status = input_open(file, path, MOST_DATA_BYTES, report);
     if (status == STATUS_OK)
-        return settings_add_file(reading, section, key, bytes);
+        return settings_add_file(reading, section, key, file);
     return status == STATUS_INPUT ? fail_at(report, entry->origin, "%s", report->message) : status;
 }
 
-void file_release(Bytes *bytes) {
-    free(bytes->data);
-    free((void *)bytes->path);
-    *bytes = (Bytes){0};
+void file_release(InputFile *file) {
+    input_close(file);
+    free((void *)file->path);
+    *file = (InputFile){0};
 }
 
 static Status scale_points(Vec3 *points, size_t count, double scale, Origin origin,
@@ -36,15 +37,21 @@ static Status scale_points(Vec3 *points, size_t count, double scale, Origin orig
     return STATUS_OK;
 }
 
+// A wall's points are its outline, which every rank needs whole.
 static Status read_points(const Reading *reading, const Section *section, Shape *shape,
-                          Bytes *bytes) {
+                          InputFile *file) {
+    const Ranks *ranks = section->kind == SECTION_BODY ? reading->ranks : NULL;
     Cloud cloud;
-    Status status = cloud_read(&cloud, bytes, reading->dimensions, reading->report);
+    Status status = cloud_read(&cloud, file, reading->dimensions, ranks, reading->report);
     if (status == STATUS_OK)
         status = scale_points(cloud.position, cloud.count, shape->scale,
                               section_origin(section, "scale"), reading->report);
+    const Box bounds = {vec3_scale(cloud.bounds.low, shape->scale),
+                        vec3_scale(cloud.bounds.high, shape->scale)};
     if (status == STATUS_OK)
-        status = mesh_from_points(shape->mesh, cloud.position, cloud.count, reading->report);
+        status =
+            mesh_from_points(shape->mesh, cloud.position, cloud.count, bounds, reading->report);
+    shape->portion = cloud.portion;
     shape->velocities = cloud.velocity;
     cloud.velocity = NULL;
     cloud_free(&cloud);
@@ -72,6 +79,7 @@ static Status read_mesh(const Reading *reading, const Section *section, Draft *d
     const MeshUse use = {reading->dimensions, section->kind == SECTION_WALL,
                          draft->wall.open_faces};
     Mesh *mesh = draft->shape.mesh;
+    TRY(bytes_read(bytes, bytes->path, MOST_DATA_BYTES, report));
     TRY(triangles_read(triangles, bytes, report));
     FOR_EACH (t, triangles->of, triangles->count)
         TRY(scale_points(t->corner, 3, draft->shape.scale, section_origin(section, "scale"),
@@ -92,14 +100,16 @@ Status shape_file_read(const Reading *reading, const Section *section, Draft *dr
     Shape *shape = &draft->shape;
     shape->has_scale = section_entry(section, "scale") != NULL;
     TRY(NEW(shape->mesh, 1, reading->report));
-    Bytes bytes;
+    InputFile file;
     Triangles triangles = {0};
-    Status status = file_fetch(&bytes, reading, section, "file");
+    Status status = file_fetch(&file, reading, section, "file");
+    Bytes bytes = {.path = file.path};
     if (status == STATUS_OK)
         status = shape->kind == SHAPE_POINTS
-                     ? read_points(reading, section, shape, &bytes)
+                     ? read_points(reading, section, shape, &file)
                      : read_mesh(reading, section, draft, &bytes, &triangles);
     free(triangles.of);
-    file_release(&bytes);
+    free(bytes.data);
+    file_release(&file);
     return status;
 }

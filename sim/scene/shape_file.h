@@ -4,10 +4,9 @@
 
 #include "sim/scene/keys.h"
 
-// Reads the file that the section's `key` names. Whatever this returns, file_release frees the
-// bytes.
-Status file_fetch(Bytes *bytes, const Reading *reading, const Section *section, const char *key);
-void file_release(Bytes *bytes);
+// Opens the file that the section's `key` names. Whatever this returns, file_release closes it.
+Status file_fetch(InputFile *file, const Reading *reading, const Section *section, const char *key);
+void file_release(InputFile *file);
 
 // Gives draft->shape its mesh, in metres, and the velocities of its points.
 Status shape_file_read(const Reading *reading, const Section *section, Draft *draft);

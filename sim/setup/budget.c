@@ -127,7 +127,7 @@ static Estimate estimate_part(const Scene *scene, int part, double support) {
     // A solid is sampled where it is drawn, however near it is then placed.
     const Box all = own_lattice ? box_union(bounds, solid.kind->bounds(&solid)) : bounds;
     if (solid.shape.kind == SHAPE_POINTS && !wall)
-        in_bounds = longest = (double)solid.shape.mesh->vertex_count;
+        in_bounds = longest = (double)solid.shape.portion.in_all;
     return (Estimate){fmin(volume / cell, in_bounds) * (cut ? where_share(&solid, bounds) : 1),
                       fmin(fmax(visited / cell, longest), in_bounds),
                       fmax(vec3_length(all.low), vec3_length(all.high)) > FARTHEST * spacing};

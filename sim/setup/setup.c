@@ -135,8 +135,7 @@ Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
     TRY(setup_numerics(setup, scene, report));
     TRY(setup_pace(setup, scene, report));
     TRY(setup_absorbers(setup, scene, report));
-    warn_of_parts(setup, scene, report);
-    return STATUS_OK;
+    return warn_of_parts(setup, scene, report);
 }
 
 Status setup_from_scene(Setup *setup, const Scene *scene, Report *report) {

@@ -85,7 +85,7 @@ Status setup_pistons(Setup *setup, const Scene *scene, Report *report);
 Status setup_numerics(Setup *setup, const Scene *scene, Report *report);
 Status setup_pace(Setup *setup, const Scene *scene, Report *report);
 Status setup_absorbers(Setup *setup, const Scene *scene, Report *report);
-void warn_of_parts(const Setup *setup, const Scene *scene, Report *report);
+Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report);
 
 // Its centre and inertia, for people.
 typedef struct {

@@ -1,5 +1,7 @@
 // What is allowed in a scene, but is likely to be a mistake or to give a poor result.
+#include "base/memory.h"
 #include "sim/geometry/period.h"
+#include "sim/geometry/point_shares.h"
 #include "sim/geometry/thickness.h"
 #include "sim/setup/budget.h"
 #include "sim/setup/setup.h"
@@ -51,38 +53,70 @@ static bool is_another(const void *context, const Foot *foot) {
     return foot->face != *(const size_t *)context;
 }
 
-// A particle's mass comes from the scene's spacing, whatever the file's is.
-static void warn_of_points(const Scene *scene, int body, Report *report) {
-    const Mesh *cloud = scene->bodies[body].shape.mesh;
-    const double spacing = scene->spacing;
-    size_t crowded = 0, first = SIZE_MAX, close = 0, apart = 0;
-#pragma omp parallel for schedule(static) reduction(+ : crowded, close, apart) reduction(min : first)
-    for (size_t face = 0; face < cloud->face_count; face++) {
-        const size_t point = cloud->faces[face].vertex[0];
-        const Search search = {cloud->vertices[point], (1 + SPACING_ERROR) * spacing, false,
-                               is_another, &face};
+// How near the points of a file are to their nearest, counted over all ranks.
+typedef struct {
+    double crowded, close, apart;
+    struct {
+        size_t index;
+        Vec3 at;
+    } first; // of the crowded
+} Nearness;
+
+static Status judge_nearness(const Shape *shape, double spacing, Ranks *ranks, double *distances,
+                             Nearness *found, Report *report) {
+    const Mesh *share = shape->mesh;
+    const double reach = (1 + SPACING_ERROR) * spacing;
+#pragma omp parallel for schedule(static)
+    for (size_t face = 0; face < share->face_count; face++) {
+        const size_t point = share->faces[face].vertex[0];
+        const Search search = {share->vertices[point], reach, false, is_another, &face};
         Foot foot;
-        const double distance =
-            tree_nearest(cloud, &search, &foot) ? foot.distance / spacing : INFINITY;
-        crowded += distance < CROWDED;
-        first = distance < CROWDED && point < first ? point : first;
-        close += distance < 1 - SPACING_ERROR;
-        apart += isinf(distance) != 0;
+        distances[point] = tree_nearest(share, &search, &foot) ? foot.distance : INFINITY;
     }
-    if (cloud->face_count > 1 && 2 * (close > apart ? close : apart) > cloud->face_count)
+    TRY(point_shares_ask(share, ranks, share->vertices, share->vertex_count, reach, distances,
+                         report));
+    for (size_t point = 0; point < share->vertex_count; point++) {
+        const double distance = distances[point] / spacing;
+        if (distance < CROWDED && found->crowded++ == 0) {
+            found->first.index = shape->portion.before + point;
+            found->first.at = share->vertices[point];
+        }
+        found->close += distance < 1 - SPACING_ERROR;
+        found->apart += isinf(distance) != 0;
+    }
+    TRY(ranks_best(ranks, found->crowded > 0, &found->first, sizeof found->first, report));
+    double counts[] = {found->crowded, found->close, found->apart};
+    TRY(ranks_sum(ranks, counts, COUNT_OF(counts), report));
+    *found = (Nearness){counts[0], counts[1], counts[2], found->first};
+    return STATUS_OK;
+}
+
+// A particle's mass comes from the scene's spacing, whatever the file's is.
+static Status warn_of_points(const Scene *scene, int body, Ranks *ranks, Report *report) {
+    const Shape *shape = &scene->bodies[body].shape;
+    const double spacing = scene->spacing, all = (double)shape->portion.in_all;
+    Nearness found = {0};
+    double *distances = NULL;
+    TRY(NEW(distances, shape->mesh->vertex_count, report));
+    const Status status = judge_nearness(shape, spacing, ranks, distances, &found, report);
+    free(distances);
+    TRY(status);
+    const double close = found.close, apart = found.apart;
+    if (all > 1 && 2 * fmax(close, apart) > all)
         warn(scene, body, report,
              "has most of its points %s than %g m apart, but each gets the mass of a cell of "
              "spacing "
              "%g; set 'spacing' or 'scale' to suit the file",
              close > apart ? "less" : "more",
              spacing * (close > apart ? 1 - SPACING_ERROR : 1 + SPACING_ERROR), spacing);
-    if (crowded > 0)
+    if (found.crowded > 0)
         warn(scene, body, report,
-             "has %zu points that overlap another, such as point %zu at (%g, %g, %g); they can "
+             "has %.0f points that overlap another, such as point %zu at (%g, %g, %g); they can "
              "make a "
              "run unstable",
-             crowded, first, cloud->vertices[first].x, cloud->vertices[first].y,
-             cloud->vertices[first].z);
+             found.crowded, found.first.index, found.first.at.x, found.first.at.y,
+             found.first.at.z);
+    return STATUS_OK;
 }
 
 static void warn_of_body(const Setup *setup, const Scene *scene, int body, Report *report) {
@@ -103,10 +137,8 @@ static void warn_of_body(const Setup *setup, const Scene *scene, int body, Repor
                      ? "; the later body wins, so put the fluid first"
                      : "");
     }
-    if (solid.shape.kind == SHAPE_POINTS) {
-        warn_of_points(scene, body, report);
+    if (solid.shape.kind == SHAPE_POINTS)
         return;
-    }
     if (!warn_of_thinness(scene, body, &solid, 1,
                           "such parts get few particles or none, so use a smaller spacing",
                           report) &&
@@ -159,12 +191,18 @@ static void warn_of_numerics(const Setup *setup, const Scene *scene, Report *rep
     }
 }
 
-void warn_of_parts(const Setup *setup, const Scene *scene, Report *report) {
-    if (!report->listener)
-        return;
+Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report) {
+    double is_heard = report->listener != NULL;
+    TRY(ranks_most(setup->ranks, &is_heard, 1, report));
+    if (is_heard == 0)
+        return STATUS_OK;
     warn_of_numerics(setup, scene, report);
-    for (int body = 0; body < scene->body_count; body++)
+    for (int body = 0; body < scene->body_count; body++) {
         warn_of_body(setup, scene, body, report);
+        if (scene->bodies[body].shape.kind == SHAPE_POINTS)
+            TRY(warn_of_points(scene, body, setup->ranks, report));
+    }
     for (int wall = 0; wall < scene->wall_count; wall++)
         warn_of_wall(setup, scene, wall, report);
+    return STATUS_OK;
 }

@@ -277,7 +277,7 @@ static void the_benchmark_is_the_kleefsman_scene(void **state) {
     scene_free(&scene);
 
     Setup built_in;
-    assert_ok(bench_scene(&scene, BENCH_WATER, (Overrides){&coarse, 1}, &report));
+    assert_ok(bench_scene(&scene, BENCH_WATER, (Overrides){&coarse, 1, NULL}, &report));
     assert_ok(setup_from_scene(&built_in, &scene, &report));
     Rig *rig = rig_open((Backend){.machine = {.device = DEVICE_CPU}}, "scenes/kleefsman.ini",
                         coarse, NULL);

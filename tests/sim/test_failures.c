@@ -1,7 +1,7 @@
 // Failures name their cause, and leave a run that can be resumed. The linker sends Spume's calls
 // for memory, files and threads through this file: see mk/build.mk.
-#include "sim/input/cloud.h"
 #include "tests/support/folder.h"
+#include "tests/support/readers.h"
 #include "tests/support/runs.h"
 
 #include <errno.h>
@@ -211,7 +211,7 @@ static void assert_frame_is_finite(const char *message) {
     Cloud cloud;
     assert_ok(bytes_read(&bytes, path + strlen("The last frame is "), MOST_DATA_BYTES, &report));
     assert_says(bytes.data, "ASCII"); // With a value that is not finite, it would be binary.
-    assert_ok(cloud_read(&cloud, &bytes, 2, &report));
+    assert_ok(cloud_of(&cloud, &bytes, 2, &report));
     cloud_free(&cloud);
     free(bytes.data);
 }

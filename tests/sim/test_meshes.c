@@ -1,7 +1,7 @@
 // Shapes from files, and packing, against shapes that are known in closed form. The spacing is 1.
-#include "sim/input/cloud.h"
 #include "sim/setup/setup.h"
 #include "tests/support/folder.h"
+#include "tests/support/readers.h"
 #include "tests/support/testing.h"
 
 #define SPACE                                                                                      \
@@ -299,11 +299,11 @@ static void points_keep_their_order_and_velocities(void **state) {
         Bytes bytes;
         Cloud cloud;
         assert_ok(bytes_read(&bytes, seeds[k], MOST_DATA_BYTES, &report));
-        assert_ok(cloud_read(&cloud, &bytes, 3, &report));
+        assert_ok(cloud_of(&cloud, &bytes, 3, &report));
         assert_true(cloud.count == 2 && cloud.position[1].x == 1 && cloud.velocity[1].z == 6);
         cloud_free(&cloud);
         bytes.size -= 5;
-        assert_int_equal(cloud_read(&cloud, &bytes, 3, &bench->report), STATUS_INPUT);
+        assert_int_equal(cloud_of(&cloud, &bytes, 3, &bench->report), STATUS_INPUT);
         assert_says(bench->report.message, "cut short");
         cloud_free(&cloud);
         free(bytes.data);

@@ -3,8 +3,8 @@
 
 #include "base/memory.h"
 #include "output/vtk.h"
-#include "sim/input/cloud.h"
 #include "tests/support/folder.h"
+#include "tests/support/readers.h"
 #include "tests/support/team.h"
 #include "tests/support/testing.h"
 
@@ -72,7 +72,7 @@ static void check_as_particle_file(const char *path) {
     Bytes bytes;
     Cloud cloud;
     assert_ok(bytes_read(&bytes, path, MOST_DATA_BYTES, &report));
-    assert_ok(cloud_read(&cloud, &bytes, 3, &report));
+    assert_ok(cloud_of(&cloud, &bytes, 3, &report));
     assert_int_equal(cloud.count, COUNT);
     for (size_t i = 0; i < COUNT; i++) {
         const Vec3 velocity = vec3(velocity_of(i, 0), velocity_of(i, 1), 0);

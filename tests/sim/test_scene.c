@@ -245,7 +245,7 @@ static void overrides_replace_and_add(void **state) {
     (void)state;
     const char *const items[] = {"simulation.spacing=0.5", "simulation.spacing = 0.01",
                                  "material.water.viscosity=0.001", "output.interval=none"};
-    Scene scene = read_scene(SPACE, (Overrides){items, COUNT_OF(items)});
+    Scene scene = read_scene(SPACE, (Overrides){items, COUNT_OF(items), NULL});
     assert_true(scene.spacing == 0.01 && scene.materials[0].viscosity == 0.001);
     assert_true(scene.frame_interval == 0);
     scene_free(&scene);
@@ -258,7 +258,7 @@ static void overrides_replace_and_add(void **state) {
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         char start[64];
         (void)snprintf(start, sizeof start, "--set %s: ", wrong[i][0]);
-        expect_refusal(SPACE, (Overrides){wrong[i], 1}, start, wrong[i][1]);
+        expect_refusal(SPACE, (Overrides){wrong[i], 1, NULL}, start, wrong[i][1]);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "sim/scene/reference.h"
 #include "sim/scene/scene.h"
 #include "tests/support/folder.h"
+#include "tests/support/readers.h"
 #include "tests/support/testing.h"
 
 #include <locale.h>
@@ -17,7 +18,7 @@
 static Report report_of_scene;
 
 static Status read_with(Scene *scene, const char *text, const char *setting) {
-    return scene_read_text(scene, "s.ini", text, (Overrides){&setting, setting != NULL},
+    return scene_read_text(scene, "s.ini", text, (Overrides){&setting, setting != NULL, NULL},
                            &report_of_scene);
 }
 
@@ -213,7 +214,9 @@ static void every_encoding_and_locale_gives_the_same_scene(void **state) {
 static Status read_motion(Motion *motion, const char *text, Report *report) {
     Bytes bytes = bytes_of(text, strlen(text));
     *motion = (Motion){0};
-    const Status status = motion_read(motion, &bytes, 3, report);
+    InputFile file = input_of(&bytes);
+    const Status status = motion_read(motion, &file, 3, report);
+    input_close(&file);
     free(bytes.data);
     return status;
 }
@@ -246,7 +249,7 @@ static void tables_are_read_as_spreadsheets_save_them(void **state) {
         {"time,turn\n0,nan\n", ":2: turn is 'nan'"},
         {"time,turn,move_x\n0,,1\n", ":2: turn is ''"},
         {"time,turn\n0,1,5\n", ":2: this row has too many"},
-        {"time,turn\n0\n", ":2: this row has too few"},
+        {"time,turn\n0\n", ":2: this row has too few cells, and turn has no value"},
         {"time;turn\n0;1,000\n", ":2: 1,000 is ambiguous"},
         {"time;turn\n0,5;1\n1;1.000\n", ":3: this row has a point"},
         {"time (m),turn\n0,1\n", ":1: time: this is a time"},
@@ -276,8 +279,9 @@ static void files_are_found_beside_the_scene(void **state) {
     assert_near(motion_channel(&scene.walls[0].motion, MOTION_X, 1), 3, 0);
     scene_free(&scene);
     const char *setting = "wall.w.motion=donn\u00e9es/Piston rn.csv";
-    assert_int_equal(scene_read_file(&scene, path, (Overrides){&setting, 1}, &report_of_scene),
-                     STATUS_INPUT);
+    assert_int_equal(
+        scene_read_file(&scene, path, (Overrides){&setting, 1, NULL}, &report_of_scene),
+        STATUS_INPUT);
     assert_says(report_of_scene.message, "did you mean 'Piston run.csv'");
     scene_free(&scene);
     assert_int_equal(truncate(path, (off_t)MOST_SCENE_BYTES + 1), 0);

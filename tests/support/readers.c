@@ -1,7 +1,6 @@
 #include "tests/support/readers.h"
 
 #include "sim/geometry/solid.h"
-#include "sim/input/cloud.h"
 #include "sim/input/motion_file.h"
 #include "sim/setup/setup.h"
 
@@ -103,9 +102,20 @@ static Status try_mesh(Trial *trial) {
     return status;
 }
 
+InputFile input_of(const Bytes *bytes) {
+    return (InputFile){bytes->path, fmemopen(bytes->data, bytes->size, "rb"), bytes->size};
+}
+
+Status cloud_of(Cloud *cloud, const Bytes *bytes, int dimensions, Report *report) {
+    InputFile file = input_of(bytes);
+    const Status status = cloud_read(cloud, &file, dimensions, NULL, report);
+    input_close(&file);
+    return status;
+}
+
 static Status try_cloud(Trial *trial) {
     Cloud cloud;
-    const Status status = cloud_read(&cloud, &trial->bytes, trial->dimensions, &trial->report);
+    const Status status = cloud_of(&cloud, &trial->bytes, trial->dimensions, &trial->report);
     require(trial, status != STATUS_OK || cloud.count > 0, "a cloud has a point");
     for (size_t i = 0; status == STATUS_OK && i < cloud.count; i++)
         require(trial,
@@ -120,7 +130,9 @@ static Status try_csv(Trial *trial) {
     if (trial->dimensions == 3)
         return try_cloud(trial);
     Motion motion = {0};
-    const Status status = motion_read(&motion, &trial->bytes, 3, &trial->report);
+    InputFile file = input_of(&trial->bytes);
+    const Status status = motion_read(&motion, &file, 3, &trial->report);
+    input_close(&file);
     for (uint32_t k = 1; k < motion.record_rows; k++)
         require(trial, motion.record[k].time > motion.record[k - 1].time, "time rises");
     free(motion.record);

@@ -7,7 +7,7 @@ enum { MOST_SETTINGS = 16 };
 Rig *rig_open(Backend backend, const char *scene, ...) {
     const char *settings[MOST_SETTINGS] = {backend.double_precision ? "simulation.precision=double"
                                                                     : "simulation.precision=mixed"};
-    Overrides overrides = {settings, 1};
+    Overrides overrides = {settings, 1, NULL};
     va_list arguments;
     va_start(arguments, scene);
     while (overrides.count < MOST_SETTINGS &&

@@ -14,9 +14,10 @@ static Status run(const Job *job, Held *held, RunSummary *summary, Report *repor
     size_t count = 1;
     for (; count < COUNT_OF(settings) && job->settings[count - 1]; count++)
         settings[count] = job->settings[count - 1];
-    TRY(scene_read_text(&held->scene, "job.ini", job->scene, (Overrides){settings, count}, report));
-    TRY(path_copy(held->folder.path, job->folder, report));
     Ranks *ranks = job->backend.machine.ranks;
+    TRY(scene_read_text(&held->scene, "job.ini", job->scene, (Overrides){settings, count, ranks},
+                        report));
+    TRY(path_copy(held->folder.path, job->folder, report));
     if (ranks_leads(ranks))
         TRY(folder_claim(&held->folder, report));
     if (job->resume)
