@@ -37,12 +37,12 @@ static inline Status launch(const Device *device, Report *report, void (*kernel)
 }
 
 // Likewise, but the kernel may start before the one ahead of it has ended, which hides the time
-// that a launch takes. It must call await_earlier_kernels before it touches memory.
+// that a launch takes. Before await_earlier_kernels it may only read what no queued kernel writes.
 template <typename... Parameters, typename... Arguments>
 static inline Status launch_early(const Device *device, Report *report,
-                                  void (*kernel)(Parameters...), unsigned blocks, unsigned threads,
+                                  void (*kernel)(Parameters...), dim3 blocks, unsigned threads,
                                   const Arguments &...arguments) {
-    if (blocks == 0)
+    if (blocks.x == 0)
         return STATUS_OK;
     cudaLaunchAttribute early = {};
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;

@@ -137,20 +137,22 @@ __device__ void prefetch(const void *address) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
-// One thread's share of a row.
-template <typename Physics, uint32_t LANES>
-__device__ __forceinline__ Sums<Physics::sums> sum_row(const View &view, uint32_t i, const Row &row,
-                                                       uint32_t lane) {
-    Sums<Physics::sums> sums = {};
-    if (row.edge[SEGMENTS] == 0) // Most walls are dry.
-        return sums;
-    // The lists are far larger than the cache, so the whole row is sent for at once.
+// The lists are far larger than the cache, so a team sends for its whole row at once.
+template <uint32_t LANES> __device__ __forceinline__ void send_for(const Row &row, uint32_t lane) {
     if (LANES == TEAM_LANES)
 #pragma unroll
         for (uint32_t k = (lane + 1) * LINE_ENTRIES, n = 0; n < 2; n++, k += LANES * LINE_ENTRIES)
             if (k < row.edge[SEGMENTS] + LINE_ENTRIES / 2)
                 prefetch(row.index + min(k, row.edge[SEGMENTS] - 1));
+}
 
+// One thread's share of a row.
+template <typename Physics, uint32_t LANES>
+__device__ __forceinline__ Sums<Physics::sums> sum_row(const View &view, uint32_t i, const Row &row,
+                                                       uint32_t lane) {
+    Sums<Physics::sums> sums = {};
+    if (Physics::kind == CLASS_WALL && row.edge[SEGMENTS] == 0) // Most walls are dry.
+        return sums;
     const typename Physics::Self self = Physics::load(&view, i);
 #pragma unroll
     for (int turn = 0; turn < SEGMENTS; turn++) {
@@ -180,29 +182,46 @@ __device__ __forceinline__ Sums<Physics::sums> sum_row(const View &view, uint32_
 template <int LANES> constexpr int ROWS_IN_BLOCK = LANES >= WARP ? 1 : WARP;
 
 // How many blocks should fit a multiprocessor, which bounds their registers. Gathers need many
-// warps in flight, but tensors in double need the registers more.
-template <typename Physics> constexpr int resident_blocks(int threads) {
+// warps in flight, but tensors in double need the registers more, and so does finishing.
+template <typename Physics, int LANES> constexpr int resident_blocks() {
     const int words = Physics::sums * int(sizeof(real) / 4);
-    return std::min((words <= 5 ? 1024 : words <= 23 ? 768 : 512) / threads, MOST_BLOCKS);
+    const bool only_sums_floats = ROWS_IN_BLOCK<LANES> == 1 && sizeof(real) == sizeof(float);
+    const int threads = words <= 5 ? 1024 : words > 23 ? 512 : only_sums_floats ? 896 : 768;
+    return std::min(threads / (LANES * ROWS_IN_BLOCK<LANES>), MOST_BLOCKS);
 }
 
 // With `stored`, the sums go there and nothing is finished. A block for one row always stores: one
 // thread finishing while the others hold their registers would take longer than the sums.
 template <typename Physics, int LANES>
-__global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>,
-                                  resident_blocks<Physics>(LANES *ROWS_IN_BLOCK<LANES>))
+__global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>, resident_blocks<Physics, LANES>())
     pair_pass(const __grid_constant__ View view, Rows rows, real *stored, int *extreme_rows) {
     using RowSums = Sums<Physics::sums>;
     constexpr int ROWS = ROWS_IN_BLOCK<LANES>;
     const uint32_t team = threadIdx.x / LANES, lane = threadIdx.x % LANES;
     const uint32_t turn = blockIdx.x * ROWS + team;
-    await_earlier_kernels();
+    // No pass changes the lists, so a team finds its row while the pass ahead is still running.
+    // A block for one row is too brief to wait for the row and for the clock in turn.
+    if (ROWS == 1)
+        await_earlier_kernels();
+    const uint32_t own = rows_at(rows, min(turn, rows.count - 1));
+    Row row = row_of(&view, Physics::kind, own);
     // Threads without a row add zeros, so every thread reaches the reduction and its barrier.
-    const uint32_t own = turn < rows.count ? rows_at(rows, turn) : 0;
-    const Row row = turn < rows.count ? row_of(&view, Physics::kind, own) : Row{};
-    if (Physics::in_step && view.clock->halt)
+    if (ROWS > 1 && turn >= rows.count)
+        row = Row{};
+    send_for<LANES>(row, lane);
+    if (ROWS > 1)
+        await_earlier_kernels();
+    // Loads sink below any branch that can do without them, and then wait for one another. So
+    // where latency counts most, a halt only empties the row at first.
+    const bool is_halted = Physics::in_step && view.clock->halt;
+    if (LANES == TEAM_LANES && is_halted)
         return;
+#pragma unroll
+    for (uint32_t &edge : row.edge)
+        edge = min(edge, is_halted ? 0 : UINT32_MAX);
     RowSums sums = sum_row<Physics, LANES>(view, own, row, lane);
+    if (is_halted)
+        return;
 
     if constexpr (ROWS == 1) {
         using Reduce = cub::BlockReduce<RowSums, LANES>;

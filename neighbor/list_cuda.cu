@@ -100,6 +100,7 @@ __device__ Chunk *chunks_of(const Batch &batch, uint32_t row) {
 // Leaves each row's length where its end will stand. The batch's start is added to its first.
 __global__ void __launch_bounds__(THREADS, BATCH_ROWS / THREADS)
     count_rows(const __grid_constant__ Search search, Batch batch) {
+    await_earlier_kernels();
     const uint32_t local = global_thread(), row = batch.first_row + local;
     if (local >= batch.rows)
         return;
@@ -174,6 +175,7 @@ __device__ void expand_rows(Tile &tile, Expander from, uint32_t *base, uint32_t 
 __global__ void __launch_bounds__(THREADS)
     fill_rows(const __grid_constant__ Search search, Batch batch) {
     __shared__ Tile tiles[THREADS / WARP];
+    await_earlier_kernels();
     const uint32_t local = min(global_thread(), batch.rows - 1), row = batch.first_row + local;
     const uint64_t begin = row_start(search.offsets[row]), end = search.offsets[row + 1];
     // Rows beyond the capacity are left out; the host sees the total, grows the array and repeats.
@@ -232,11 +234,11 @@ Status list_batches(Device *device, NeighborLists *lists, const Search &search, 
                              reinterpret_cast<uint32_t *>(scratch + chunk_bytes)};
         const unsigned blocks = blocks_for(batch.rows, THREADS);
         uint64_t *ends = search.offsets + first + 1;
-        TRY(launch(device, report, count_rows, blocks, THREADS, search, batch));
+        TRY(launch_early(device, report, count_rows, blocks, THREADS, search, batch));
         TRY_CUDA(cub::DeviceScan::InclusiveScan(scratch + chunk_bytes + count_bytes, scan_bytes,
                                                 ends, ends, AppendRow(), batch.rows, stream),
                  report);
-        TRY(launch(device, report, fill_rows, blocks, THREADS, search, batch));
+        TRY(launch_early(device, report, fill_rows, blocks, THREADS, search, batch));
     }
     return device->ops->download(device, &lists->entries, search.offsets + search.rows,
                                  sizeof lists->entries, report);

@@ -23,21 +23,22 @@ __global__ void make_keys(Grid grid, const Vec3 *position, const uint32_t *group
     atomicAdd(&starts[key], 1);
 }
 
-// A particle's place in its cell is the number of smaller ids there.
-__global__ void order_cells(const uint32_t *keys, const uint32_t *starts, const uint32_t *id,
-                            uint32_t absent, uint32_t count, const uint32_t *order,
-                            uint32_t *by_id) {
-    const uint32_t i = global_thread();
-    if (i >= count)
-        return;
-    const uint32_t key = keys[i], own = id[order[i]];
-    uint32_t place = i;
-    if (key != absent) {
-        place = starts[key];
-        for (uint32_t k = place, end = starts[key + 1]; k < end; k++)
-            place += id[order[k]] < own || (id[order[k]] == own && k < i);
+// The particles in the order of their keys.
+struct Sorted {
+    const uint32_t *keys, *order, *starts;
+};
+
+// The ith particle's place in its cell is the number of smaller ids there. Absent ones stay put.
+__device__ uint32_t place_by_id(Sorted sorted, const uint32_t *id, uint32_t absent, uint32_t i) {
+    const uint32_t key = sorted.keys[i], own = id[sorted.order[i]];
+    if (key == absent)
+        return i;
+    uint32_t place = sorted.starts[key];
+    for (uint32_t k = place, end = sorted.starts[key + 1]; k < end; k++) {
+        const uint32_t other = id[sorted.order[k]];
+        place += other < own || (other == own && k < i);
     }
-    by_id[place] = order[i];
+    return place;
 }
 
 struct Moves {
@@ -65,22 +66,24 @@ __device__ void move_element(void *to, const void *from, uint32_t bytes, uint32_
 
 // Gathers every column into its copy, and writes the spots.
 __global__ void gather_columns(const __grid_constant__ Moves moves, Grid grid, const Vec3 *position,
-                               const uint32_t *group, const uint32_t *order, uint32_t count,
-                               uint4 *spots) {
+                               const uint32_t *group, const uint32_t *id, Sorted sorted,
+                               uint32_t count, uint4 *spots) {
+    await_earlier_kernels();
     const uint32_t i = global_thread();
     if (i >= count)
         return;
-    const uint32_t j = order[i];
+    const uint32_t to = place_by_id(sorted, id, grid.cell_count, i), j = sorted.order[i];
     if (i == 0) // The search reads a little beyond the end.
         for (int k = 0; k < VECTOR_SPARE; k++)
             spots[count + k] = uint4{};
-    spots[i] = spot_at(&grid, position[j], group[j]);
+    spots[to] = spot_at(&grid, position[j], group[j]);
     for (int c = 0; c < moves.count; c++)
-        move_element(moves.copy[c], moves.column[c].data, moves.column[c].bytes, i, j);
+        move_element(moves.copy[c], moves.column[c].data, moves.column[c].bytes, to, j);
 }
 
 // A row of blocks for each column.
 __global__ void restore_columns(const __grid_constant__ Moves moves, uint32_t count) {
+    await_earlier_kernels();
     const Column column = moves.column[blockIdx.y];
     const size_t bytes = size_t(column.bytes) * count, whole = bytes / sizeof(uint4);
     const char *copy = moves.copy[blockIdx.y];
@@ -125,20 +128,17 @@ Status sort_on_gpu(Device *device, CellIndex *index, const Sortable *particles,
     TRY_CUDA(cub::DeviceRadixSort::SortPairs(work, sort_bytes, keys, order, count, 0, bits, stream),
              report);
 
-    TRY(launch(device, report, order_cells, blocks, THREADS, keys.Current(), starts, particles->id,
-               index->grid.cell_count, count, order.Current(), order.Alternate()));
-    order.selector ^= 1;
-
     Moves moves = {};
     moves.count = particles->column_count;
     for (int c = 0; c < moves.count; c++) {
         moves.column[c] = particles->columns[c];
         moves.copy[c] = static_cast<char *>(lists->indices.data) + column_offset(particles, c);
     }
-    TRY(launch(device, report, gather_columns, blocks, THREADS, moves, index->grid,
-               particles->position, particles->group, order.Current(), count,
-               static_cast<uint4 *>(index->spots.data)));
-    return launch(device, report, restore_columns,
-                  dim3(blocks_for(count, 4 * THREADS), unsigned(moves.count)), THREADS, moves,
-                  count);
+    TRY(launch_early(device, report, gather_columns, blocks, THREADS, moves, index->grid,
+                     particles->position, particles->group, particles->id,
+                     Sorted{keys.Current(), order.Current(), starts}, count,
+                     static_cast<uint4 *>(index->spots.data)));
+    return launch_early(device, report, restore_columns,
+                        dim3(blocks_for(count, 4 * THREADS), unsigned(moves.count)), THREADS, moves,
+                        count);
 }
