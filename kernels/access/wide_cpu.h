@@ -99,10 +99,8 @@ DEVICE_INLINE void gather_four(const Quad *array, LaneIndices j, unsigned stride
     UNROLL
     for (int k = 0; k < 4; k++) {
 #if WIDE_BYTES == 64
-        __m512 row = _mm512_broadcast_f32x4(QUAD(k));
-        row = _mm512_mask_broadcast_f32x4(row, 0x00f0, QUAD(k + 4));
-        row = _mm512_mask_broadcast_f32x4(row, 0x0f00, QUAD(k + 8));
-        rows[k] = _mm512_mask_broadcast_f32x4(row, 0xf000, QUAD(k + 12));
+        rows[k] = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(QUAD(k + 4), QUAD(k))),
+                                     _mm256_set_m128(QUAD(k + 12), QUAD(k + 8)), 1);
 #elif WIDE_BYTES == 32
         rows[k] = _mm256_set_m128(QUAD(k + 4), QUAD(k));
 #else
@@ -161,22 +159,52 @@ DEVICE_INLINE wide gather_through(const uint32_t *keys, LaneIndices j, const dou
     return values;
 }
 
-// Halves the vector again and again, so the order of the additions is fixed.
-DEVICE_INLINE real wide_sum(wide a) {
-    typedef real Short __attribute__((vector_size(16)));
-    Short parts[WIDE_BYTES / 16];
-    memcpy(parts, &a, sizeof a);
-    UNROLL
-    for (int half = WIDE_BYTES / 32; half > 0; half /= 2) {
-        UNROLL
-        for (int k = 0; k < half; k++)
-            parts[k] += parts[k + half];
-    }
+// Lane k of each 16 bytes of the result is the sum of those 16 bytes of vector k.
+DEVICE_INLINE wide add_within_shorts(const wide *some) {
+#ifdef INTRINSIC
+    const wide first =
+        INTRINSIC(unpacklo)(some[0], some[1]) + INTRINSIC(unpackhi)(some[0], some[1]);
 #if SPUME_DOUBLE
-    return parts[0][0] + parts[0][1];
+    return first;
 #else
-    return (parts[0][0] + parts[0][2]) + (parts[0][1] + parts[0][3]);
+    const wide second =
+        INTRINSIC(unpacklo)(some[2], some[3]) + INTRINSIC(unpackhi)(some[2], some[3]);
+    return INTRINSIC(shuffle)(first, second, 0x44) + INTRINSIC(shuffle)(first, second, 0xee);
 #endif
+#else
+    wide sums = {0};
+    for (int k = 0; k < LANES; k++)
+        for (int lane = 0; lane < LANES; lane++)
+            sums[k] += some[k][lane];
+    return sums;
+#endif
+}
+
+// The sum of each of some vectors' lanes, in a fixed order. As many vectors as a Short has lanes
+// share the shuffles.
+DEVICE_INLINE void wide_sums(const wide *vectors, int count, real *sums) {
+    typedef real Short __attribute__((vector_size(16)));
+    enum { SHARING = sizeof(Short) / sizeof(real) };
+    UNROLL
+    for (int first = 0; first < count; first += SHARING) {
+        const int taken = count - first < SHARING ? count - first : SHARING;
+        wide some[SHARING];
+        UNROLL
+        for (int k = 0; k < SHARING; k++)
+            some[k] = vectors[first + k % taken];
+        const wide mixed = add_within_shorts(some);
+        Short parts[WIDE_BYTES / 16];
+        memcpy(parts, &mixed, sizeof mixed);
+        UNROLL
+        for (int half = WIDE_BYTES / 32; half > 0; half /= 2) {
+            UNROLL
+            for (int k = 0; k < half; k++)
+                parts[k] += parts[k + half];
+        }
+        UNROLL
+        for (int k = 0; k < taken; k++)
+            sums[first + k] = parts[0][k];
+    }
 }
 
 #endif

@@ -5,26 +5,36 @@
 #include "kernels/backend/driver.h"
 #include "kernels/physics/stages.h"
 
-enum { ROWS_PER_TASK = 128 };
+#include <omp.h>
+#include <stdatomic.h>
+
+enum { ROWS_PER_TASK = 128, PREFETCHED_ENTRIES = 512, MOST_RANGES = 256 };
 
 typedef uint32_t Indices __attribute__((vector_size(LANES * sizeof(uint32_t))));
 
-// The next vector of a segment that has `left` entries to go. `padded` backs a short one.
-HOST_DEVICE_INLINE LaneIndices lanes_at(const uint32_t *index, uint32_t left, uint32_t *padded) {
-    LaneIndices j = {index, ~(wide_signed){0}};
-    if (left >= LANES)
-        return j;
+// The lists are read once in a pass, and the gathers leave a core too busy to run ahead to them.
+HOST_DEVICE_INLINE LaneIndices full_lanes(const uint32_t *index) {
+    __builtin_prefetch(index + PREFETCHED_ENTRIES);
+    return (LaneIndices){index, ~(wide_signed){0}};
+}
+
+// The last `left` entries of a segment of `length`. The vector overlaps the one before it, if there
+// is one. Otherwise `padded` backs it, which is slower.
+HOST_DEVICE_INLINE LaneIndices last_lanes(const uint32_t *index, uint32_t left, uint32_t length,
+                                          uint32_t *padded) {
     Indices lane, loaded;
     UNROLL
     for (uint32_t k = 0; k < LANES; k++)
         lane[k] = k;
+    __builtin_prefetch(index + PREFETCHED_ENTRIES);
+    if (length >= LANES)
+        return (LaneIndices){index + left - LANES,
+                             __builtin_convertvector(lane >= LANES - left, wide_signed)};
     memcpy(&loaded, index, sizeof loaded);
     const Indices listed = (Indices)(lane < left);
     loaded = (loaded & listed) | (index[0] & ~listed);
     memcpy(padded, &loaded, sizeof loaded);
-    j.index = padded;
-    j.listed = __builtin_convertvector(lane < left, wide_signed);
-    return j;
+    return (LaneIndices){padded, __builtin_convertvector(lane < left, wide_signed)};
 }
 
 typedef void RowSummer(const View *view, uint32_t i, real *sums);
@@ -33,7 +43,10 @@ typedef void Finisher(const View *view, uint32_t i, const real *sums, Reductions
 // A task's rows are all summed and then all finished, which keeps both loops' pipelines full.
 HOST_DEVICE_INLINE void pair_pass(const View *shared, StageRun launch, Span task, size_t count,
                                   RowSummer *sum, Finisher *finish, Reductions *reductions) {
-    const View view = *shared; // No store can alias a copy, so its members stay in registers.
+    // No store can alias a copy, so what follows from its members is computed once.
+    View view = *shared;
+    const Clock clock = *view.clock;
+    view.clock = &clock;
     const uint32_t length = task.end - task.begin;
     real own[ROWS_PER_TASK * MOST_SUMS];
     real *sums = launch.mode == RUN_FUSED ? own : (real *)launch.sums + task.begin * count;
@@ -63,14 +76,19 @@ HOST_DEVICE_INLINE void pair_pass(const View *shared, StageRun launch, Span task
         uint32_t padded[LANES];                                                                    \
         UNROLL for (int segment = 0; segment < SEGMENTS; segment++) {                              \
             const Interaction with = interaction_at(set, segment);                                 \
-            const uint32_t end = (meets)&MEETS(with) ? row.edge[segment + 1] : 0;                  \
-            for (uint32_t k = row.edge[segment]; k < end; k += LANES)                              \
-                name##_pair(view, &self,                                                           \
-                            (Neighbors){lanes_at(row.index + k, end - k, padded), with}, &lanes);  \
+            const uint32_t length = row.edge[segment + 1] - row.edge[segment];                     \
+            if (!((meets)&MEETS(with)) || length == 0)                                             \
+                continue;                                                                          \
+            const uint32_t *index = row.index + row.edge[segment];                                 \
+            uint32_t left = length;                                                                \
+            for (; left > LANES; left -= LANES, index += LANES)                                    \
+                name##_pair(view, &self, (Neighbors){full_lanes(index), with}, &lanes);            \
+            name##_pair(view, &self, (Neighbors){last_lanes(index, left, length, padded), with},   \
+                        &lanes);                                                                   \
         }                                                                                          \
         wide packed[name##_SUM_COUNT];                                                             \
         name##_pack(&lanes, packed);                                                               \
-        UNROLL for (int k = 0; k < name##_SUM_COUNT; k++) sums[k] = wide_sum(packed[k]);           \
+        wide_sums(packed, name##_SUM_COUNT, sums);                                                 \
     }                                                                                              \
     HOST_DEVICE_INLINE void name##_finish_row(const View *view, uint32_t i, const real *packed,    \
                                               Reductions *reductions) {                            \
