@@ -121,6 +121,14 @@ HOST_DEVICE_INLINE void pair_pass(const View *shared, StageRun launch, Span task
 STAGES(X)
 #undef X
 
+// A thread works through a range of tasks of its own, whose rows have their neighbours in common,
+// and then helps with the others. OpenMP's schedules give either that locality or that balance:
+// rows at a wall cost more, and the first of its guided chunks would outlast all the rest.
+typedef struct {
+    _Alignas(64) _Atomic uint32_t next;
+    uint32_t end;
+} TaskRange;
+
 static Status run_stage(const State *state, StageRun launch, Report *report) {
     static void (*const tasks[STAGE_COUNT])(const View *, StageRun, Span, Reductions *) = {
 #define X(name, ...) name##_task,
@@ -133,14 +141,29 @@ static Status run_stage(const State *state, StageRun launch, Report *report) {
         return STATUS_OK;
     const View view = view_of(state);
     const uint32_t rows = launch.rows.count, each = stage->kind == OVER_CHUNKS ? 1 : ROWS_PER_TASK;
-#pragma omp parallel num_threads(rows > each ? state->device->threads : 1)
+    const uint64_t task_count = ((uint64_t)rows + each - 1) / each;
+    const int threads = task_count > 1 ? state->device->threads : 1;
+    const uint32_t range_count = threads < MOST_RANGES ? (uint32_t)threads : MOST_RANGES;
+    TaskRange ranges[MOST_RANGES];
+    for (uint32_t r = 0; r < range_count; r++) {
+        atomic_init(&ranges[r].next, (uint32_t)(task_count * r / range_count));
+        ranges[r].end = (uint32_t)(task_count * (r + 1) / range_count);
+    }
+#pragma omp parallel num_threads(threads)
     {
         Reductions reductions;
         reductions_clear(&reductions);
-#pragma omp for schedule(guided, 2) nowait
-        for (uint32_t begin = 0; begin < rows; begin += each)
-            tasks[stage->id](&view, launch,
-                             (Span){begin, rows - begin < each ? rows : begin + each}, &reductions);
+        const uint32_t own =
+            (uint32_t)omp_get_thread_num() * range_count / (uint32_t)omp_get_num_threads();
+        for (uint32_t r = 0; r < range_count; r++) {
+            TaskRange *range = &ranges[(own + r) % range_count];
+            // Reading first spares a finished range's cache line a write from every thread.
+            for (uint32_t task; range->next < range->end && (task = range->next++) < range->end;) {
+                const uint32_t begin = task * each;
+                const Span span = {begin, rows - begin < each ? rows : begin + each};
+                tasks[stage->id](&view, launch, span, &reductions);
+            }
+        }
         if (stage->reduces) {
 #pragma omp critical
             reductions_merge(state->reductions, &reductions);
