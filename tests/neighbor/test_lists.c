@@ -324,6 +324,42 @@ static void short_rows_follow_long_ones(void **state) {
     assert_equal_to_brute_force(backend, &problem);
 }
 
+// A rank holds only some of the rows, and the order of a row decides the rounding of its sums.
+static void a_row_does_not_depend_on_other_rows(void **state) {
+    enum { ROWS = 1500 };
+    const Backend backend = backend_of(state);
+    const double periods[] = {0, 0.45, 0.65, 0.85, 1.05};
+    for (size_t p = 0; p < COUNT_OF(periods); p++) {
+        Problem problems[2];
+        Lists lists[2];
+        for (int m = 0; m < 2; m++) {
+            problems[m] = problem_in(3, 0.2);
+            problems[m].space.periodic[0] = problems[m].space.periodic[1] = periods[p] > 0;
+            problems[m].space.period = vec3(periods[p], periods[p], 0);
+            scatter(&problems[m], 1, 1000, vec3(0, 0, 0), 1)->segment[0].pairing = PAIRS_NONE;
+            Cloud *rows = scatter(&problems[m], 0, ROWS, vec3(0, 0, 0), 1);
+            rows->segment[0].set = 1;
+            for (uint32_t i = 0; i < ROWS; i++)
+                rows->group[i] = m == 1 && i % 5 != 0 ? GROUP_ABSENT : 0;
+            lists[m] = build_lists(backend.machine, &problems[m]);
+        }
+        size_t few = 0;
+        for (size_t all = 0; all < ROWS; all++) {
+            if (problems[0].set[0].id[all] % 5 != 0)
+                continue;
+            const uint64_t begin[] = {segment_start(&lists[0], all, 0),
+                                      segment_start(&lists[1], few, 0)};
+            const uint64_t length = lists[0].offsets[all + 1] - begin[0];
+            assert_int_equal(lists[1].offsets[++few] - begin[1], length);
+            assert_memory_equal(lists[0].indices + begin[0], lists[1].indices + begin[1],
+                                length * sizeof(uint32_t));
+        }
+        assert_int_equal(few, ROWS / 5);
+        for (int m = 0; m < 2; m++)
+            release(&problems[m], &lists[m]);
+    }
+}
+
 static int by_value(const void *a, const void *b) {
     const uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
     return (first > second) - (first < second);
@@ -376,6 +412,7 @@ int main(void) {
         ON_EVERY_DEVICE(two_clouds_a_kilometre_apart),
         ON_EVERY_DEVICE(sets_groups_and_absent_particles),
         ON_EVERY_DEVICE(short_rows_follow_long_ones),
+        CPU_CASES(a_row_does_not_depend_on_other_rows, "CPU", true),
         ON_THE_GPU(many_rows_equal_the_cpus),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
