@@ -207,8 +207,27 @@ static void take_near(const SearchSet *set, Pairing pairing, GridWalk walk, Batc
     }
 }
 
+// A period that is too short for grid_narrow to fold, and that most walks would go round.
+static bool is_short_period(const GridAxis *axis) {
+    return axis->periodic && axis->cells <= 5;
+}
+
+// Every walk goes all the way round a short period in y or z, so that all keep one order.
+static GridWalk walk_from(const Grid *grid, Vec3 center, float radius) {
+    GridWalk walk = grid_walk(grid, center, radius);
+    if (walk.z > walk.zs.last)
+        return walk;
+    if (is_short_period(&grid->axis[1]))
+        walk.ys = (CellRange){0, (int32_t)grid->axis[1].fold - 1, true};
+    if (is_short_period(&grid->axis[2]))
+        walk.zs = (CellRange){0, (int32_t)grid->axis[2].fold - 1, true};
+    walk.y = walk.ys.first;
+    walk.z = walk.zs.first;
+    return walk;
+}
+
 // Finds a segment's candidates for a batch. Several rows cannot share a walk that goes all the way
-// round a fold, since it takes the cells in another order than theirs might. Then it returns false.
+// round a fold where theirs might not, since it takes the cells in another order. Then it is false.
 static bool collect(const Search *search, const SearchSet *rows, Batch batch, int segment,
                     Workspace *work) {
     work->candidates[segment].count = 0;
@@ -229,9 +248,11 @@ static bool collect(const Search *search, const SearchSet *rows, Batch batch, in
     const float margin = 1e-5F * radius + 2 * set->grid.slack + rows->grid.slack;
     const float reach = radius + (is_shared ? 2 * margin : margin);
     const double corner = vec3_length(vec3(batch.half[0], batch.half[1], batch.half[2]));
-    const GridWalk walk = grid_walk(&set->grid, batch.center, reach + (float)corner);
-    const CellRange xs = grid_range(&set->grid.axis[0], walk.at[0], sqrtf(walk.reach_squared));
-    if (is_shared && (xs.whole || walk.ys.whole || walk.zs.whole))
+    const GridWalk walk = walk_from(&set->grid, batch.center, reach + (float)corner);
+    const GridAxis *axis = set->grid.axis;
+    if (is_shared && (grid_range(&axis[0], walk.at[0], sqrtf(walk.reach_squared)).whole ||
+                      (walk.ys.whole && !is_short_period(&axis[1])) ||
+                      (walk.zs.whole && !is_short_period(&axis[2]))))
         return false;
     take_near(set, sweep.pairing, walk, batch, reach, &work->candidates[segment], work);
     return true;

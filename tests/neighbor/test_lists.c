@@ -328,14 +328,16 @@ static void short_rows_follow_long_ones(void **state) {
 static void a_row_does_not_depend_on_other_rows(void **state) {
     enum { ROWS = 1500 };
     const Backend backend = backend_of(state);
-    const double periods[] = {0, 0.45, 0.65, 0.85, 1.05};
+    const Vec3 periods[] = {
+        {0, 0, 0}, {0.45, 0, 0}, {0.65, 0.45, 0}, {0, 0.85, 0.65}, {0.85, 1.05, 1.25}};
     for (size_t p = 0; p < COUNT_OF(periods); p++) {
         Problem problems[2];
         Lists lists[2];
         for (int m = 0; m < 2; m++) {
             problems[m] = problem_in(3, 0.2);
-            problems[m].space.periodic[0] = problems[m].space.periodic[1] = periods[p] > 0;
-            problems[m].space.period = vec3(periods[p], periods[p], 0);
+            problems[m].space.period = periods[p];
+            for (int a = 0; a < 3; a++)
+                problems[m].space.periodic[a] = vec3_get(periods[p], a) > 0;
             scatter(&problems[m], 1, 1000, vec3(0, 0, 0), 1)->segment[0].pairing = PAIRS_NONE;
             Cloud *rows = scatter(&problems[m], 0, ROWS, vec3(0, 0, 0), 1);
             rows->segment[0].set = 1;
