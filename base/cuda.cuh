@@ -36,21 +36,54 @@ static inline Status launch(const Device *device, Report *report, void (*kernel)
     return STATUS_OK;
 }
 
+struct LaunchShape {
+    dim3 blocks;
+    unsigned threads;
+    size_t shared_bytes;
+};
+
 // Likewise, but the kernel may start before the one ahead of it has ended, which hides the time
 // that a launch takes. Before await_earlier_kernels it may only read what no queued kernel writes.
 template <typename... Parameters, typename... Arguments>
 static inline Status launch_early(const Device *device, Report *report,
-                                  void (*kernel)(Parameters...), dim3 blocks, unsigned threads,
+                                  void (*kernel)(Parameters...), LaunchShape shape,
                                   const Arguments &...arguments) {
-    if (blocks.x == 0)
+    if (shape.blocks.x == 0)
         return STATUS_OK;
     cudaLaunchAttribute early = {};
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early.val.programmaticStreamSerializationAllowed = 1;
     const cudaLaunchConfig_t config = {
-        blocks, threads, 0, stream_of(device), &early, device->launches_early ? 1u : 0u};
+        shape.blocks,      shape.threads, shape.shared_bytes,
+        stream_of(device), &early,        device->launches_early ? 1u : 0u};
     TRY_CUDA(cudaLaunchKernelEx(&config, kernel, arguments...), report);
     return STATUS_OK;
+}
+
+template <typename... Parameters, typename... Arguments>
+static inline Status launch_early(const Device *device, Report *report,
+                                  void (*kernel)(Parameters...), dim3 blocks, unsigned threads,
+                                  const Arguments &...arguments) {
+    return launch_early(device, report, kernel, LaunchShape{blocks, threads, 0}, arguments...);
+}
+
+// Hides how a word was made, so that the compiler does not work it out anew at each use.
+static __device__ __forceinline__ uint32_t opaque(uint32_t word) {
+    asm("" : "+r"(word));
+    return word;
+}
+
+static __device__ __forceinline__ uint32_t shared_address(const void *pointer) {
+    return opaque(uint32_t(__cvta_generic_to_shared(pointer)));
+}
+
+template <typename Element>
+static __device__ __forceinline__ Element *in_shared_memory(uint32_t address) {
+    return static_cast<Element *>(__cvta_shared_to_generic(address));
+}
+
+static __device__ __forceinline__ void prefetch(const void *address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
 static __device__ __forceinline__ void await_earlier_kernels() {
@@ -58,6 +91,24 @@ static __device__ __forceinline__ void await_earlier_kernels() {
     asm volatile("griddepcontrol.wait;" ::: "memory");
     asm volatile("griddepcontrol.launch_dependents;");
 #endif
+}
+
+// Of ints, or of unsigned ones. These are called by a whole warp.
+template <typename Word> static __device__ __forceinline__ Word warp_max(Word value) {
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(WHOLE_WARP, value);
+#else
+    for (int apart = WARP / 2; apart > 0; apart /= 2)
+        value = max(value, __shfl_xor_sync(WHOLE_WARP, value, apart));
+    return value;
+#endif
+}
+
+template <typename Integer> static __device__ __forceinline__ Integer warp_sum(Integer value) {
+#pragma unroll
+    for (int apart = WARP / 2; apart > 0; apart /= 2)
+        value += __shfl_xor_sync(WHOLE_WARP, value, apart);
+    return value;
 }
 
 static __device__ __forceinline__ uint32_t global_thread() {

@@ -44,6 +44,8 @@ struct Device {
     int multiprocessors;      // GPU
     bool launches_early;      // GPU: its code can wait for the kernel ahead of it
     size_t memory;            // GPU: bytes on the card
+    size_t shared_bytes;      // GPU: of a multiprocessor; 0 if its code cannot build tiles
+    size_t shared_reserve;    // GPU: of those, what each block costs
     int card;                 // GPU: CUDA's number for it
     int double_cost;          // GPU: the time of an operation on doubles, over one on floats
     pid_t process;            // GPU: that opened it

@@ -153,6 +153,8 @@ Status device_open_gpu(Device *device, int turn, Report *report) {
     device->multiprocessors = card.multiProcessorCount;
     device->launches_early = attributes.ptxVersion >= 90;
     device->memory = card.totalGlobalMem;
+    device->shared_bytes = attributes.ptxVersion >= 75 ? card.sharedMemPerMultiprocessor : 0;
+    device->shared_reserve = card.sharedMemPerMultiprocessor - card.sharedMemPerBlockOptin;
     (void)snprintf(device->name, sizeof device->name, "%s", card.name);
     return STATUS_OK;
 }

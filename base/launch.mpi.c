@@ -32,8 +32,8 @@ typedef struct {
     CALLS(X)
 #undef X
     MPI_Comm world;
-    MPI_Datatype byte, real;
-    MPI_Op reductions[3];
+    MPI_Datatype byte, reduced[REDUCE_KINDS];
+    MPI_Op reductions[REDUCE_KINDS];
     int pending;
     MPI_Request requests[];
 } Mpi;
@@ -44,10 +44,9 @@ static int part_length(size_t done, size_t count) {
 
 static void reduce(Ranks *ranks, void *values, size_t count, Reduction reduction) {
     const Mpi *mpi = ranks->context;
-    const bool bits = reduction == REDUCE_BITS;
     for (size_t done = 0; done < count; done += PART_BYTES)
-        mpi->Allreduce(MPI_IN_PLACE, (char *)values + done * (bits ? 1 : sizeof(double)),
-                       part_length(done, count), bits ? mpi->byte : mpi->real,
+        mpi->Allreduce(MPI_IN_PLACE, (char *)values + done * reduced_bytes(reduction),
+                       part_length(done, count), mpi->reduced[reduction],
                        mpi->reductions[reduction], mpi->world);
 }
 
@@ -106,10 +105,11 @@ static Status load_library(Mpi *mpi, Report *report) {
         return fail(report, STATUS_RESOURCE,
                     "cannot load MPI: %s; use the MPI that Spume was built with", dlerror());
     mpi->world = MPI_COMM_WORLD;
-    mpi->byte = MPI_BYTE;
-    mpi->real = MPI_DOUBLE;
+    mpi->byte = mpi->reduced[REDUCE_BITS] = MPI_BYTE;
+    mpi->reduced[REDUCE_SUM] = mpi->reduced[REDUCE_MAX] = MPI_DOUBLE;
+    mpi->reduced[REDUCE_MAX_WORDS] = MPI_UNSIGNED;
     mpi->reductions[REDUCE_SUM] = MPI_SUM;
-    mpi->reductions[REDUCE_MAX] = MPI_MAX;
+    mpi->reductions[REDUCE_MAX] = mpi->reductions[REDUCE_MAX_WORDS] = MPI_MAX;
     mpi->reductions[REDUCE_BITS] = MPI_BOR;
     return STATUS_OK;
 }

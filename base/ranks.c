@@ -51,6 +51,10 @@ Status ranks_max(Ranks *ranks, double *values, size_t count, Report *report) {
                                            : reduce(ranks, values, count, REDUCE_MAX, report);
 }
 
+Status ranks_max_words(Ranks *ranks, uint32_t *words, size_t count, Report *report) {
+    return reduce(ranks, words, count, REDUCE_MAX_WORDS, report);
+}
+
 Status ranks_alike(Ranks *ranks, const double *values, size_t count, bool *alike, Report *report) {
     double ends[BALLOT_VALUES] = {0};
     for (size_t k = 0; k < 2 * count; k++)

@@ -13,8 +13,14 @@ BEGIN_C
 
 typedef struct Ranks Ranks;
 
-// The first two take doubles. The third takes bytes, and joins their bits.
-typedef enum { REDUCE_SUM, REDUCE_MAX, REDUCE_BITS } Reduction;
+// The first two take doubles. The third takes bytes, and joins their bits. The last takes uint32_t.
+typedef enum { REDUCE_SUM, REDUCE_MAX, REDUCE_BITS, REDUCE_MAX_WORDS, REDUCE_KINDS } Reduction;
+
+static inline size_t reduced_bytes(Reduction reduction) {
+    return reduction == REDUCE_BITS        ? 1
+           : reduction == REDUCE_MAX_WORDS ? sizeof(uint32_t)
+                                           : sizeof(double);
+}
 
 // How bytes get from rank to rank. It cannot fail but by ending all the ranks.
 typedef struct {
@@ -70,6 +76,7 @@ Status ranks_settle(Ranks *ranks, Status status, Report *report);
 
 Status ranks_sum(Ranks *ranks, double *values, size_t count, Report *report);
 Status ranks_max(Ranks *ranks, double *values, size_t count, Report *report);
+Status ranks_max_words(Ranks *ranks, uint32_t *words, size_t count, Report *report);
 // Whether all have the same values, of which there are at most 15.
 Status ranks_alike(Ranks *ranks, const double *values, size_t count, bool *alike, Report *report);
 Status ranks_join_bits(Ranks *ranks, void *data, size_t bytes, Report *report);

@@ -13,11 +13,12 @@ enum {
     MOST_CELLS_IN_RANGE = 1 << 28, // keeps the products in grid_cell inside 64 bits
 };
 
-static GridAxis plan_axis(const Space *space, Box box, int a, double cell_size) {
+static GridAxis plan_axis(const Space *space, Box box, int a, double radius) {
+    const double cell_size = a == 0 ? radius / CELLS_PER_RADIUS_IN_X : radius;
     GridAxis axis = {.periodic = space->periodic[a]};
     const double extent = fmax(vec3_get(box.high, a) - vec3_get(box.low, a), 0);
     // The margin keeps a searching point's distance to any particle within half the range.
-    const double range = axis.periodic ? vec3_get(space->period, a) : 2 * extent + 64 * cell_size;
+    const double range = axis.periodic ? vec3_get(space->period, a) : 2 * extent + 64 * radius;
     axis.origin = vec3_get(axis.periodic ? space->low : box.low, a);
     axis.per_range = 1 / range;
     axis.unit = (float)(range / GRID_RANGE);
@@ -33,12 +34,12 @@ static double cell_count(const Grid *grid) {
     return (double)grid->axis[0].fold * grid->axis[1].fold * grid->axis[2].fold;
 }
 
-static void fold_longest_axis(Grid *grid) {
+static void fold_longest_axis(Grid *grid, Vec3 core) {
     GridAxis *longest = NULL;
     double most = 0;
     for (int a = 0; a < 3; a++) {
         GridAxis *axis = &grid->axis[a];
-        const double length = axis->fold / (axis->per_range * axis->cells);
+        const double length = axis->fold / (axis->per_range * axis->cells) / vec3_get(core, a);
         if (axis->fold > 1 && length > most) {
             most = length;
             longest = axis;
@@ -56,12 +57,17 @@ static void fold_longest_axis(Grid *grid) {
 }
 
 Grid grid_plan(const Space *space, Box box, double radius, uint32_t count) {
+    return grid_plan_around(space, box, radius, count, vec3(1, 1, 1));
+}
+
+Grid grid_plan_around(const Space *space, Box box, double radius, uint32_t count, Vec3 core) {
     Grid grid = {0};
     for (int a = 0; a < 3; a++)
-        grid.axis[a] = plan_axis(space, box, a, a == 0 ? radius / CELLS_PER_RADIUS_IN_X : radius);
+        grid.axis[a] = plan_axis(space, box, a, radius);
     const double budget = fmin(fmax((double)CELLS_PER_PARTICLE * count, FEWEST_CELLS), MOST_CELLS);
+    grid.is_folded = cell_count(&grid) > budget;
     while (cell_count(&grid) > budget)
-        fold_longest_axis(&grid);
+        fold_longest_axis(&grid, core);
     grid.cell_count = (uint32_t)cell_count(&grid);
     for (int a = 0; a < 3; a++) {
         GridAxis *axis = &grid.axis[a];
@@ -101,8 +107,10 @@ void grid_narrow(Grid *grid, Box part, double radius, uint32_t count) {
         // A periodic part may reach over the seam, by as much as it was cut off here.
         fold_to(axis, high - low + 2 + (axis->periodic ? cells_in(axis, 2 * radius) : 0), radius);
         axis->first = axis->fold < former ? (int32_t)fmin(low, axis->used) : 0;
+        grid->is_folded |= axis->periodic && axis->fold < former;
     }
     const double budget = fmax((double)CELLS_PER_PARTICLE * count, FEWEST_CELLS);
+    grid->is_folded |= cell_count(grid) > budget;
     for (double former = INFINITY; cell_count(grid) > budget && cell_count(grid) < former;) {
         former = cell_count(grid);
         for (int a = 0; a < 3 && cell_count(grid) > budget; a++)

@@ -31,11 +31,15 @@ typedef struct {
     uint32_t cell_count;
     float slack;      // m: the most that rounding to coordinates changes a distance
     bool fits_floats; // nothing is periodic, and the slack covers rounding to floats too
+    bool is_folded;   // some of its cells may hold particles from places far apart
 } Grid;
 
 BEGIN_C
 // A grid for `count` particles inside `box`, to be searched about `radius` far.
 Grid grid_plan(const Space *space, Box box, double radius, uint32_t count);
+// Likewise, where most of them may lie in a smaller box whose sides are `core`. It folds the axes
+// in proportion to those, so that this box is the last to be folded onto itself.
+Grid grid_plan_around(const Space *space, Box box, double radius, uint32_t count, Vec3 core);
 // Folds it further, for those `count` of the particles that lie inside `part`. A walk still finds
 // them in the same order.
 void grid_narrow(Grid *grid, Box part, double radius, uint32_t count);

@@ -124,13 +124,6 @@ HOST_DEVICE_INLINE bool has_room(Workspace *work, uint32_t **arrays, int count, 
     return true;
 }
 
-// How far one segment of a row reaches.
-HOST_DEVICE_INLINE float radius_of(const Search *search, const SearchSet *rows, uint32_t i,
-                                   int segment) {
-    (void)rows, (void)i, (void)segment;
-    return search->radius;
-}
-
 // Consecutive rows, and the box around them.
 typedef struct {
     Span rows;
@@ -234,7 +227,7 @@ static bool collect(const Search *search, const SearchSet *rows, Batch batch, in
     float radius = -1;
     for (uint32_t i = batch.rows.begin; i < batch.rows.end; i++)
         if (segment_is_swept(rows, segment, rows->group[i])) {
-            const float own = radius_of(search, rows, i, segment);
+            const float own = search_radius(search, rows, i, segment);
             radius = own > radius ? own : radius;
         }
     if (radius < 0)
@@ -269,7 +262,7 @@ HOST_DEVICE_INLINE void pick(const Search *search, const SearchSet *rows, uint32
     const Sweep sweep = rows->segment[segment];
     const SearchSet *set = &search->set[sweep.set];
     const GridWalk own =
-        grid_walk(&set->grid, rows->position[i], radius_of(search, rows, i, segment));
+        grid_walk(&set->grid, rows->position[i], search_radius(search, rows, i, segment));
     const float unit[3] = {set->grid.axis[0].unit, set->grid.axis[1].unit, set->grid.axis[2].unit};
     const uint32_t self = set == rows ? i : UINT32_MAX, group = rows->group[i];
     uint32_t *const entries = buffer->entries;

@@ -39,7 +39,7 @@ template <typename Found, typename SegmentStarts>
 __device__ __forceinline__ void search_row(const Search &search, uint32_t row, Found found,
                                            SegmentStarts segment_starts) {
     int own = 0;
-    while (row - search.set[own].first_row >= search.set[own].count)
+    while (row - search.set[own].first_row >= search.set[own].rows)
         own++;
     const SearchSet &rows = search.set[own];
     const uint32_t i = row - rows.first_row, group = rows.group[i];
@@ -53,7 +53,7 @@ __device__ __forceinline__ void search_row(const Search &search, uint32_t row, F
         const SearchSet &set = search.set[sweep.set];
         const uint4 *search_positions = static_cast<const uint4 *>(set.search_positions);
         const GridAxis *axis = set.grid.axis;
-        GridWalk walk = grid_walk(&set.grid, at, search.radius);
+        GridWalk walk = grid_walk(&set.grid, at, search_radius(&search, &rows, i, k));
         const uint4 own_position = search_position(&set.grid, at, group);
         const auto in_metres = [&](uint4 candidate) {
             const float x = __uint_as_float(candidate.x) - __uint_as_float(own_position.x);

@@ -1,23 +1,35 @@
 // Sizes the buffers, and hands the work to the CPU or CUDA code.
-#include "neighbor/search.h"
+#include "neighbor/tile_search.h"
+
+static Status place_search_positions(Device *device, CellIndex *index, const Sortable *particles,
+                                     Report *report) {
+    const size_t bytes = ((size_t)particles->count + VECTOR_SPARE) * SEARCH_POSITION_BYTES;
+    if (index->is_lent)
+        index->search_positions = (Buffer){0};
+    index->is_lent = particles->lent;
+    if (!index->is_lent)
+        return buffer_reserve(device, &index->search_positions, bytes, 0, report);
+    buffer_release(device, &index->search_positions);
+    index->search_positions = (Buffer){particles->lent, bytes};
+    return STATUS_OK;
+}
 
 Status neighbor_sort(Device *device, CellIndex *index, const Grid *grid, const Sortable *particles,
                      NeighborLists *lists, Report *report) {
     index->grid = *grid;
     index->count = particles->count;
     const size_t table = ((size_t)grid->cell_count + 1) * sizeof(uint32_t);
-    TRY(buffer_reserve(device, &index->starts, table, table, report));
-    TRY(buffer_reserve(device, &index->search_positions,
-                       ((size_t)particles->count + VECTOR_SPARE) * 4 * sizeof(uint32_t), 0,
-                       report));
+    TRY(buffer_reserve(device, &index->starts, table, table / 4, report));
+    TRY(place_search_positions(device, index, particles, report));
+    index->has_octet_boxes = false;
     if (particles->count == 0)
         return device->ops->fill(device, index->starts.data, 0, table, report);
-    TRY(buffer_reserve(device, &lists->indices, column_offset(particles, particles->column_count),
-                       0, report));
 #if SPUME_CUDA
     if (device->is_gpu)
         return sort_on_gpu(device, index, particles, lists, report);
 #endif
+    TRY(buffer_reserve(device, &lists->indices, column_offset(particles, particles->column_count),
+                       0, report));
     return sort_on_cpu(device, index, particles, lists, report);
 }
 
@@ -55,12 +67,19 @@ Status neighbor_list(Device *device, NeighborLists *lists, const RowSet *sets, i
                            .position = sets[s].position,
                            .group = sets[s].group,
                            .count = index->count,
-                           .first_row = search.rows};
+                           .cubes = sets[s].cubes};
         for (int k = 0; k < SEGMENTS; k++)
             if (sets[sets[s].segment[k].set].index->count > 0)
                 set->segment[k] = sets[s].segment[k];
-        lists->first_row[s] = search.rows;
-        search.rows += index->count;
+    }
+#if SPUME_CUDA
+    if (device->is_gpu)
+        TRY(tiles_build(device, lists, &search, sets, report));
+#endif
+    for (int s = 0; s < set_count; s++) {
+        search.set[s].first_row = lists->first_row[s] = search.rows;
+        search.set[s].rows = lists->of[s].is_tiled ? 0 : search.set[s].count;
+        search.rows += search.set[s].rows;
     }
     lists->first_row[set_count] = search.rows;
 
@@ -69,7 +88,7 @@ Status neighbor_list(Device *device, NeighborLists *lists, const RowSet *sets, i
     TRY(buffer_reserve(device, &lists->splits, (rows + 1) * (SEGMENTS - 1) * sizeof(uint32_t), 0,
                        report));
     lists->entries = 0;
-    if (rows == 0) // A rank may hold nothing.
+    if (rows == 0) // All may have tiles, or a rank may hold nothing.
         return STATUS_OK;
     search.offsets = lists->offsets.data;
     search.splits = lists->splits.data;
@@ -86,7 +105,9 @@ Status cell_index_present(Device *device, const CellIndex *index, uint32_t *pres
 
 void cell_index_free(Device *device, CellIndex *index) {
     buffer_release(device, &index->starts);
-    buffer_release(device, &index->search_positions);
+    buffer_release(device, &index->octet_boxes);
+    if (!index->is_lent)
+        buffer_release(device, &index->search_positions);
 }
 
 void neighbor_lists_free(Device *device, NeighborLists *lists) {
@@ -94,4 +115,9 @@ void neighbor_lists_free(Device *device, NeighborLists *lists) {
     buffer_release(device, &lists->splits);
     buffer_release(device, &lists->indices);
     buffer_release(device, &lists->scratch);
+    buffer_release(device, &lists->pool);
+    FOR_EACH (set, lists->of, MAX_SETS) {
+        buffer_release(device, &set->tiles);
+        buffer_release(device, &set->lengths);
+    }
 }

@@ -6,17 +6,16 @@
 
 BEGIN_C
 
-// Arrays that are read a vector at a time have this many elements to spare.
-enum { VECTOR_SPARE = 16 };
-
 typedef struct {
     Grid grid;
     const uint32_t *starts;
     const void *search_positions;
     const Vec3 *position;
     const uint32_t *group;
-    uint32_t count, first_row;
+    uint32_t count;
+    uint32_t first_row, rows; // in the flat lists
     Sweep segment[SEGMENTS];
+    CubeGrid cubes;
 } SearchSet;
 
 typedef struct {
@@ -36,6 +35,14 @@ HOST_DEVICE uint32_t sort_key(const Grid *grid, Vec3 position, uint32_t group) {
 HOST_DEVICE bool segment_is_swept(const SearchSet *rows, int segment, uint32_t group) {
     return rows->segment[segment].pairing != PAIRS_NONE &&
            group < (rows->segment[segment].is_within_group ? FIRST_RIGID_GROUP : GROUP_ABSENT);
+}
+
+// How far one segment of a row reaches.
+HOST_DEVICE_INLINE float search_radius(const Search *search, const SearchSet *rows, uint32_t i,
+                                       int segment) {
+    const Sweep *sweep = &rows->segment[segment];
+    return search->radius + (sweep->skins ? sweep->skins[cube_of(&rows->cubes, rows->position[i])]
+                                          : sweep->thickest_skin);
 }
 
 HOST_DEVICE int sort_key_bits(const Grid *grid) {

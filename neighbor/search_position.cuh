@@ -11,6 +11,13 @@ static __device__ __forceinline__ uint32_t search_coordinate(const Grid *grid, i
                              : uint32_t(grid_coordinate(&grid->axis[a], x));
 }
 
+// In metres, along one axis.
+static __device__ __forceinline__ float search_offset(const Grid *grid, int a, uint32_t to,
+                                                      uint32_t from) {
+    return grid->fits_floats ? __uint_as_float(to) - __uint_as_float(from)
+                             : float(int(to - from)) * grid->axis[a].unit;
+}
+
 static __device__ __forceinline__ uint4 search_position(const Grid *grid, Vec3 at, uint32_t group) {
     return make_uint4(search_coordinate(grid, 0, at.x), search_coordinate(grid, 1, at.y),
                       search_coordinate(grid, 2, at.z), group);

@@ -1,15 +1,16 @@
-#!/bin/sh
+#!/bin/bash
 # Usage: tests/sanitize-gpu.sh [BUILD [TOOLS]]
 #
-# Runs the GPU code under compute-sanitizer's four tools, side by side. Needs no make.
+# Runs the GPU code under compute-sanitizer's four tools, a check for each core. Needs no make.
 set -u
 
 build=$(cd "${1:-build}" && pwd) || exit 2
 cd "$(dirname "$0")/.." || exit 2
-export SPUME="$build/spume"
+export SPUME="$build/spume" OMP_NUM_THREADS=1
 PATH=$PATH:/usr/local/cuda/bin
-tools=${2:-memcheck racecheck initcheck synccheck}
-launcher=
+tools=${2:-racecheck memcheck initcheck synccheck}
+cores=$(env -u OMP_NUM_THREADS nproc)
+launcher=()
 
 if ! command -v compute-sanitizer >/dev/null; then
     echo "This needs compute-sanitizer, which comes with the CUDA toolkit." >&2
@@ -22,55 +23,54 @@ trap 'exit 130' INT TERM
 # Without a GPU the test program would skip its cases and pass.
 "$SPUME" run scenes/dam_break_2d.ini --device gpu --steps 1 --quiet --out "$scratch/trial" || exit
 
-# Usage: check TOOL LABEL COMMAND...
-check() {
-    tool=$1 label=$2
+# Usage: check_with TOOL LABEL COMMAND...
+check_with() {
+    local tool=$1 label=$2 start=$SECONDS log="$scratch/$1 $2.log"
     shift 2
-    if $launcher compute-sanitizer --tool "$tool" --error-exitcode 99 "$@" \
-        >"$scratch/$tool.log" 2>&1; then
-        echo "clean   $tool: $label"
+    if "${launcher[@]}" compute-sanitizer --tool "$tool" --error-exitcode 99 "$@" >"$log" 2>&1; then
+        echo "clean   $tool: $label ($((SECONDS - start)) s)"
     else
-        head -n 80 "$scratch/$tool.log"
+        head -n 80 "$log"
         echo "FAILED  $tool: $label"
         touch "$scratch/failed"
     fi
 }
 
-# Usage: check_scene TOOL KERNEL SCENE SPACING
-check_scene() {
-    check "$1" "$3, $2 kernel" "$SPUME" run "scenes/$3.ini" --set "simulation.spacing=$4" \
-        --device gpu --kernel "$2" --steps 10 --threads 1 --quiet --out "$scratch/$1-$2-$3"
-}
-
-# Usage: check_ranks TOOL SCENE SPACING
-check_ranks() {
-    launcher="mpirun --allow-run-as-root --oversubscribe --bind-to none -n 2"
-    check "$1" "$2, two ranks" "$SPUME" run "scenes/$2.ini" --set "simulation.spacing=$3" \
-        --set output.fields=all --device gpu --steps 10 --threads 1 --quiet --out "$scratch/$1-$2"
-    launcher=
-}
-
-check_all() {
-    if "$SPUME" info | grep -q 'with MPI'; then
-        check_ranks "$1" boat_in_waves 0.06
-        check_ranks "$1" landslide 0.8
-    fi
-    check "$1" "partly filled blocks" "$build/tests/kernels/test_partial_blocks"
-    check "$1" "sets that grow and shrink" "$build/tests/kernels/test_sets" "layers*GPU team*"
-    check "$1" "grids" "$build/tests/sim/test_grids"
-    check "$1" "fields" "$build/tests/sim/test_fields"
-    for kernel in block team; do
-        check_scene "$1" $kernel dam_break_3d 0.06
-        check_scene "$1" $kernel rubber_rings 0.002
-        check_scene "$1" $kernel perforation 0.002
-        check_scene "$1" $kernel landslide 0.8
-        check_scene "$1" $kernel boat_in_waves 0.06
-        check_scene "$1" $kernel landslide_wave 0.04
+# Usage: check LABEL COMMAND...; OUT in the command stands for a new folder.
+check() {
+    local label=$1
+    shift
+    for tool in $tools; do
+        (($(jobs -r | wc -l) < cores)) || wait -n
+        check_with "$tool" "$label" "${@/#OUT/$scratch/$tool $label}" &
     done
 }
 
-for each in $tools; do
-    check_all "$each" &
+# Usage: check_scene KERNEL SCENE SPACING [OPTION...]
+check_scene() {
+    check "$2, $1 kernel${launcher:+, two ranks}" "$SPUME" run "scenes/$2.ini" \
+        --set "simulation.spacing=$3" --device gpu --kernel "$1" --steps 10 --threads 1 --quiet \
+        --no-preview --out OUT "${@:4}"
+}
+
+check "lists in tiles" "$build/tests/neighbor/test_lists" "*(GPU tile*"
+check "the local skin" "$build/tests/kernels/test_list_upkeep" "*seams*GPU tile*"
+check "partly filled blocks" "$build/tests/kernels/test_partial_blocks"
+check "sets that grow and shrink" "$build/tests/kernels/test_sets" "layers*GPU team*"
+for kernel in tile team block; do
+    check_scene $kernel dam_break_3d 0.06
+    check_scene $kernel rubber_rings 0.002
+    check_scene $kernel perforation 0.002
+    check_scene $kernel landslide 0.8
+    check_scene $kernel boat_in_waves 0.06
+    check_scene $kernel landslide_wave 0.04
 done
+check "grids" "$build/tests/sim/test_grids"
+check "fields" "$build/tests/sim/test_fields"
+if "$SPUME" info | grep -q 'with MPI'; then
+    launcher=(mpirun --allow-run-as-root --oversubscribe --bind-to none -n 2)
+    check_scene tile boat_in_waves 0.06 --set output.fields=all
+    check_scene auto landslide 0.8 --set output.fields=all
+fi
 wait
 [ ! -e "$scratch/failed" ]

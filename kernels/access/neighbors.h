@@ -12,12 +12,16 @@
 //     no_neighbor(with), read_quad(view, j, field), read_word(view, j, field),
 //     read_offset(view, j, field, from)
 //
+// A layout may pad a row with neighbours that lie far beyond the support, in place of masking them.
+//
 // A stage may pass only the fields that it declares in `gathers`. The all-pairs layout checks that.
 #ifndef SPUME_KERNELS_ACCESS_NEIGHBORS_H
 #define SPUME_KERNELS_ACCESS_NEIGHBORS_H
 
 #if SPUME_ALL_PAIRS
 #include "kernels/access/all_pairs.h"
+#elif SPUME_TILES
+#include "kernels/access/tile.cuh"
 #else
 #include "kernels/access/rows.h"
 #endif

@@ -6,7 +6,13 @@
 #include "kernels/access/indexed.h"
 
 DEVICE_INLINE const void *array_of(const View *view, Interaction with, Field field) {
-    return view->of[interaction_info(with).other].field[field];
+    const void *array =
+        NULL; // A field that is chosen at run time must not index a copy of the view.
+#define X(NAME, name, ...)                                                                         \
+    array = field == FIELD_##NAME ? view->of[interaction_info(with).other].name : array;
+    FIELDS(X)
+#undef X
+    return array;
 }
 
 typedef struct {

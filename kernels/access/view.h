@@ -16,6 +16,7 @@ typedef struct {
         void *field[FIELD_COUNT];
     };
     uint32_t present, first_row;
+    const CubeDrift *cube_drifts; // NULL without a local skin
 } Arrays;
 
 typedef struct {
@@ -51,6 +52,7 @@ typedef struct {
     Real3 gravity, head_gravity;
     Vec3 exact_gravity, origin, per_range;
     Box bounds, sink;
+    CubeGrid cubes;
 } View;
 
 static inline View view_of(const State *state) {
@@ -62,7 +64,9 @@ static inline View view_of(const State *state) {
             arrays->field[f] = state->of[set].field[f];
         arrays->present = state->present[set];
         arrays->first_row = state->lists.first_row[set];
+        arrays->cube_drifts = local_skin_drifts(&state->skin, set);
     }
+    view.cubes = state->skin.grid;
     view.offsets = (const uint64_t *)state->lists.offsets.data;
     view.splits = (const uint32_t *)state->lists.splits.data;
     view.indices = (const uint32_t *)state->lists.indices.data;

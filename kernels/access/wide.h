@@ -84,4 +84,11 @@ DEVICE_INLINE wide at_least(wide a, real least) {
     return wide_max(a, wide_of(least));
 }
 
+// At least 0, for a value that is at most 1. A GPU has its own.
+#ifndef __CUDACC__
+DEVICE_INLINE wide positive_share(wide a) {
+    return at_least(a, 0);
+}
+#endif
+
 #endif

@@ -37,6 +37,10 @@ DEVICE_INLINE wide where_active(LaneIndices, wide value) {
 }
 
 #if SPUME_DOUBLE
+DEVICE_INLINE wide positive_share(wide a) {
+    return fmax(a, 0.0);
+}
+
 DEVICE_INLINE wide inverse_root(wide a) {
     return rsqrt(a);
 }
@@ -51,6 +55,11 @@ DEVICE_INLINE void gather_four(const Quad *array, LaneIndices j, unsigned stride
     four[0] = low.x, four[1] = low.y, four[2] = high.x, four[3] = high.y;
 }
 #else
+// It costs nothing after a sum or a product.
+DEVICE_INLINE wide positive_share(wide a) {
+    return __saturatef(a);
+}
+
 // One instruction: rsqrtf would add a path for denormals, which never come here.
 DEVICE_INLINE wide inverse_root(wide a) {
     wide root;

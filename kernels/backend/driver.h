@@ -10,8 +10,15 @@
 
 BEGIN_C
 
-// How many GPU threads share a row: a few lanes of a warp, half a warp, or a whole block.
-typedef enum { LAYOUT_AUTO, LAYOUT_TEAM, LAYOUT_BLOCK, LAYOUT_WIDE_TEAM } Layout;
+// How many GPU threads share a row.
+typedef enum {
+    LAYOUT_AUTO,
+    LAYOUT_TEAM,           // four lanes of a warp
+    LAYOUT_BLOCK,          // a whole block
+    LAYOUT_WIDE_TEAM,      // sixteen lanes
+    LAYOUT_TILE,           // one; a set that its tiles cannot hold takes teams
+    LAYOUT_HALF_WIDE_TEAM, // eight; only LAYOUT_AUTO chooses it
+} Layout;
 
 // A stage over pairs runs fused. `verify` and the tests also run its halves apart.
 typedef enum { RUN_FUSED, RUN_SUMS, RUN_FINISH } PassMode;
@@ -36,6 +43,8 @@ typedef struct {
     // Of the step so far. Those written are no lower than those read.
     Status (*read_reductions)(const State *state, Reductions *reductions, Report *report);
     Status (*write_reductions)(const State *state, const Reductions *reductions, Report *report);
+    // Once, before a stage runs over tiles. NULL on the CPU.
+    Status (*prepare_tiles)(const Device *device, const Stage *stage, Report *report);
 } Stepper;
 
 // These change nothing.

@@ -119,7 +119,7 @@ static Status compute_load(Device *device, void *result, double *operations, Rep
 
 const Driver *JOIN(JOIN(driver_, SPUME_ISA), JOIN(_, PRECISION))(void) {
     static const Driver driver = {
-        {run_stage, tick, clear_reductions, read_reductions, write_reductions},
+        {run_stage, tick, clear_reductions, read_reductions, write_reductions, NULL},
         {sample, totals, locate, observe},
         {copy_load, compute_load}};
     return &driver;

@@ -139,9 +139,10 @@ Status compute_load(Device *device, void *result, double *operations, Report *re
                   R(0.999));
 }
 
-const Driver driver = {{run_stage, tick, clear_reductions, read_reductions, write_reductions},
-                       {sample, totals, locate, observe},
-                       {copy_load, compute_load}};
+const Driver driver = {
+    {run_stage, tick, clear_reductions, read_reductions, write_reductions, tile_pass_prepare},
+    {sample, totals, locate, observe},
+    {copy_load, compute_load}};
 
 } // namespace
 

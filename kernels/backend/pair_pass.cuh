@@ -2,29 +2,31 @@
 #ifndef SPUME_KERNELS_BACKEND_PAIR_PASS_CUH
 #define SPUME_KERNELS_BACKEND_PAIR_PASS_CUH
 
-#include "kernels/backend/reductions.cuh"
+#include "kernels/backend/publish.cuh"
+#include "kernels/backend/stage_types.cuh"
 #include "neighbor/interleave.cuh"
 
 #include <algorithm>
 #include <cub/block/block_reduce.cuh>
 #include <cub/warp/warp_reduce.cuh>
-#include <type_traits>
 
 namespace { // Each precision has its own copy of all this.
 
 // The threads that share a row. docs/performance.md has the measurements behind these.
 constexpr int TEAM_LANES = 4, WIDE_TEAM_LANES = 16, BLOCK_LANES = 64;
 
+// The kernel for wide teams also runs with half of its threads, for half as many lanes.
+constexpr int HALF_WIDE_LANES = WIDE_TEAM_LANES / 2;
+
+template <int LANES> __device__ __forceinline__ uint32_t lanes_of() {
+    return LANES != WIDE_TEAM_LANES || blockDim.x == LANES * WARP ? LANES : HALF_WIDE_LANES;
+}
+
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
 constexpr int MOST_BLOCKS = 32; // on a multiprocessor
 #else
 constexpr int MOST_BLOCKS = 16;
 #endif
-
-// Whether a pass's Self has the member `branches`.
-template <typename Self, typename = void> constexpr bool MAY_BRANCH = false;
-template <typename Self>
-constexpr bool MAY_BRANCH<Self, std::void_t<decltype(Self::branches)>> = true;
 
 template <int N> struct Sums { real of[N]; };
 
@@ -54,10 +56,11 @@ __device__ __forceinline__ void finish_rows(const View &view, Rows rows, uint32_
 template <uint32_t LANES, typename At, typename Add>
 __device__ __forceinline__ void walk(uint32_t length, uint32_t lane, uint32_t first, At at,
                                      Add add) {
+    const uint32_t lanes = lanes_of<LANES>();
 #pragma unroll 1
-    for (uint32_t k = lane, next = first; k < length; k += LANES) {
+    for (uint32_t k = lane, next = first; k < length; k += lanes) {
         const uint32_t now = next;
-        next = k + LANES < length ? at(k + LANES) : 0;
+        next = k + lanes < length ? at(k + lanes) : 0;
         add(now);
     }
 }
@@ -88,10 +91,6 @@ __device__ __forceinline__ void walk_interleaved(const uint32_t *entries, uint32
 
 constexpr uint32_t LINE_ENTRIES = 32; // in a cache line
 
-__device__ void prefetch(const void *address) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
-
 // The lists are far larger than the cache, so a team sends for its whole row at once.
 template <uint32_t LANES> __device__ __forceinline__ void send_for(const Row &row, uint32_t lane) {
     if (LANES == TEAM_LANES)
@@ -101,38 +100,36 @@ template <uint32_t LANES> __device__ __forceinline__ void send_for(const Row &ro
                 prefetch(row.index + min(k, row.edge[SEGMENTS] - 1));
 }
 
-// One thread's share of a row.
+// One thread's share of a row. It works on a copy of the view: the compiler would leave what it
+// computes from the kernel's parameter itself inside the loops.
 template <typename Physics, uint32_t LANES>
-__device__ __forceinline__ Sums<Physics::sums> sum_row(const View &view, uint32_t i, const Row &row,
+__device__ __forceinline__ Sums<Physics::sums> sum_row(const View view, uint32_t i, const Row &row,
                                                        uint32_t lane) {
     Sums<Physics::sums> sums = {};
     if (Physics::set == SET_WALL && row.edge[SEGMENTS] == 0) // Most walls are dry.
         return sums;
     const typename Physics::Self self = Physics::load(&view, i);
     typename Physics::Lanes lanes = {};
-#pragma unroll
-    for (int turn = 0; turn < SEGMENTS; turn++) {
+    each_below<SEGMENTS>([&](auto turn) {
         // The last goes first, so that its ends hold no registers through the long loop.
-        const int segment = (turn + SEGMENTS - 1) % SEGMENTS;
+        constexpr int segment = (turn + SEGMENTS - 1) % SEGMENTS;
         const Interaction with = interaction_at(Physics::set, segment);
         if (!(Physics::meets & MEETS(with)))
-            continue;
+            return;
         const uint32_t *entries = row.index + row.edge[segment];
         const uint32_t length = row.edge[segment + 1] - row.edge[segment];
         const auto at = [&](uint32_t k) { return __ldg(entries + k); };
         const auto add = [&](uint32_t j) { Physics::pair(&view, &self, {j, with}, &lanes); };
-        if (LANES != INTERLEAVE || segment != 0) {
+        if constexpr (LANES != INTERLEAVE || segment != 0) {
             walk<LANES>(length, lane, lane < length ? at(lane) : 0, at, add);
-            continue;
+        } else {
+            // Each copy of the loop knows the answer, and has no branch between its gathers.
+            if constexpr (MAY_BRANCH<typename Physics::Self>)
+                if (self.branches)
+                    return walk_interleaved<LANES>(entries, length, lane, add);
+            walk_interleaved<LANES>(entries, length, lane, add);
         }
-        // Each copy of the loop knows the answer, and has no branch between its gathers.
-        if constexpr (MAY_BRANCH<typename Physics::Self>)
-            if (self.branches) {
-                walk_interleaved<LANES>(entries, length, lane, add);
-                continue;
-            }
-        walk_interleaved<LANES>(entries, length, lane, add);
-    }
+    });
     Physics::pack(&lanes, sums.of);
     return sums;
 }
@@ -156,7 +153,7 @@ __global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>, resident_blocks<P
     pair_pass(const __grid_constant__ View view, Rows rows, real *stored, Control control) {
     using RowSums = Sums<Physics::sums>;
     constexpr int ROWS = ROWS_IN_BLOCK<LANES>;
-    const uint32_t team = threadIdx.x / LANES, lane = threadIdx.x % LANES;
+    const uint32_t team = threadIdx.x / lanes_of<LANES>(), lane = threadIdx.x % lanes_of<LANES>();
     const uint32_t turn = blockIdx.x * ROWS + team;
     // No pass changes the lists, so a team finds its row while the pass ahead is still running.
     // A block for one row is too brief to wait for the row and for the clock in turn.
@@ -190,10 +187,15 @@ __global__ void __launch_bounds__(LANES *ROWS_IN_BLOCK<LANES>, resident_blocks<P
         if (threadIdx.x == 0)
             reinterpret_cast<RowSums *>(stored)[turn] = sums;
     } else {
-        using Reduce = cub::WarpReduce<RowSums, LANES>;
-        __shared__ typename Reduce::TempStorage storage[ROWS];
+        constexpr int REDUCED = LANES == WIDE_TEAM_LANES ? HALF_WIDE_LANES : LANES;
+        using Reduce = cub::WarpReduce<RowSums, REDUCED>;
+        __shared__ typename Reduce::TempStorage storage[ROWS * LANES / REDUCED];
         __shared__ real handed[Physics::sums][ROWS];
-        sums = Reduce(storage[team]).Reduce(sums, AddSums());
+        sums = Reduce(storage[threadIdx.x / REDUCED]).Reduce(sums, AddSums());
+        if (lanes_of<LANES>() > REDUCED)
+#pragma unroll
+            for (real &sum : sums.of)
+                sum += __shfl_down_sync(WHOLE_WARP, sum, REDUCED);
         // The first warp takes all the sums over, to finish with every lane at work.
         if (lane == 0)
 #pragma unroll
@@ -229,8 +231,9 @@ template <typename Physics, int LANES>
 Status launch_rows(const State *state, const StageRun &launch, real *stored, Report *report) {
     constexpr int ROWS = ROWS_IN_BLOCK<LANES>;
     return launch_early(state->device, report, pair_pass<Physics, LANES>,
-                        blocks_for(launch.rows.count, ROWS), LANES * ROWS, view_of(state),
-                        launch.rows, stored, control_of(state, launch.stage));
+                        blocks_for(launch.rows.count, ROWS),
+                        (launch.layout == LAYOUT_HALF_WIDE_TEAM ? HALF_WIDE_LANES : LANES) * ROWS,
+                        view_of(state), launch.rows, stored, control_of(state, launch.stage));
 }
 
 template <typename Physics>
@@ -239,7 +242,7 @@ Status launch_pass(const State *state, StageRun launch, Report *report) {
     real *stored = apart ? static_cast<real *>(launch.sums) : nullptr;
     if (launch.mode != RUN_FINISH)
         TRY((launch.layout == LAYOUT_BLOCK ? launch_rows<Physics, BLOCK_LANES>
-             : launch.layout == LAYOUT_WIDE_TEAM
+             : launch.layout == LAYOUT_WIDE_TEAM || launch.layout == LAYOUT_HALF_WIDE_TEAM
                  ? launch_rows<Physics, WIDE_TEAM_LANES>
                  : launch_rows<Physics, TEAM_LANES>)(state, launch, stored, report));
     if (!apart || launch.mode == RUN_SUMS)

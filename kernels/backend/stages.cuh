@@ -3,11 +3,10 @@
 #define SPUME_KERNELS_BACKEND_STAGES_CUH
 
 #include "kernels/backend/pair_pass.cuh"
-#include "kernels/physics/stages.h"
+#include "kernels/backend/reductions.cuh"
+#include "kernels/backend/tile_shape.h"
 
 namespace {
-
-constexpr int THREADS = 256;
 
 template <typename Physics>
 __global__ void __launch_bounds__(Physics::threads)
@@ -63,53 +62,6 @@ Status launch_chunks(const State *state, StageRun launch, Report *report) {
                         view_of(state), control_of(state, launch.stage));
 }
 
-#define MEMBERS_OF_PAIRS(name)                                                                     \
-    using Self = name##_Self;                                                                      \
-    using Lanes = name##_Lanes;                                                                    \
-    static constexpr int sums = name##_SUM_COUNT;                                                  \
-    DEVICE_INLINE Self load(const View *view, uint32_t i) {                                        \
-        return name##_load(view, i);                                                               \
-    }                                                                                              \
-    DEVICE_INLINE void pair(const View *view, const Self *self, Neighbors j, Lanes *lanes) {       \
-        name##_pair(view, self, j, lanes);                                                         \
-    }                                                                                              \
-    DEVICE_INLINE void pack(const Lanes *lanes, real *packed) {                                    \
-        name##_pack(lanes, packed);                                                                \
-    }                                                                                              \
-    DEVICE_INLINE void finish(const View *view, uint32_t i, const real *packed,                    \
-                              Reductions *reductions) {                                            \
-        name##_Sums unpacked;                                                                      \
-        name##_unpack(packed, &unpacked);                                                          \
-        name##_finish(view, i, &unpacked, reductions);                                             \
-    }
-
-#define MEMBERS_OF_EACH(name, block)                                                               \
-    static constexpr int threads = block;                                                          \
-    DEVICE_INLINE void apply(const View *view, StageItem item, Reductions *reductions) {           \
-        name##_apply(view, item, reductions);                                                      \
-    }
-#define MEMBERS_OF_PARTICLES(name) MEMBERS_OF_EACH(name, THREADS)
-#define MEMBERS_OF_EMITTERS(name) MEMBERS_OF_EACH(name, THREADS)
-#define MEMBERS_OF_BODIES(name) MEMBERS_OF_EACH(name, WARP) // a body takes many registers
-
-#define MEMBERS_OF_CHUNKS(name)                                                                    \
-    DEVICE_INLINE RigidLoad share(const View *view, uint32_t chunk, uint32_t lane,                 \
-                                  uint32_t lanes) {                                                \
-        return name##_share(view, chunk, lane, lanes);                                             \
-    }
-
-template <SetId SET, unsigned INTERACTIONS> struct StageRow {
-    static constexpr SetId set = SET;
-    static constexpr unsigned meets = INTERACTIONS;
-};
-
-#define X(name, kind, rate, set, meets)                                                            \
-    struct name##_stage : StageRow<set, meets> {                                                   \
-        MEMBERS_OF_##kind(name)                                                                    \
-    };
-STAGES(X)
-#undef X
-
 template <typename Physics, StageKind KIND>
 Status launch_stage(const State *state, StageRun launch, Report *report) {
     if constexpr (KIND == OVER_PAIRS)
@@ -126,6 +78,8 @@ Status run_stage(const State *state, StageRun launch, Report *report) {
         STAGES(X)
 #undef X
     };
+    if (launch.stage->kind == OVER_PAIRS && launch.layout == LAYOUT_TILE)
+        return tile_pass_run(state, launch, report);
     return launchers[launch.stage->id](state, launch, report);
 }
 

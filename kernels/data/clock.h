@@ -23,7 +23,9 @@ typedef struct {
     uint64_t pause_step;
     double pause_time; // pauses before the step that would reach it
     uint64_t stale_step;
-    double skin; // m that the lists reach beyond the support
+    double skin; // m: the global one, which no two particles' drifts may differ by
+    double anchor_time;
+    double half_life; // s after that, for which the local skin holds; 0 without one
     uint32_t halt;
 } Clock;
 
@@ -72,6 +74,9 @@ HOST_DEVICE void clock_tick(Clock *clock, const SolverModel *model, Reductions r
         clock->halt |= HALT_PAUSED;
     if (reductions.of[ANY_SET_CHANGE] > 0 || clock->step >= clock->stale_step ||
         reductions_spread(&reductions, BOX_OF_DRIFT) * 1.0001 > clock->skin)
+        clock->halt |= HALT_STALE;
+    if (clock->half_life > 0 && (reductions.of[MAX_EXCESS_DRIFT] > 0 ||
+                                 clock->time + clock->dt > clock->anchor_time + clock->half_life))
         clock->halt |= HALT_STALE;
     if (reductions.of[ANY_FAULT] > 0 || clock->dt_next < model->least_step)
         clock->halt |= HALT_FAULT;

@@ -40,7 +40,8 @@ enum {
     X(PRESSURE,           pressure,           real,     1, OF_FLUID, ALWAYS, CARRIED) \
     X(VISCOUS,            viscous,            Quad,     1, OF_FLUID, ALWAYS, DERIVED) /* acceleration; w: the shifting's speed */ \
     X(SHIFT,              shift,              Quad,     1, OF_FLUID, WITH_CORRECTED_FLUID, CARRIED) /* velocity; w: a rate of compression */ \
-    X(CORRECTION,         correction,         Quad,     2, OF_FLUID, WITH_CORRECTED_FLUID, DERIVED) /* Pa: xx yy zz xy, yz xz */ \
+    X(CORRECTION,         correction,         Quad,     1, OF_FLUID, WITH_CORRECTED_FLUID, DERIVED) /* Pa, without a trace: xx yy xy yz */ \
+    X(CORRECTION_XZ,      correction_xz,      real,     1, OF_FLUID, WITH_CORRECTED_FLUID, DERIVED) \
     X(SHEAR_RATE,         shear_rate,         real,     1, OF_FLUID, WITH_RHEOLOGY, CARRIED) /* 1/s */ \
     X(VISCOSITY,          viscosity,          real,     1, OF_FLUID, WITH_RHEOLOGY, SHOWN | IN_FRAMES) /* Pa s */ \
     X(INTERFACE_REACTION, interface_reaction, Quad,     1, OF_FLUID, WITH_COUPLING, DERIVED) /* N, of non-penetration */ \
@@ -87,6 +88,8 @@ typedef uint64_t FieldSet;
 #define FIELD_BIT(field) ((FieldSet)1 << (field))
 #define BIT_OF(NAME) FIELD_BIT(FIELD_##NAME)
 #define ALL_FIELDS (FIELD_BIT(FIELD_COUNT) - 1)
+// The Points that stay near their particle, within the skin.
+#define MOVING_POINTS (BIT_OF(MIDWAY) | BIT_OF(POINT) | BIT_OF(INTERFACE_POINT))
 
 // The place of a field among those that are IN_FRAMES, which probes can read too.
 #define PLACE_IN_FRAMES(NAME, name, element, elements, sets, needs, lifetime)                      \

@@ -76,8 +76,9 @@ typedef struct {
     // With a fluid, those are the fluid's, and solids take 2 * half_substeps + 1 steps in each.
     double solid_cfl, solid_sound_speed, solid_damping_rate;
     uint32_t half_substeps;
-    double fluid_density; // where there is one fluid
-    uint32_t list_steps;  // steps between list builds; 0 for automatic
+    double fluid_density;    // where there is one fluid
+    uint32_t list_steps;     // steps between list builds; 0 for automatic
+    bool prefers_local_skin; // even where the global one would be cheaper
 
     const BodyParameters *parts;
     const Motion *motions;
@@ -89,6 +90,16 @@ typedef struct {
 
 HOST_DEVICE uint32_t substeps_of(const SolverModel *model) {
     return 2 * model->half_substeps + 1;
+}
+
+// What some rows of a set cost in a step, in a fluid's list entries. docs/ranks.md has the
+// measurements.
+static inline double set_work(const SolverModel *model, SetId set, double rows, double entries) {
+#define X(NAME, name, substeps, particle, neighbor) {particle, neighbor},
+    static const struct { double row, entry; } costs[SET_COUNT] = {SETS(X)};
+#undef X
+    return (costs[set].row * rows + costs[set].entry * entries) *
+           (takes_substeps(set) ? substeps_of(model) : 1);
 }
 
 // m: the range of a Point's coordinates along an axis. It is 32 h, or a whole fraction of a period

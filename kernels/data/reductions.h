@@ -13,10 +13,11 @@
     X(MAX_SOUND_SPEED, max_sound_speed, 1)   /* in a fluid that stiffens */                        \
     X(ANY_SET_CHANGE, any_set_change, 1)     /* a particle is lost, or has a SetChange */          \
     X(ANY_FAULT, any_fault, 1)                                                                     \
-    X(BOX_OF_DRIFT, drift_box, 6)       /* from the anchors, through the next step */              \
-    X(BOX_OF_VELOCITY, velocity_box, 6) /* in the next step */                                     \
-    X(BOX_OF_BODIES, bodies_box, 6)     /* from the origin */                                      \
-    X(BOX_OF_WALLS, walls_box, 6)       /* likewise, if any wall moves */
+    X(MAX_EXCESS_DRIFT, max_excess_drift, 1) /* m beyond the allowance of the local skin */        \
+    X(BOX_OF_DRIFT, drift_box, 6)            /* from the anchors, through the next step */         \
+    X(BOX_OF_VELOCITY, velocity_box, 6)      /* in the next step */                                \
+    X(BOX_OF_BODIES, bodies_box, 6)          /* from the origin */                                 \
+    X(BOX_OF_WALLS, walls_box, 6)            /* likewise, if any wall moves */
 
 enum {
 #define X(NAME, name, numbers) NAME, NAME##_END = NAME + (numbers)-1,

@@ -41,19 +41,22 @@ typedef struct {
 
     // From its `declare` function, for one scene.
     bool runs;
-    FieldSet gathers[SET_COUNT];         // of its neighbours, by their set
-    FieldSet writes;                     // of its own particle, or of the new one
-    FieldSet emitter_writes;             // OVER_EMITTERS: of the particle that emits
-    SetId adds_to;                       // OVER_EMITTERS
-    bool reduces;                        // it raises the step's reductions
-    const char *name;                    // in `bench`, where stages of one name count together
+    FieldSet gathers[SET_COUNT]; // of its neighbours, by their set
+    FieldSet writes;             // of its own particle, or of the new one
+    FieldSet finish_reads;       // OVER_PAIRS: a hint of what to fetch ahead, of its own particle
+    FieldSet emitter_writes;     // OVER_EMITTERS: of the particle that emits
+    SetId adds_to;               // OVER_EMITTERS
+    bool rests_alone;            // it always gives a particle without neighbours the same
+    bool reduces;                // it raises the step's reductions
+    const char *name;            // in `bench`, where stages of one name count together
     const char *sums_name, *update_name; // of its two halves in `verify`; the first may be NULL
     // For `bench`, counted by hand: the floating-point operations for a neighbour, and the reals
     // and other bytes of its own particle that it reads or writes. Zeroes where they are unknown.
     double operations, reals, bytes;
 
-    // From the schedule: what the halos need of `writes`.
-    FieldSet exchanges;
+    // From the schedule.
+    FieldSet exchanges; // what the halos need of `writes`
+    uint32_t pass;      // OVER_PAIRS: how many of its set's stages over pairs come before it
 } Stage;
 
 // Some items of a stage: those at `index`, or with NULL the first ones.

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t present[SET_COUNT]; // which put these first, and those that are gone after them
     CellIndex cells[SET_COUNT];
     NeighborLists lists;
+    LocalSkin skin;
     Clock *clock;
     WallPoses *poses;
     RigidArrays rigid;
@@ -32,6 +33,7 @@ typedef struct {
     uint32_t substeps_left; // after the present one; 0 between steps
     double lead;            // in a list build: s from the middle of the step to the anchors' time
     uint32_t first_new;     // in an emission: the first new particle's place in its set
+    bool has_new_lists;     // no step has been queued since they were built
     bool has_still_set;     // some particles never move, and so report no reductions
 } State;
 

@@ -83,8 +83,31 @@ DEVICE_INLINE void report_motion(const View *view, SetId set, Vec3 position, Rea
     reductions_raise(reductions, MAX_SPEED_SQUARED, (float)real3_dot(velocity, velocity));
 }
 
-// Writes the middle of the next step, where its rates of strain are taken, and reports how far that
-// step strays from the anchor.
+// For the lists' check: how far the next step strays from the anchor, at `midway`, which it reaches
+// after `half`, and at its end. See neighbor/skin.h.
+DEVICE_INLINE void report_drift(const View *view, SetId set, uint32_t i, Vec3 midway, double half,
+                                Real3 velocity, Reductions *reductions) {
+    const Clock *clock = view->clock;
+    const Vec3 anchor = view->of[set].anchor[i];
+    const real rest = (real)(clock->dt_next - half);
+    const Real3 first = real3_of(vec3_sub(midway, anchor));
+    const Real3 last = real3_add_scaled(first, rest, velocity);
+    enclose(reductions, BOX_OF_DRIFT, first);
+    enclose(reductions, BOX_OF_DRIFT, last);
+    if (!view->of[set].cube_drifts)
+        return;
+    const CubeDrift cube = view->of[set].cube_drifts[cube_of(&view->cubes, anchor)];
+    const Real3 common = real3(cube.velocity[0], cube.velocity[1], cube.velocity[2]);
+    const real age = (real)(clock->time - clock->anchor_time + clock->dt + half);
+    const Real3 a = real3_add_scaled(first, -age, common);
+    const Real3 b = real3_add_scaled(last, -(age + rest), common);
+    reductions_raise(reductions, MAX_EXCESS_DRIFT,
+                     (float)REAL(sqrt)(real_max(real3_dot(a, a), real3_dot(b, b))) -
+                         cube.allowance);
+}
+
+// Writes the middle of the next step, where its rates of strain are taken, and reports on its
+// motion.
 DEVICE_INLINE void predict_midway(const View *view, SetId set, uint32_t i, Vec3 position,
                                   Real3 velocity, real w, Reductions *reductions) {
     const Arrays *arrays = &view->of[set];
@@ -96,10 +119,7 @@ DEVICE_INLINE void predict_midway(const View *view, SetId set, uint32_t i, Vec3 
     if (!reports_reductions(view, set))
         return;
 
-    const Real3 strayed = real3_of(vec3_sub(midway, arrays->anchor[i]));
-    enclose(reductions, BOX_OF_DRIFT, strayed);
-    enclose(reductions, BOX_OF_DRIFT,
-            real3_add_scaled(strayed, (real)(view->clock->dt_next - half), velocity));
+    report_drift(view, set, i, midway, half, velocity, reductions);
     report_motion(view, set, position, velocity, reductions);
 }
 
@@ -125,7 +145,8 @@ DEVICE_INLINE void check_density(real over_rest_density, Reductions *reductions)
         reductions_raise(reductions, ANY_FAULT, 1);
 }
 
-// What a body's particle writes from its kick to the end of the step.
+// What a body's particle reads and writes from its kick to the end of the step.
+#define KICK_READS (BIT_OF(POSITION) | BIT_OF(ANCHOR))
 #define KICK_WRITES (BIT_OF(VELOCITY) | BIT_OF(ACCELERATION) | BIT_OF(MIDWAY) | BIT_OF(GROUP))
 
 #endif

@@ -25,7 +25,7 @@ DEVICE_INLINE Pair pair_with(const View *view, Neighbors j, Field field, Point o
     pair.per_q = inverse_root(pair.q_squared);
     pair.q = pair.q_squared * pair.per_q;
     pair.inverse_h = gather_inverse_h(view, j);
-    pair.taper = where_listed(j, at_least(1 - R(0.5) * pair.q * pair.inverse_h, 0));
+    pair.taper = where_listed(j, positive_share(1 - R(0.5) * pair.q * pair.inverse_h));
     // The slope goes with 1 / h^(dimensions + 2).
     const wide squared = pair.inverse_h * pair.inverse_h;
     const wide scale = squared * squared * (view->dimensions == 3 ? pair.inverse_h : wide_of(1));

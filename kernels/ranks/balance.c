@@ -2,19 +2,11 @@
 #include "base/memory.h"
 #include "kernels/ranks/subdomain.h"
 
-// In a fluid's list entries. docs/ranks.md has the measurements.
-static double work_of(const SolverModel *model, SetId set, double rows, double entries) {
-#define X(NAME, name, substeps, particle, neighbor) {particle, neighbor},
-    static const struct { double row, entry; } costs[SET_COUNT] = {SETS(X)};
-#undef X
-    return (costs[set].row * rows + costs[set].entry * entries) *
-           (takes_substeps(set) ? substeps_of(model) : 1);
-}
-
 // As a Packing lays it out.
 typedef struct {
     Vec3 anchor;
-    uint64_t id; // and again in the upper half
+    uint64_t id;        // and again in the upper half
+    uint32_t length[2]; // of its row in a tile, twice
     uint64_t row[2];
 } WorkSample;
 
@@ -55,9 +47,13 @@ static Status take_samples(Engine *engine, SetId set, double fraction, bool by_l
     packing_add(&packing, fields[FIELD_ANCHOR], sizeof(Vec3));
     for (size_t k = 0; k < 2; k++)
         packing_add(&packing, fields[FIELD_ID], sizeof(uint32_t));
+    const TileSet *tiles = &state->lists.of[set];
     for (size_t k = 0; k < 2; k++) // Without lists, any words will do.
+        packing_add(&packing, by_lists && tiles->is_tiled ? tiles->lengths.data : fields[FIELD_ID],
+                    sizeof(uint32_t));
+    for (size_t k = 0; k < 2; k++)
         packing_add(&packing,
-                    by_lists
+                    by_lists && !tiles->is_tiled
                         ? (uint64_t *)state->lists.offsets.data + state->lists.first_row[set] + k
                         : fields[FIELD_ANCHOR],
                     sizeof(uint64_t));
@@ -79,9 +75,12 @@ static Status survey_set(Engine *engine, SetId set, bool by_lists, Survey *surve
         return STATUS_RESOURCE;
     survey->weights = weights;
     FOR_EACH (sample, survey->samples, count) {
-        const double entries = by_lists ? (double)(sample->row[1] - sample->row[0]) : guess;
+        const double entries = !by_lists ? guess
+                               : engine->state.lists.of[set].is_tiled
+                                   ? sample->length[0]
+                                   : (double)(sample->row[1] - sample->row[0]);
         weights[survey->count++] =
-            (Weight){sample->anchor, work_of(model, set, 1, entries) / fraction, 0};
+            (Weight){sample->anchor, set_work(model, set, 1, entries) / fraction, 0};
     }
     return STATUS_OK;
 }
@@ -110,7 +109,7 @@ Status subdomain_weigh(Engine *engine, Report *report) {
         double entries = 0;
         TRY(engine_entries(engine, set, &entries, report));
         sums[set] = engine_held(engine, set);
-        sums[WORK] += work_of(&engine->model, set, sums[set], entries);
+        sums[WORK] += set_work(&engine->model, set, sums[set], entries);
     }
     double most = sums[WORK];
     TRY(ranks_sum(engine->ranks, sums, SUMS, report));

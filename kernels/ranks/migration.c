@@ -1,5 +1,6 @@
 // At a list build: particles go to their owners, and the halos are made anew.
 #include "kernels/ranks/subdomain.h"
+#include "kernels/solver/list_plan.h"
 
 #define NOTABLE_IMBALANCE 1.05 // beyond it, the next build moves the cuts
 #define COSTLY_IMBALANCE 1.15  // beyond it, steps with the lists would lose more than a build takes
@@ -190,8 +191,8 @@ static Status distribute(Engine *engine, SetId set, double reach, Purpose purpos
 static double reach_for(const Engine *engine, SetId set) {
     const double support = SUPPORT * engine->model.h, step = WALL_REACH_STEP * support;
     const bool still = !engine_moves(engine, set);
-    return REACH_MARGIN *
-           (support + (still ? step * ceil(engine->clock.skin / step) : engine->clock.skin));
+    const double skin = engine_widest_skin(engine);
+    return REACH_MARGIN * (support + (still ? step * ceil(skin / step) : skin));
 }
 
 // Still walls stay as they are, unless `anew`.

@@ -1,8 +1,10 @@
 #include "kernels/solver/carried.h"
 
 #include "base/memory.h"
+#include "kernels/solver/list_plan.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static StateItem item_of(const char *owner, const char *name, const char *type, void *data,
                          size_t bytes) {
@@ -38,7 +40,29 @@ static StateItem *list_clock(StateItem *item, Engine *engine) {
     *item++ = VALUE("lists", "built_at", "u64", engine->listed_at);
     *item++ = VALUE("lists", "planned_steps", "u32", engine->planned_steps);
     *item++ = VALUE("lists", "builds", "u64", engine->list_builds);
+    *item++ = VALUE("lists", "flat_builds", "u32", engine->flat_builds);
+    *item++ = VALUE("lists", "anchor_time", "f64", clock->anchor_time);
+    *item++ = VALUE("lists", "half_life", "f64", clock->half_life);
+    *item++ = VALUE("lists", "mean_skin_share", "f64", engine->mean_skin_share);
+    *item++ = VALUE("lists", "widest_skin_share", "f64", engine->widest_skin_share);
+    CubeGrid *cubes = &engine->state.skin.grid;
+    *item++ = VALUE("cubes", "origin", "f64", cubes->origin);
+    *item++ = VALUE("cubes", "per_size", "f64", cubes->per_size);
+    *item++ = VALUE("cubes", "count", "u32", cubes->count);
     return item;
+}
+
+Status engine_drifts_item(Engine *engine, StateItem *item, Report *report) {
+    LocalSkin *skin = &engine->state.skin;
+    const uint32_t *count = skin->grid.count;
+    if ((double)count[0] * count[1] * count[2] > MOST_CUBES)
+        return fail(report, STATUS_INPUT, "the saved lists have too many cubes");
+    memcpy(skin->grid.periodic, engine->model.space.periodic, sizeof skin->grid.periodic);
+    const size_t bytes = local_skin_drift_count(skin) * sizeof(CubeDrift);
+    if (bytes > 0)
+        TRY(local_skin_reserve(engine->state.device, skin, report));
+    *item = on_device(item_of("cubes", "drifts", "f32", skin->drifts.data, bytes), 1, bytes);
+    return STATUS_OK;
 }
 
 static StateItem *list_sets(StateItem *item, Engine *engine) {
@@ -175,6 +199,7 @@ Status engine_restore(Engine *engine, Report *report) {
     Device *device = engine->state.device;
     for (SetId set = 0; set < SET_COUNT; set++)
         TRY(recall_groups(engine, set, report));
+    TRY(engine_restore_skin(engine, report));
     TRY(engine->subdomain ? engine->subdomain->relist(engine, report) : relist(engine, report));
     TRY(device->ops->upload(device, engine->state.clock, &engine->clock, sizeof(Clock), report));
     return device->ops->wait(device, report);

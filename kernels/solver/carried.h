@@ -13,11 +13,14 @@ typedef struct {
     bool on_device;
 } StateItem;
 
-enum { MOST_STATE_ITEMS = 64 };
+enum { MOST_STATE_ITEMS = 72 };
 
 // What is not per particle; gives their number. They depend on neither the back end, the layout nor
 // the number of ranks.
 size_t engine_state_items(Engine *engine, StateItem items[MOST_STATE_ITEMS]);
+// The local skin's drifts, for which it makes room. Their size, perhaps 0, follows from those
+// items.
+Status engine_drifts_item(Engine *engine, StateItem *item, Report *report);
 // An array of a set, with the bytes of one particle. Its name is empty if the scene has none.
 StateItem engine_field_item(const Engine *engine, SetId set, Field field);
 

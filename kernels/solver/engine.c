@@ -135,11 +135,13 @@ Status engine_open(Engine *engine, Device *device, Ranks *ranks, const SolverMod
                    const HostParticles *particles, Layout layout, Report *report) {
     *engine = (Engine){.state.device = device,
                        .driver = driver_for(device, model->double_precision),
-                       .layout = layout,
+                       .asked_layout = layout,
                        .model = *model,
                        .ranks = ranks};
     TRY(count_particles(engine, particles, report));
     TRY(schedule_make(&engine->schedule, &engine->model, report));
+    TRY(engine_choose_layout(engine, report));
+    engine->state.skin.sets = engine->model.sets;
     engine->state.has_still_set = engine->model.sets & ~engine->schedule.moving_sets;
 
     Reductions reductions = first_reductions(model, particles);
@@ -149,6 +151,8 @@ Status engine_open(Engine *engine, Device *device, Ranks *ranks, const SolverMod
         .reductions = reductions,
         .halt = HALT_STALE,
     };
+    engine->first_box =
+        box_union(engine_box(engine, BOX_OF_BODIES), engine_box(engine, BOX_OF_WALLS));
     engine->model.least_step = LEAST_STEP * engine->clock.dt_next;
     TRY(upload_model(engine, report));
     device->leeway = ranks || (model->features & WITH_SET_CHANGES) ? LEEWAY : 0;
@@ -170,6 +174,7 @@ void engine_close(Engine *engine) {
         cell_index_free(device, &engine->state.cells[set]);
     }
     neighbor_lists_free(device, &engine->state.lists);
+    local_skin_free(device, &engine->state.skin);
     FOR_EACH (buffer, engine->held, engine->held_count)
         buffer_release(device, buffer);
     free(engine->held);

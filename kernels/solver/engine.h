@@ -10,7 +10,7 @@ enum { MOST_PLANNED_STEPS = 32 };
 
 // A set's memory and counts. The device's view of it is in the State.
 typedef struct {
-    Buffer fields[FIELD_COUNT]; // with room for one particle more than it has
+    Buffer fields[FIELD_COUNT]; // with room for VECTOR_SPARE particles more than it has
     Rows owned;                 // those that this process steps
     uint32_t border;            // the first of them, which other ranks have copies of
     Buffer listed_groups;       // where the lists are built from other groups than the particles'
@@ -20,22 +20,27 @@ typedef struct {
     // What its grid was planned for.
     Box sorted_box;
     double sorted_radius;
+    TileShape tiles; // without rows, unless it is to have tiles
 } ParticleSet;
 
 struct Engine {
     State state;
     const Driver *driver;
-    Layout layout;
-    SolverModel model; // with the host's pointers
-    Clock clock;       // the host's copy, current between calls
+    Layout layout, asked_layout; // the first is never LAYOUT_AUTO on a GPU
+    SolverModel model;           // with the host's pointers
+    Clock clock;                 // the host's copy, current between calls
     StageSchedule schedule;
     ParticleSet sets[SET_COUNT];
+    Box first_box; // around all particles and walls at the start
     uint32_t next_id;
     uint32_t is_demand_met; // the stages on demand have run since the last step
 
     uint64_t listed_at;     // the step of the last list build
     uint32_t planned_steps; // that those lists were meant to last
     uint64_t list_builds;
+    uint32_t flat_builds; // that are left before tiles are tried again
+    // What the last survey found the local skin to add to its least, over the global spread.
+    double mean_skin_share, widest_skin_share;
 
     Ranks *ranks;         // NULL for a process that is alone,
     Subdomain *subdomain; // as is this
@@ -75,6 +80,20 @@ static inline size_t engine_real_bytes(const Engine *engine) {
     return engine->model.double_precision ? sizeof(double) : sizeof(float);
 }
 
+// --- layout.c ---
+
+// Settles `layout` and the sets' tiles.
+Status engine_choose_layout(Engine *engine, Report *report);
+// Before a list build. Where the last one could not fit tiles, LAYOUT_AUTO leaves them for a while.
+Status engine_review_layout(Engine *engine, Report *report);
+
+static inline bool engine_takes_tiles(const Engine *engine) {
+    return engine->layout == LAYOUT_TILE && engine->flat_builds == 0;
+}
+
+// That of a set's passes, until the next list build.
+Layout engine_layout_of(const Engine *engine, SetId set);
+
 // --- step.c ---
 
 // Builds the first lists and computes the first forces. The time stays 0.
@@ -105,7 +124,7 @@ Status phase_ends(Engine *engine, Phase phase, Report *report);
 
 // --- sets.c ---
 
-// Makes room for `count` particles and one more, and keeps those that the set has.
+// Makes room for `count` particles and the spare ones, and keeps those that the set has.
 Status engine_reserve(Engine *engine, SetId set, uint32_t count, Report *report);
 // Says that the first `count` particles are present, and are all this process's own.
 void engine_own_all(Engine *engine, SetId set, uint32_t count);
@@ -139,7 +158,9 @@ typedef struct {
 // The halves of a rebuild, on the anchors as they are. The second can take `listed_groups`.
 Status engine_sort(Engine *engine, SetId set, SortExtras extras, Report *report);
 Status engine_list(Engine *engine, bool by_listed_groups, Report *report);
-// In this rank's rows of a set, with the gaps between them.
+// Whatever this returns, host_rows_free follows it.
+Status engine_download_rows(Engine *engine, SetId set, HostRows *rows, Report *report);
+// In this rank's rows of a set. Flat lists count the gaps between them too.
 Status engine_entries(Engine *engine, SetId set, double *entries, Report *report);
 
 // --- measuring.c: between steps ---

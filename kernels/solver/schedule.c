@@ -27,6 +27,8 @@ static void add_stage(StageSchedule *schedule, Stage stage, SetId over, const So
         stage.gathers[set] &= fields_in_use(set, model);
     if (stage.writes & BIT_OF(POSITION))
         schedule->moving_sets |= 1U << written;
+    FOR_EACH (earlier, schedule->stages, schedule->count)
+        stage.pass += earlier->kind == OVER_PAIRS && earlier->over == over;
     schedule->stages[schedule->count++] = stage;
 }
 

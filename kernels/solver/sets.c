@@ -7,7 +7,7 @@
 Status engine_reserve(Engine *engine, SetId set, uint32_t count, Report *report) {
     State *state = &engine->state;
     ParticleSet *own = &engine->sets[set];
-    const size_t room = (size_t)count + 1;
+    const size_t room = (size_t)count + VECTOR_SPARE;
     if (!engine_has(engine, set))
         return STATUS_OK;
     for (Field f = 0; f < FIELD_COUNT; f++) {

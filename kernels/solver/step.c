@@ -22,8 +22,8 @@ Status engine_launch(Engine *engine, const Stage *stage, Rows rows, PassMode mod
         TRY(buffer_reserve(device, &engine->sums, reals * engine_real_bytes(engine), 0, report));
         sums = engine->sums.data;
     }
-    return engine->driver->step.run(&engine->state,
-                                    (StageRun){stage, rows, mode, engine->layout, sums}, report);
+    const StageRun launch = {stage, rows, mode, engine_layout_of(engine, stage->over), sums};
+    return engine->driver->step.run(&engine->state, launch, report);
 }
 
 Status engine_run(Engine *engine, const Stage *stage, Rows rows, Report *report) {
@@ -48,12 +48,15 @@ static Rows rows_of(const Engine *engine, const Stage *stage) {
     return engine->sets[stage->over].owned;
 }
 
-// Among ranks a stage takes the border first, and the interior while that is sent.
+// Among ranks a stage takes the border first, and the interior while that is sent. A tile has rows
+// of both.
 static Status take_stage(Engine *engine, const Stage *stage, Status status, Report *report) {
     const Rows rows = rows_of(engine, stage);
     if (!engine->subdomain || !(stage->exchanges || stage->kind == OVER_CHUNKS))
         return ATTEMPT(status, engine_run(engine, stage, rows, report));
-    const bool overlaps = stage->exchanges && !engine->monitor;
+    const bool overlaps =
+        stage->exchanges && !engine->monitor &&
+        !(stage->kind == OVER_PAIRS && engine->state.lists.of[stage->over].is_tiled);
     const uint32_t first = overlaps ? engine->sets[stage->over].border : rows.count;
     const Rows interior = {overlaps ? rows.index + first : NULL, rows.count - first};
     ATTEMPT(status, engine_run(engine, stage, (Rows){rows.index, first}, report));
@@ -85,6 +88,7 @@ static Status queue_step(Engine *engine, Report *report) {
                 status = take_stage(engine, stage, status, report);
     }
     TRY(status);
+    engine->state.has_new_lists = false;
     return tick(engine, report);
 }
 

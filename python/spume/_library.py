@@ -10,7 +10,7 @@ from typing import Any
 OK, BAD_INPUT, UNSTABLE, NO_RESOURCE, STOPPED = 0, 2, 3, 4, 5
 DEVICE, KERNEL, THREADS = range(3)
 DEVICES = ("auto", "cpu", "gpu")
-KERNELS = ("auto", "team", "block", "wide")
+KERNELS = ("auto", "team", "block", "wide", "tile")
 FORCE, RESUME, NO_PREVIEW = 1, 2, 4
 TO_THE_END = 2**64 - 1
 

@@ -82,7 +82,7 @@ class Simulation:
         overrides: Mapping[str, object] | None = None,
         *,
         device: Literal["auto", "cpu", "gpu"] = "auto",
-        kernel: Literal["auto", "team", "block", "wide"] = "auto",
+        kernel: Literal["auto", "team", "block", "wide", "tile"] = "auto",
         threads: int = 0,
     ) -> None:
         if not isinstance(overrides, Mapping | None):

@@ -11,7 +11,8 @@
 _Static_assert(SAME(STATUS_INPUT, SPUME_BAD_INPUT) && SAME(STATUS_UNSTABLE, SPUME_UNSTABLE) &&
                    SAME(STATUS_RESOURCE, SPUME_NO_RESOURCE) && SAME(DEVICE_GPU, SPUME_DEVICE_GPU) &&
                    SAME(LAYOUT_BLOCK, SPUME_KERNEL_BLOCK) &&
-                   SAME(LAYOUT_WIDE_TEAM, SPUME_KERNEL_WIDE) && SAME(ISA_AVX512, SPUME_ISA_AVX512),
+                   SAME(LAYOUT_WIDE_TEAM, SPUME_KERNEL_WIDE) &&
+                   SAME(LAYOUT_TILE, SPUME_KERNEL_TILE) && SAME(ISA_AVX512, SPUME_ISA_AVX512),
                "the public numbers are passed on as they are");
 
 const char *spume_version(void) {
@@ -85,7 +86,7 @@ spume_status spume_choose(spume_simulation *handle, spume_choice choice, int val
         const char *name;
         int most;
     } choices[] = {{"the device", SPUME_DEVICE_GPU},
-                   {"the kernel", SPUME_KERNEL_WIDE},
+                   {"the kernel", SPUME_KERNEL_TILE},
                    {"the number of threads", MOST_THREADS},
                    {"the instruction set", SPUME_ISA_AVX512}};
     if (!handle)

@@ -54,7 +54,13 @@ void spume_listen(spume_simulation *simulation, spume_listener *listener, void *
 
 typedef enum { SPUME_DEVICE, SPUME_KERNEL, SPUME_THREADS, SPUME_ISA } spume_choice;
 enum { SPUME_DEVICE_AUTO, SPUME_DEVICE_CPU, SPUME_DEVICE_GPU };
-enum { SPUME_KERNEL_AUTO, SPUME_KERNEL_TEAM, SPUME_KERNEL_BLOCK, SPUME_KERNEL_WIDE };
+enum {
+    SPUME_KERNEL_AUTO,
+    SPUME_KERNEL_TEAM,
+    SPUME_KERNEL_BLOCK,
+    SPUME_KERNEL_WIDE,
+    SPUME_KERNEL_TILE
+};
 enum { SPUME_ISA_GENERIC, SPUME_ISA_AVX2, SPUME_ISA_AVX512 }; /* the widest that may be used */
 
 /* As the program's options, and with their defaults; 0 threads are all. It counts from the next

@@ -80,6 +80,8 @@ static Status count_entries(Engine *engine, SetId first, SetId end, double *entr
     const size_t rows = lists->first_row[end] - lists->first_row[first];
     uint64_t *offsets = NULL;
     *entries = 0;
+    for (SetId set = first; set < end; set++)
+        *entries += lists->of[set].is_tiled ? (double)lists->of[set].entries : 0;
     if (rows == 0)
         return STATUS_OK;
     TRY(NEW(offsets, rows + 1, report));
@@ -112,9 +114,11 @@ static Status describe_stages(Bench *bench, Engine *engine, const Timer *timer, 
         double entries = 0;
         TRY(count_entries(engine, stage->over, stage->over + 1, &entries, report));
         timed->operations = entries * stage->operations;
-        timed->bytes = entries * sizeof(uint32_t) +
+        const bool is_tiled = engine->state.lists.of[stage->over].is_tiled;
+        timed->bytes = entries * (is_tiled ? ENTRY_BITS / 8.0 : sizeof(uint32_t)) +
                        engine_held(engine, stage->over) *
-                           (row + stage->reals * (double)engine_real_bytes(engine) + stage->bytes);
+                           ((is_tiled ? 0 : row) +
+                            stage->reals * (double)engine_real_bytes(engine) + stage->bytes);
     }
     for (Phase phase = 0; phase < PHASE_COUNT; phase++)
         if (timer->calls[MOST_STAGES + phase] > 0)
@@ -154,7 +158,7 @@ static Status run_to_end(Simulation *simulation, uint64_t most_steps, Report *re
 
 static Status reopen(Simulation *simulation, Report *report) {
     Engine *engine = &simulation->engine;
-    const Layout layout = engine->layout;
+    const Layout layout = engine->asked_layout;
     engine_close(engine);
     return engine_open_shared(engine, &simulation->device, simulation->ranks,
                               &simulation->setup.model, &simulation->setup.particles, layout,

@@ -5,11 +5,11 @@
 
 // Seconds for one neighbour in one step, lists included. From the benchmarks in
 // docs/performance.md.
-#define GPU_FLUID_PAIR 1.0e-11
-#define GPU_SOLID_PAIR 1.2e-11
+#define GPU_FLUID_PAIR 4.9e-12
+#define GPU_SOLID_PAIR 7.8e-12
 #define GPU_STEP 3.5e-5 // however few the particles
 #define GPU_SUBSTEP 1.5e-5
-#define CPU_FLUID_PAIR 5.5e-9 // on one core with AVX2
+#define CPU_FLUID_PAIR 4.5e-9 // on one core with AVX2
 #define CPU_SOLID_PAIR 7.5e-9
 #define OWN_WORK 40      // a particle's own update, in neighbours
 #define THREAD_GAIN 0.82 // the speed grows as this power of the threads

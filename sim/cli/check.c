@@ -94,7 +94,7 @@ static void print_text(const Survey *survey, const Device *cpu, const char *pict
            survey->time_step, survey->steps);
     printf("  memory     %s on the CPU, or %s on a GPU; this machine has %s\n",
            bytes_text(survey->memory.host + survey->memory.device).text,
-           bytes_text(survey->memory.device).text, bytes_text(host_memory(1)).text);
+           bytes_text(survey->memory.gpu).text, bytes_text(host_memory(1)).text);
     printf("  disk       %s, with %.0f frames\n", bytes_text(survey->disk_bytes).text,
            survey->frames);
     printf("  run time   roughly %s on this CPU (%s), or %s on an H100\n",
@@ -168,6 +168,7 @@ static json_t *survey_json(const Survey *survey, const Warnings *warnings, const
     json_put(&json, "frames", json_double(survey->frames));
     json_put(&json, "host_bytes", json_double(round(survey->memory.host)));
     json_put(&json, "device_bytes", json_double(round(survey->memory.device)));
+    json_put(&json, "gpu_bytes", json_double(round(survey->memory.gpu)));
     json_put(&json, "disk_bytes", json_double(round(survey->disk_bytes)));
     json_put(&json, "cpu_seconds", json_double(survey->cpu_seconds));
     json_put(&json, "gpu_seconds", json_double(survey->gpu_seconds));

@@ -33,8 +33,8 @@ const char *options_help(void) {
            "  --set SECTION.KEY=VALUE   change a key of the scene; may be repeated\n"
            "  --steps N                 stop after N more steps; for verify, the step to check\n"
            "  --device auto|cpu|gpu     auto takes a GPU where there is one\n"
-           "  --kernel auto|block|team|wide\n"
-           "                            on a GPU: a block, 4 lanes or 16 for each particle\n"
+           "  --kernel auto|tile|block|team|wide\n"
+           "                            on a GPU: tiles, or a block, 4 lanes or 16 for a particle\n"
            "  --threads N               the most CPU threads to use (default: all free cores)\n"
            "  --isa generic|avx2|avx512 the widest CPU instructions to use (default: the best)\n"
            "  --case water|solid|floating\n"
@@ -169,7 +169,7 @@ const char *render_word_name(RenderWord word) {
 
 static Status apply(Options *options, Option option, const char *value, Report *report) {
     static const char *const devices[] = {"auto", "cpu", "gpu"};
-    static const char *const kernels[] = {"auto", "team", "block", "wide"};
+    static const char *const kernels[] = {"auto", "team", "block", "wide", "tile"};
     static const char *const cases[] = {"water", "solid", "floating"};
     const char *const sets[] = {isa_name(ISA_GENERIC), isa_name(ISA_AVX2), isa_name(ISA_AVX512)};
     const char *name = OPTIONS[option].name;

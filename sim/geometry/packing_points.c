@@ -90,10 +90,10 @@ Status packing_points_list(PackingPoints *points, double radius, Report *report)
                                 {points->volumes, sizeof(double)},
                                 {points->order, sizeof(uint32_t)}},
                                4,
-                               points->ids};
+                               .id = points->ids};
     TRY(neighbor_sort(&points->device, &points->cells, &grid, &sortable, &points->lists, report));
-    const RowSet rows = {
-        &points->cells, points->positions, points->groups, {{.pairing = PAIRS_ANY}}};
+    const RowSet rows = {&points->cells, points->positions, points->groups,
+                         .segment = {{.pairing = PAIRS_ANY}}};
     return neighbor_list(&points->device, &points->lists, &rows, 1, radius, report);
 }
 

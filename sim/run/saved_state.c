@@ -50,7 +50,8 @@ static StateItem count_item(SetId set, uint32_t *count) {
 
 static Status allocate_transit(void **transit, const Engine *engine, const StateItem *items,
                                size_t count, Report *report) {
-    size_t most = cuts_item(engine, NULL).bytes;
+    size_t most = MOST_CUBES * sets_before(engine->model.sets, MAX_SETS) * sizeof(CubeDrift);
+    most += cuts_item(engine, NULL).bytes;
     FOR_EACH (item, items, count)
         most = span_of(item) > most ? span_of(item) : most;
     for (SetId set = 0; set < SET_COUNT; set++)
@@ -106,6 +107,10 @@ static Status save_all(RecordWriter *writer, Engine *engine, const StateItem *it
                        void *transit, Report *report) {
     FOR_EACH (item, items, ranks_leads(engine->ranks) ? count : 0)
         TRY(save_item(writer, engine, *item, transit, report));
+    StateItem drifts;
+    TRY(engine_drifts_item(engine, &drifts, report));
+    if (drifts.bytes > 0 && ranks_leads(engine->ranks))
+        TRY(save_item(writer, engine, drifts, transit, report));
     engine_get_cuts(engine, transit);
     if (engine->ranks && ranks_leads(engine->ranks))
         TRY(save_item(writer, engine, cuts_item(engine, transit), NULL, report));
@@ -199,10 +204,26 @@ static Status load_fields(const RecordReader *reader, Engine *engine, SetId set,
     return STATUS_OK;
 }
 
+static Status load_drifts(const RecordReader *reader, Engine *engine, void *transit,
+                          Report *report) {
+    Device *device = engine->state.device;
+    StateItem item;
+    TRY(engine_drifts_item(engine, &item, report));
+    if (item.bytes == 0)
+        return STATUS_OK;
+    void *place = item.data;
+    item.data = transit;
+    if (ranks_leads(engine->ranks))
+        TRY(item_read(reader, item, report));
+    TRY(ranks_broadcast(engine->ranks, transit, item.bytes, 0, report));
+    return device->ops->upload(device, place, transit, item.bytes, report);
+}
+
 static Status load_all(const RecordReader *reader, Engine *engine, const Census *census,
                        const StateItem *items, size_t count, void *transit, Report *report) {
     FOR_EACH (item, items, count)
         TRY(load_item(reader, engine, *item, transit, report));
+    TRY(load_drifts(reader, engine, transit, report));
     if (census->has_cuts) {
         TRY(load_item(reader, engine, cuts_item(engine, transit), NULL, report));
         engine_set_cuts(engine, transit);

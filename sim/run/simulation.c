@@ -71,18 +71,6 @@ static Status compare_ranks(const Scene *scene, Machine machine, Report *report)
                         scene->path);
 }
 
-// docs/performance.md has the measurements behind this rule. It counts all the ranks' rows, since
-// the layout decides the order of the sums.
-static Layout layout_for(const Setup *setup, const Device *device) {
-    const SolverModel *model = &setup->model;
-    const double row = particles_within(model, SUPPORT * model->h);
-    const double rows = (double)(setup->in_all[SET_FLUID] + setup->in_all[SET_SOLID]);
-    const double share = rows / device->multiprocessors;
-    if (share < row / 16)
-        return LAYOUT_BLOCK;
-    return share < 128 ? LAYOUT_WIDE_TEAM : LAYOUT_TEAM;
-}
-
 Status simulation_open(Simulation *simulation, const Scene *scene, Machine machine,
                        Report *report) {
     *simulation = (Simulation){.scene = scene, .ranks = machine.ranks};
@@ -95,11 +83,8 @@ Status simulation_open(Simulation *simulation, const Scene *scene, Machine machi
     TRY(budget_check(scene, &setup->model, device, machine.ranks, report));
     const double started = wall_seconds();
     TRY(setup_sample(setup, scene, report));
-    const Layout layout = device->is_gpu && machine.layout == LAYOUT_AUTO
-                              ? layout_for(setup, device)
-                              : machine.layout;
     TRY(engine_open_shared(&simulation->engine, device, machine.ranks, &setup->model,
-                           &setup->particles, layout, report));
+                           &setup->particles, machine.layout, report));
     TRY(device->ops->wait(device, report));
     simulation->setup_seconds = wall_seconds() - started;
     return STATUS_OK;
@@ -139,6 +124,8 @@ void simulation_close(Simulation *simulation) {
 const char *simulation_kernel_name(const Simulation *simulation) {
     if (!simulation->device.is_gpu)
         return "simd";
+    if (simulation->engine.layout == LAYOUT_TILE)
+        return "tile";
     return simulation->engine.layout == LAYOUT_BLOCK ? "block" : "team"; // of either width
 }
 

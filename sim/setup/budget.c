@@ -17,16 +17,24 @@
 #define ESTIMATE_MARGIN 1.25
 
 // Bytes for a particle beside its fields: its row's offsets and its place in the grid and the sort.
-#define ROW_BYTES 72
+#define ROW_BYTES 40
 // List entries over those inside the support: the skin, less what free surfaces lack. A wall lists
 // only the fluid.
-#define BODY_ROW 1.5
+#define BODY_ROW 1.35
 #define WALL_ROW 0.15
+// In tiles: the bytes for each neighbour within the support, with the skin and the padding; and
+// those for a particle beside. Longer rows may not fit a card's tiles.
+#define TILE_ENTRY_BYTES 1.9
+#define TILE_ROW_BYTES 16
+#define LONGEST_TILE_ROW 200
+#define FEWEST_TILED_PAIRS 6e6
 // The set-up's copy of a particle, and a frame's, over its fields on the device.
 #define HOST_COPIES 1.3
 
 Demand demand_of(const SolverModel *model, const double counts[SET_COUNT]) {
-    const double row = particles_within(model, SUPPORT * model->h) * sizeof(uint32_t);
+    const double row = particles_within(model, SUPPORT * model->h);
+    const bool has_tiles = !model->double_precision && row < LONGEST_TILE_ROW &&
+                           row * (counts[SET_FLUID] + counts[SET_SOLID]) > FEWEST_TILED_PAIRS;
     Demand demand = {0};
     for (SetId set = 0; set < SET_COUNT; set++) {
         double bytes = 0;
@@ -35,9 +43,12 @@ Demand demand_of(const SolverModel *model, const double counts[SET_COUNT]) {
                 bytes += (double)field_bytes(f, model->double_precision);
         demand.state += counts[set] * bytes;
         demand.host += counts[set] * HOST_COPIES * bytes;
-        demand.device +=
-            counts[set] * (bytes + ROW_BYTES + row * (set == SET_WALL ? WALL_ROW : BODY_ROW));
+        const double entries = row * (set == SET_WALL ? WALL_ROW : BODY_ROW);
+        demand.device += counts[set] * (bytes + ROW_BYTES + entries * sizeof(uint32_t));
+        demand.gpu +=
+            counts[set] * (bytes + TILE_ROW_BYTES + entries / BODY_ROW * TILE_ENTRY_BYTES);
     }
+    demand.gpu = has_tiles ? demand.gpu : demand.device;
     return demand;
 }
 
@@ -159,7 +170,8 @@ Status budget_check(const Scene *scene, const SolverModel *model, const Device *
     const double on_node = ranks ? (double)ranks->on_node / ranks->count : 1;
     Demand demand = demand_of(model, counts);
     demand.host *= on_node;
-    demand.device *= device && device->is_gpu ? 1.0 / ranks_count(ranks) : on_node;
+    demand.device =
+        device && device->is_gpu ? demand.gpu / ranks_count(ranks) : demand.device * on_node;
     const double host = host_memory(ranks ? ranks->on_node : 1);
     const bool on_cpu = device && !device->is_gpu;
     const double taken = demand.host + (on_cpu ? demand.device : 0);

@@ -8,9 +8,10 @@
 
 #define MOST_PARTICLES INT32_MAX
 
-// Bytes. A run on the CPU takes both from the host.
+// Bytes. A run on the CPU takes the first two from the host.
 typedef struct {
     double host, device;
+    double gpu;   // in place of `device`, with tiles if it is likely to get them
     double state; // of the particles alone, as in a checkpoint
 } Demand;
 

@@ -44,7 +44,7 @@ static void check_reductions(const Snapshot *before, const Clock *found, Finding
     compare(finding, "spread of the drift", spread_found, spread,
             floats * (before->model->h + all.speed * found->dt) + all.drift_scale);
     // Halting early is harmless.
-    if (all.lost || spread_found > found->skin)
+    if (all.lost || spread_found > found->skin || found->reductions.of[MAX_EXCESS_DRIFT] > 0)
         compare(finding, "halt for new lists", (found->halt & HALT_STALE) != 0, 1, 0);
 }
 

@@ -1,9 +1,11 @@
 // The lists' check: each row against every particle.
 #include "base/memory.h"
 #include "base/order.h"
+#include "kernels/solver/list_plan.h"
 #include "sim/verify/checks.h"
 
-#define BAND 1e-5 // of a radius: what rounding may add to a list, or leave out of the support
+#define BAND 1e-5      // of a radius: what rounding may add to a list, or leave out of the support
+#define TILE_BAND 0.07 // likewise, in the half precision of a long tile's search
 
 // Where the coming step's passes take a particle to be.
 typedef struct {
@@ -13,11 +15,12 @@ typedef struct {
 
 typedef struct {
     const Snapshot *sorted;
-    uint64_t *offsets;
-    uint32_t *splits, *indices;
-    uint64_t entries;
-    const uint32_t *first_row;
-    double radius, slack;
+    HostRows rows; // of the set that is checked
+    double support, slack;
+    double global_skin;
+    double excess;           // m that rounding may add to a radius
+    const CubeGrid *cubes;   // of the local skin,
+    float *skins[SET_COUNT]; // and that set's for each other; NULL without one
     Path *paths[SET_COUNT];
 } Lists;
 
@@ -56,8 +59,11 @@ static void check_segment(const Lists *lists, Particle self, Interaction with,
     const bool is_on = with != INTERACTION_COUNT && has_features(model->features, info.needs);
     const Particles *others = is_on ? &lists->sorted->host.of[info.other] : &(Particles){0};
     const Vec3 *anchors = others->field[FIELD_ANCHOR], anchor = vector_of(self, FIELD_ANCHOR);
-    const double near = pow(lists->radius, 2);
-    const double far = pow((1 + BAND) * lists->radius + 2 * lists->slack, 2);
+    const float *skins = is_on ? lists->skins[info.other] : NULL;
+    const double radius =
+        lists->support + (skins ? skins[cube_of(lists->cubes, anchor)] : lists->global_skin);
+    const double near = pow(radius, 2);
+    const double far = pow(radius + lists->excess + 4 * lists->slack, 2);
     const uint32_t id = word_of(self, FIELD_ID);
     uint64_t k = 0;
     for (Particle other = {self.state, info.other, 0}; other.i < others->count; other.i++) {
@@ -75,18 +81,18 @@ static void check_segment(const Lists *lists, Particle self, Interaction with,
 }
 
 static void check_row(const Lists *lists, Particle self, Finding *finding) {
-    const size_t row = (size_t)lists->first_row[self.set] + self.i;
-    uint64_t edge[SEGMENTS + 1] = {row_start(lists->offsets[row])};
+    const size_t row = self.i;
+    uint64_t edge[SEGMENTS + 1] = {row_start(lists->rows.offsets[row])};
     for (size_t k = 1; k < SEGMENTS; k++)
-        edge[k] = edge[0] + lists->splits[row * (SEGMENTS - 1) + k - 1];
-    edge[SEGMENTS] = lists->offsets[row + 1];
+        edge[k] = edge[0] + lists->rows.splits[row * (SEGMENTS - 1) + k - 1];
+    edge[SEGMENTS] = lists->rows.offsets[row + 1];
     for (int k = 0; k < SEGMENTS; k++)
         if (edge[k] > edge[k + 1]) {
             finding_equal(finding, word_of(self, FIELD_ID), "segments in order", 0, 1);
             return;
         }
     for (int k = 0; k < SEGMENTS; k++) {
-        uint32_t *listed = lists->indices + edge[k];
+        uint32_t *listed = lists->rows.indices + edge[k];
         qsort(listed, edge[k + 1] - edge[k], sizeof *listed, compare_words);
         check_segment(lists, self, interaction_at(self.set, k), listed, edge[k + 1] - edge[k],
                       finding);
@@ -108,16 +114,15 @@ static Status check_rows(const Lists *lists, SetId set, Finding *finding, Report
 }
 
 // Over all rows, so that check_row reads within the array and sorts no other row's entries.
-static void check_offsets(const Lists *lists, Finding *finding) {
-    for (SetId set = 0; set < SET_COUNT; set++)
-        for (uint32_t row = lists->first_row[set]; row < lists->first_row[set + 1]; row++) {
-            const Particle p = {lists->sorted, set, row - lists->first_row[set]};
-            const bool is_gone = p.i >= lists->sorted->host.of[set].count;
-            const uint64_t begin = row_start(lists->offsets[row]), end = lists->offsets[row + 1];
-            if (end < begin || end > lists->entries || (is_gone && end > begin))
-                finding_equal(finding, is_gone ? NO_PARTICLE : word_of(p, FIELD_ID),
-                              "end of the row", (double)end, NAN);
-        }
+static void check_offsets(const Lists *lists, SetId set, Finding *finding) {
+    for (Particle p = {lists->sorted, set, 0}; p.i < lists->rows.count; p.i++) {
+        const bool is_gone = p.i >= lists->sorted->host.of[set].count;
+        const uint64_t begin = row_start(lists->rows.offsets[p.i]),
+                       end = lists->rows.offsets[p.i + 1];
+        if (end < begin || end > lists->rows.entries || (is_gone && end > begin))
+            finding_equal(finding, is_gone ? NO_PARTICLE : word_of(p, FIELD_ID), "end of the row",
+                          (double)end, NAN);
+    }
 }
 
 // A solid's substeps may take it elsewhere. A pair that is missed then shows in their sums.
@@ -133,44 +138,49 @@ static Path path_of(Particle p) {
                   vec3_add_scaled(at, dt / (2 * substeps), velocity)};
 }
 
-static Status download(Lists *lists, Engine *engine, Report *report) {
-    Device *device = engine->state.device;
-    const NeighborLists *built = &engine->state.lists;
-    const size_t rows = built->first_row[SET_COUNT], splits = rows * (SEGMENTS - 1);
-    lists->entries = built->entries;
-    lists->first_row = built->first_row;
-    lists->radius = SUPPORT * engine->model.h + engine->clock.skin;
+static Status find_paths(Lists *lists, const Engine *engine, Report *report) {
     for (SetId set = 0; set < SET_COUNT; set++) {
         lists->slack = fmax(lists->slack, engine->state.cells[set].grid.slack);
         TRY(NEW(lists->paths[set], lists->sorted->host.of[set].count, report));
         for (Particle p = {lists->sorted, set, 0}; p.i < p.state->host.of[set].count; p.i++)
             lists->paths[set][p.i] = path_of(p);
     }
-    TRY(NEW(lists->offsets, rows + 1, report));
-    TRY(NEW(lists->splits, splits, report));
-    TRY(NEW(lists->indices, built->entries, report));
-    if (rows == 0)
-        return STATUS_OK;
-    TRY(device->ops->download(device, lists->offsets, built->offsets.data,
-                              (rows + 1) * sizeof *lists->offsets, report));
-    TRY(device->ops->download(device, lists->splits, built->splits.data,
-                              splits * sizeof *lists->splits, report));
-    return device->ops->download(device, lists->indices, built->indices.data,
-                                 built->entries * sizeof *lists->indices, report);
+    return STATUS_OK;
+}
+
+static Status check_set(Lists *lists, Engine *engine, SetId set, Finding *finding, Report *report) {
+    Device *device = engine->state.device;
+    const size_t cubes = cube_count(lists->cubes);
+    for (SetId other = 0; other < SET_COUNT; other++) {
+        const float *skins = local_skin_table(&engine->state.skin, (int)set, (int)other);
+        if (!skins)
+            continue;
+        TRY(NEW(lists->skins[other], cubes, report));
+        TRY(device->ops->download(device, lists->skins[other], skins, cubes * sizeof *skins,
+                                  report));
+    }
+    lists->excess = (engine->state.lists.of[set].is_tiled ? TILE_BAND : BAND) *
+                    (lists->support + engine_widest_skin(engine));
+    TRY(engine_download_rows(engine, set, &lists->rows, report));
+    check_offsets(lists, set, finding);
+    return finding_differs(finding) ? STATUS_OK : check_rows(lists, set, finding, report);
 }
 
 Status check_lists(Engine *engine, const Snapshot *sorted, Finding *finding, Report *report) {
-    Lists lists = {.sorted = sorted};
-    Status status = download(&lists, engine, report);
-    if (status == STATUS_OK)
-        check_offsets(&lists, finding);
-    const bool is_readable = !finding_differs(finding);
-    for (SetId set = 0; set < SET_COUNT && is_readable; set++)
-        ATTEMPT(status, check_rows(&lists, set, finding, report));
+    Lists lists = {.sorted = sorted,
+                   .support = SUPPORT * engine->model.h,
+                   .global_skin = engine->clock.skin,
+                   .cubes = &engine->state.skin.grid};
+    Status status = find_paths(&lists, engine, report);
+    for (SetId set = 0; set < SET_COUNT; set++) {
+        ATTEMPT(status, check_set(&lists, engine, set, finding, report));
+        host_rows_free(&lists.rows);
+        FOR_EACH (skins, lists.skins, SET_COUNT) {
+            free(*skins);
+            *skins = NULL;
+        }
+    }
     FOR_EACH (paths, lists.paths, SET_COUNT)
         free(*paths);
-    free(lists.offsets);
-    free(lists.splits);
-    free(lists.indices);
     return status;
 }

@@ -131,6 +131,7 @@ size_t outputs_of_reductions(const SolverModel *model, const Reductions *reducti
     // Particles that a wall holds still keep a velocity of rounding alone.
     const double slow = 1e-3 * model->sound_speed;
     outputs[MAX_SPEED_SQUARED].scale += slow * slow;
+    outputs[MAX_EXCESS_DRIFT].scale += model->h;
     for (int k = 0; k < 6; k++) {
         outputs[BOX_OF_VELOCITY + k].scale += slow;
         outputs[BOX_OF_DRIFT + k].scale += 1e-3 * model->h;

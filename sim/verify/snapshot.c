@@ -35,6 +35,11 @@ static Status shape_like(Snapshot *snapshot, const State *from, const SolverMode
 #define X(member, length) TRY(state->member ? STATUS_OK : NEW(state->member, length, report));
     ALL_ARRAYS(X)
 #undef X
+    state->skin = (LocalSkin){.grid = from->skin.grid, .sets = from->skin.sets};
+    free(former.skin.drifts.data);
+    state->skin.drifts.bytes = local_skin_drift_count(&from->skin) * sizeof(CubeDrift);
+    state->skin.drifts.data = allocate(state->skin.drifts.bytes, 1, report);
+    TRY(state->skin.drifts.data ? STATUS_OK : STATUS_RESOURCE);
     for (SetId set = 0; set < SET_COUNT; set++) {
         TRY(host_particles_allocate(&snapshot->host, set, from->present[set], model->features,
                                     ALL_FIELDS, report));
@@ -78,6 +83,9 @@ Status snapshot_take(Snapshot *snapshot, Engine *engine, Report *report) {
                                   (length) * sizeof *state->member, report));
     ALL_ARRAYS(X)
 #undef X
+    if (state->skin.drifts.bytes > 0)
+        TRY(device->ops->download(device, state->skin.drifts.data, engine->state.skin.drifts.data,
+                                  state->skin.drifts.bytes, report));
     for (SetId set = 0; set < SET_COUNT; set++)
         for (Field f = 0; f < FIELD_COUNT; f++) {
             if (!engine->state.of[set].field[f])
@@ -97,6 +105,7 @@ Status snapshot_copy(Snapshot *to, const Snapshot *from, Report *report) {
     memcpy(state->member, from->state.member, (length) * sizeof *state->member);
     ALL_ARRAYS(X)
 #undef X
+    memcpy(state->skin.drifts.data, from->state.skin.drifts.data, state->skin.drifts.bytes);
     for (SetId set = 0; set < SET_COUNT; set++)
         for (Field f = 0; f < FIELD_COUNT; f++)
             if (state->of[set].field[f])
@@ -155,6 +164,7 @@ void snapshot_perturb(Snapshot *snapshot, Perturbation perturbation) {
 
 void snapshot_free(Snapshot *snapshot) {
     host_particles_free(&snapshot->host);
+    free(snapshot->state.skin.drifts.data);
 #define X(member, length) free(snapshot->state.member);
     ALL_ARRAYS(X)
 #undef X

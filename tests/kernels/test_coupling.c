@@ -161,15 +161,15 @@ static void an_absorber_takes_what_enters_it(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_BOTH(a_strike_keeps_momentum),
+        ON_BOTH_AND_TILES(a_strike_keeps_momentum),
         GPU_CASE(a_strike_keeps_momentum, "GPU team", LAYOUT_TEAM, false),
-        ON_BOTH(steel_does_not_set_the_waters_step),
-        ON_BOTH(no_water_passes_a_sheet_of_four_particles),
-        ON_BOTH(still_water_presses_by_archimedes),
-        ON_BOTH(a_bed_under_water_stays_and_bears_it),
-        ON_BOTH(a_viscous_fluid_drags_a_body_by_couettes_law),
-        ON_BOTH(a_very_light_ball_floats_calmly),
-        ON_BOTH(an_absorber_takes_what_enters_it),
+        ON_BOTH_AND_TILES(steel_does_not_set_the_waters_step),
+        ON_BOTH_AND_TILES(no_water_passes_a_sheet_of_four_particles),
+        ON_BOTH_AND_TILES(still_water_presses_by_archimedes),
+        ON_BOTH_AND_TILES(a_bed_under_water_stays_and_bears_it),
+        ON_BOTH_AND_TILES(a_viscous_fluid_drags_a_body_by_couettes_law),
+        ON_BOTH_AND_TILES(a_very_light_ball_floats_calmly),
+        ON_BOTH_AND_TILES(an_absorber_takes_what_enters_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -252,15 +252,15 @@ static void a_wall_continues_pressure_and_shear(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_BOTH(compression_raises_the_pressure),
-        ON_BOTH(pressure_diffuses),
-        ON_BOTH(viscosity_gives_the_laplacian),
+        ON_BOTH_AND_TILES(compression_raises_the_pressure),
+        ON_BOTH_AND_TILES(pressure_diffuses),
+        ON_BOTH_AND_TILES(viscosity_gives_the_laplacian),
         IN_MIXED(the_shear_rate_is_exact_off_the_lattice),
         IN_MIXED(the_pressure_force_is_the_symmetric_sum),
-        ON_BOTH(a_pressure_gradient_accelerates),
-        ON_BOTH(the_correction_opposes_the_false_shear),
-        ON_BOTH(shifting_draws_a_particle_back_and_spares_the_surface),
-        ON_BOTH(a_wall_continues_pressure_and_shear),
+        ON_BOTH_AND_TILES(a_pressure_gradient_accelerates),
+        ON_BOTH_AND_TILES(the_correction_opposes_the_false_shear),
+        ON_BOTH_AND_TILES(shifting_draws_a_particle_back_and_spares_the_surface),
+        ON_BOTH_AND_TILES(a_wall_continues_pressure_and_shear),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,16 +1,27 @@
 // Lists in a running simulation: they stay complete as they age, and drop what is lost.
+#include "kernels/solver/list_plan.h"
 #include "sim/verify/checks.h"
 #include "sim/verify/verify.h"
 #include "tests/support/rig.h"
 #include "tests/support/scenes.h"
 
-static void no_neighbour_is_missed_in_a_splash(void **state) {
-    enum { STEPS = 400 };
-    Rig *rig = rig_open(backend_of(state), SPLASH_SCENE, NULL);
+#define WATER "[material water]\nmodel = fluid\ndensity = 1000\n"
+
+typedef struct {
+    double fastest;
+    uint64_t builds, local_steps, early_builds; // the last for drifts beyond their allowance
+    double thinnest; // of the fluid's thickest local skin, over the global one
+} Record;
+
+// Holds the lists to brute force before every step, and closes the rig.
+static Record check_each_step(Rig *rig, uint64_t steps) {
+    const Engine *engine = rig->engine;
     Snapshot snapshot = {0};
-    double fastest = 0;
-    for (uint64_t step = 0; step < STEPS; step++) {
+    Record record = {.thinnest = 1};
+    for (uint64_t step = 0; step < steps; step++) {
         rig_run_to_step(rig, step);
+        record.early_builds += engine->clock.reductions.of[MAX_EXCESS_DRIFT] > 0 &&
+                               step - engine->listed_at < engine->planned_steps;
         assert_ok(engine_resume(rig->engine, step + 1, INFINITY, &report));
         assert_ok(snapshot_take(&snapshot, rig->engine, &report));
         Finding finding = {0};
@@ -19,13 +30,90 @@ static void no_neighbour_is_missed_in_a_splash(void **state) {
             fail_with("step %llu, particle %u: %s: found %g, expected %g", (unsigned long long)step,
                       finding.worst.particle, finding.worst.quantity, finding.worst.found,
                       finding.worst.expected);
-        fastest = fmax(fastest, reductions_root(&snapshot.clock.reductions, MAX_SPEED_SQUARED));
+        assert_int_equal(finding.rows, engine->state.present[SET_FLUID] +
+                                           engine->state.present[SET_SOLID] +
+                                           engine->state.present[SET_WALL]);
+        assert_int_equal(engine->state.lists.of[SET_FLUID].is_tiled,
+                         engine->asked_layout == LAYOUT_TILE);
+        record.fastest =
+            fmax(record.fastest, reductions_root(&snapshot.clock.reductions, MAX_SPEED_SQUARED));
+        record.local_steps += engine->clock.half_life > 0;
+        record.thinnest =
+            fmin(record.thinnest, engine_skin(engine, SET_FLUID, SET_FLUID) / engine->clock.skin);
     }
-    // There were jets, and the lists both aged and were rebuilt.
-    assert_true(fastest > 8);
-    assert_in_range(rig->engine->list_builds, STEPS / 32, STEPS / 2);
+    record.builds = engine->list_builds;
     snapshot_free(&snapshot);
     rig_close(rig);
+    return record;
+}
+
+// A GPU would give so small a scene the global skin.
+static Rig *open_with_local_skin(void **state, const char *scene) {
+    Rig *rig = rig_open(backend_of(state), scene, NULL);
+    rig->model->prefers_local_skin = true;
+    rig_reload(rig);
+    return rig;
+}
+
+static void no_neighbour_is_missed_in_a_splash(void **state) {
+    enum { STEPS = 400 };
+    const Record record = check_each_step(rig_open(backend_of(state), SPLASH_SCENE, NULL), STEPS);
+    // There were jets, and the lists both aged and were rebuilt.
+    assert_true(record.fastest > 8);
+    assert_in_range(record.builds, STEPS / 32, STEPS / 2);
+}
+
+// Two blocks meet over a floor, and burst.
+static void the_local_skin_holds_in_a_violent_splash(void **state) {
+    enum { STEPS = 120 };
+    static const char scene[] =
+        "[simulation]\nspacing = 0.01\nend_time = 1\n" WATER "sound_speed = 40\n"
+        "[wall floor]\nshape = box\nmin = 0.02 -0.03 -0.03\nmax = 0.17 0.11 0\n"
+        "[body left]\nmaterial = water\nshape = box\nmin = 0 0 0.02\nmax = 0.08 0.07 0.08\n"
+        "velocity = 4 0.5 -3\n"
+        "[body right]\nmaterial = water\nshape = sphere\ncenter = 0.15 0.05 0.07\nradius = 0.042\n"
+        "velocity = -5 0 -2\n";
+    const Record record = check_each_step(open_with_local_skin(state, scene), STEPS);
+    assert_true(record.fastest > 8);
+    assert_true(record.local_steps > 0.7 * STEPS && record.early_builds > 0);
+    assert_in_range(record.builds, STEPS / 16, STEPS / 2);
+}
+
+// It starts many cubes away, and crosses one in the life of the lists. The pool's own skin is thin
+// until it strikes.
+static void the_local_skin_holds_for_a_projectile(void **state) {
+    enum { STEPS = 500 };
+    static const char scene[] =
+        "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\ngravity = 0\n" WATER
+        "sound_speed = 100\n[material steel]\nmodel = rigid\ndensity = 7800\n"
+        "[body pool]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.2 0.2\n"
+        "[body shot]\nmaterial = steel\nshape = sphere\ncenter = -0.4 0.11\nradius = 0.025\n"
+        "velocity = 25 0\n";
+    Rig *rig = open_with_local_skin(state, scene);
+    rig_run_to_step(rig, STEPS);
+    Totals pool;
+    assert_ok(engine_totals(rig->engine, 0, &pool, &report));
+    assert_true(pool.of[TOTAL_MOMENTUM] > 50); // of the 380 that the shot had
+    rig_reload(rig);
+    const Record record = check_each_step(rig, STEPS);
+    assert_true(record.local_steps > 0.9 * STEPS && record.thinnest < 0.1);
+    assert_in_range(record.builds, STEPS / 16, STEPS / 3);
+}
+
+// Two fluids shear across both seams, and are carried through many periods.
+static void the_local_skin_holds_across_seams(void **state) {
+    enum { STEPS = 200 };
+    static const char scene[] =
+        "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\ngravity = 0\n"
+        "periodic_x = 0 0.2\nperiodic_y = 0 0.26\n" WATER "sound_speed = 10\n"
+        "[material oil]\nmodel = fluid\ndensity = 800\nsound_speed = 10\n"
+        "[body lower]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.2 0.13\n"
+        "velocity_x = 3\nvelocity_y = 2 + 0.3 * sin(2 * pi * x / 0.2)\n"
+        "[body upper]\nmaterial = oil\nshape = box\nmin = 0 0.13\nmax = 0.2 0.26\nvelocity = 1.5 "
+        "2\n";
+    const Record record = check_each_step(open_with_local_skin(state, scene), STEPS);
+    assert_true(record.local_steps > 0.8 * STEPS);
+    assert_in_range(record.builds, STEPS / 16, STEPS / 2);
 }
 
 // A ram crushes a flap, whose first substep comes well before the middle of the step.
@@ -71,9 +159,15 @@ static void lost_particles_are_counted(void **state) {
     rig_close(rig);
 }
 
-int main(void) {
+// An argument is a pattern for the cases to run.
+int main(int count, char **arguments) {
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
     const struct CMUnitTest tests[] = {
         IN_MIXED(no_neighbour_is_missed_in_a_splash),
+        ON_BOTH_AND_TILES(the_local_skin_holds_in_a_violent_splash),
+        ON_BOTH_AND_TILES(the_local_skin_holds_for_a_projectile),
+        ON_BOTH_AND_TILES(the_local_skin_holds_across_seams),
         CPU_CASE(no_neighbour_is_missed_in_a_substep, "CPU, double", ISA_COUNT, true),
         IN_BOTH_PRECISIONS(lost_particles_are_counted),
     };

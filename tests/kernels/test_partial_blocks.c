@@ -27,7 +27,7 @@ static void poison_outputs(Rig *rig) {
 
 static void assert_no_poison(const HostParticles *host, SetId set, Field field) {
     const FieldInfo *info = field_info(field);
-    const unsigned reals = 4 * info->elements;
+    const unsigned reals = (unsigned)field_reals(field);
     for (size_t i = 0; i < host->of[set].count; i++)
         for (unsigned k = field_element(field) == ELEMENT_Point ? 3 : 0; k < reals; k++)
             if (!isfinite(host_get(host, set, field, i, k)))
@@ -59,6 +59,8 @@ static void check_count(Rig *rig, SetId set, uint32_t count) {
 
     poison_outputs(rig);
     rig_run_to_step(rig, 1);
+    assert_int_equal(rig->engine->state.lists.of[set].is_tiled,
+                     rig->engine->asked_layout == LAYOUT_TILE);
     Totals load;
     assert_ok(engine_totals(rig->engine, 1, &load, &report));
     assert_near(load.of[TOTAL_PARTICLES], count, 0);

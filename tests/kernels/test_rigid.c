@@ -199,15 +199,15 @@ static void a_body_is_lost_whole(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mass_and_inertia_are_those_of_the_shape),
-        ON_BOTH(a_block_slides_or_sticks_by_coulombs_law),
-        ON_BOTH(a_disc_rolls),
-        ON_BOTH(a_brick_dropped_on_its_corner_comes_to_rest),
-        ON_BOTH(a_heavy_block_gains_no_energy_from_a_light_one),
+        ON_BOTH_AND_TILES(a_block_slides_or_sticks_by_coulombs_law),
+        ON_BOTH_AND_TILES(a_disc_rolls),
+        ON_BOTH_AND_TILES(a_brick_dropped_on_its_corner_comes_to_rest),
+        ON_BOTH_AND_TILES(a_heavy_block_gains_no_energy_from_a_light_one),
         IN_MIXED(a_glancing_blow_keeps_momentum),
-        ON_BOTH(a_hinged_plate_swings_as_a_pendulum),
-        ON_BOTH(a_flap_on_the_floor_falls_flat),
-        ON_BOTH(a_spring_swings_it_along_the_axis_that_is_not_locked),
-        ON_BOTH(a_body_is_lost_whole),
+        ON_BOTH_AND_TILES(a_hinged_plate_swings_as_a_pendulum),
+        ON_BOTH_AND_TILES(a_flap_on_the_floor_falls_flat),
+        ON_BOTH_AND_TILES(a_spring_swings_it_along_the_axis_that_is_not_locked),
+        ON_BOTH_AND_TILES(a_body_is_lost_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

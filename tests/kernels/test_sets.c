@@ -165,7 +165,7 @@ int main(int count, char **arguments) {
         cmocka_set_test_filter(arguments[1]);
     const struct CMUnitTest tests[] = {
         IN_MIXED(layers_come_and_go_on_time),
-        ON_BOTH(every_stage_agrees_with_the_reference),
+        ON_BOTH_AND_TILES(every_stage_agrees_with_the_reference),
         ON_BOTH(three_ranks_and_resuming_change_no_byte),
         WIDEST_CPU_CASE(ids_that_run_out_stop_the_run),
     };

@@ -55,10 +55,15 @@ static bool is_source(uint32_t id) {
     return id >= FIRST_SOURCE && id < FIRST_SOURCE + SOURCES;
 }
 
+// A tile holds fewer in one cell.
+static uint32_t count_for(Backend backend) {
+    return backend.machine.layout == LAYOUT_TILE ? 120 : COUNT;
+}
+
 static HostParticles five_sources(Backend backend) {
     static const double places[SOURCES] = {0.25, 0.5, 0.75, 0.375, 0.125};
-    HostParticles host = blank_cloud(backend, COUNT);
-    for (uint32_t i = 0; i < COUNT; i++)
+    HostParticles host = blank_cloud(backend, count_for(backend));
+    for (uint32_t i = 0; i < count_for(backend); i++)
         make_particle(&host, i, is_source(i) ? places[i - FIRST_SOURCE] : 0, 10);
     return host;
 }
@@ -211,7 +216,9 @@ static void a_lost_neighbour_leaves_forty(void **state) {
                                          sizeof(Clock), &report));
     buffer_release(rig->device, &no_force);
     rebuild_and_restore(rig, &sent);
-    assert_int_equal(rig->engine->state.present[SET_SOLID], COUNT - 1);
+    assert_int_equal(rig->engine->state.present[SET_SOLID], count_for(backend) - 1);
+    assert_int_equal(rig->engine->state.lists.of[SET_SOLID].is_tiled,
+                     backend.machine.layout == LAYOUT_TILE);
     assert_others_sum_to(rig, 40);
 
     HostParticles returned = rig_download(rig);
@@ -245,12 +252,16 @@ static void rows_of_any_length_sum_correctly(void **state) {
     rig_close(rig);
 }
 
+// For the tests that write the rows themselves.
+#define WITH_FLAT_LISTS(test)                                                                      \
+    CPU_CASES(test, "mixed", false), GPU_CASES(test, "mixed", false), IN_DOUBLE(test)
+
 int main(void) {
     sanitizes_every_isa = true;
     const struct CMUnitTest tests[] = {
-        IN_BOTH_PRECISIONS(five_listed_neighbours_sum_to_fifty),
+        WITH_FLAT_LISTS(five_listed_neighbours_sum_to_fifty),
         IN_BOTH_PRECISIONS(a_lost_neighbour_leaves_forty),
-        IN_BOTH_PRECISIONS(rows_of_any_length_sum_correctly),
+        WITH_FLAT_LISTS(rows_of_any_length_sum_correctly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

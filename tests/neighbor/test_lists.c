@@ -2,7 +2,8 @@
 #include "neighbor/neighbor.h"
 #include "tests/support/backends.h"
 
-#define BAND 1e-5 // of the radius, beyond it, in which a pair may be listed or not
+#define BAND 1e-5      // of the radius, beyond it, in which a pair may be listed or not
+#define TILE_BAND 0.07 // likewise, in the half precision of a long tile
 
 enum { SETS = 3 };
 enum { COLUMN_POSITION, COLUMN_GROUP, COLUMN_ID, COLUMNS };
@@ -19,13 +20,12 @@ typedef struct {
     double radius;
     Cloud set[SETS];
     uint64_t seed;
+    bool overflows_tiles; // so its first set must fall back to flat lists
 } Problem;
 
 typedef struct {
-    uint64_t *offsets;
-    uint32_t *splits, *indices;
-    size_t rows;
-    double slack;
+    HostRows of[SETS];
+    double slack, band;
 } Lists;
 
 // Uniform in a cube. Rows hold the cloud's own particles, in their first segment.
@@ -35,7 +35,7 @@ static Cloud *scatter(Problem *problem, int set, uint32_t count, Vec3 corner, do
                      must_allocate(count, sizeof(Vec3)),
                      must_allocate(count, sizeof(uint32_t)),
                      must_allocate(count, sizeof(uint32_t)),
-                     {{PAIRS_ANY, set, false}}};
+                     {{.pairing = PAIRS_ANY, .set = set}}};
     for (uint32_t i = 0; i < count; i++)
         cloud->position[i] =
             vec3_add_scaled(corner, side, random_point(&problem->seed, problem->space.dimensions));
@@ -95,6 +95,17 @@ static void sort_cloud(Device *device, const Problem *problem, Cloud *cloud, Buf
     free(was.id);
 }
 
+// As a fluid's on a card with 99 KB.
+static TileShape tiles_for(const Problem *problem) {
+    TileShape shape = {
+        TILE_ROWS, {2, 2}, 32, 8 << 10, {{{32, 32, 32}, 48 << 10}}, 1, .most_bytes = 99 << 10};
+    for (int a = 0; a < 3; a++)
+        shape.room[a] =
+            fmin(14 * problem->radius,
+                 problem->space.periodic[a] ? vec3_get(problem->space.period, a) : INFINITY);
+    return shape;
+}
+
 static Lists build_lists(Machine machine, Problem *problem) {
     Device device;
     machine.threads = 2;
@@ -103,26 +114,23 @@ static Lists build_lists(Machine machine, Problem *problem) {
     CellIndex indices[SETS] = {0};
     NeighborLists built = {0};
     RowSet sets[SETS];
-    Lists lists = {0};
+    const bool has_tiles = machine.layout == LAYOUT_TILE;
+    Lists lists = {.band = has_tiles ? TILE_BAND : BAND};
     for (int s = 0; s < SETS; s++) {
         Cloud *cloud = &problem->set[s];
         if (cloud->count > 0)
             sort_cloud(&device, problem, cloud, buffers[s], &indices[s], &built);
         sets[s] = (RowSet){.index = &indices[s],
                            .position = buffers[s][COLUMN_POSITION].data,
-                           .group = buffers[s][COLUMN_GROUP].data};
+                           .group = buffers[s][COLUMN_GROUP].data,
+                           .tiles = has_tiles ? tiles_for(problem) : (TileShape){0}};
         memcpy(sets[s].segment, cloud->segment, sizeof cloud->segment);
         lists.slack = fmax(lists.slack, indices[s].grid.slack);
-        lists.rows += cloud->count;
     }
     assert_ok(neighbor_list(&device, &built, sets, SETS, problem->radius, &report));
-    assert_int_equal(built.first_row[SETS], lists.rows);
-    lists.offsets = downloaded(&device, built.offsets.data, (lists.rows + 1) * sizeof(uint64_t));
-    lists.splits =
-        downloaded(&device, built.splits.data, lists.rows * sizeof(uint32_t[SEGMENTS - 1]));
-    lists.indices = downloaded(&device, built.indices.data, built.entries * sizeof(uint32_t));
-    assert_int_equal(lists.offsets[0], 0);
-    assert_int_equal(row_start(lists.offsets[lists.rows]), row_start(built.entries));
+    assert_int_equal(built.of[0].is_tiled, has_tiles && !problem->overflows_tiles);
+    for (int s = 0; s < SETS; s++)
+        assert_ok(neighbor_download(&device, &built, sets, s, &lists.of[s], &report));
 
     for (int s = 0; s < SETS; s++) {
         for (int c = 0; c < COLUMNS; c++)
@@ -140,12 +148,11 @@ static void release(Problem *problem, Lists *lists) {
         free(problem->set[s].group);
         free(problem->set[s].id);
     }
-    free(lists->offsets);
-    free(lists->splits);
-    free(lists->indices);
+    FOR_EACH (rows, lists->of, SETS)
+        host_rows_free(rows);
 }
 
-static uint64_t segment_start(const Lists *lists, size_t row, size_t k) {
+static uint64_t segment_start(const HostRows *lists, size_t row, size_t k) {
     if (k == SEGMENTS)
         return lists->offsets[row + 1];
     return row_start(lists->offsets[row]) +
@@ -169,22 +176,23 @@ static bool matches(Pairing pairing, uint32_t group, uint32_t other) {
 }
 
 static void check_segment(const Problem *problem, const Lists *lists, int set, uint32_t i,
-                          size_t row, size_t k) {
+                          size_t k) {
+    const HostRows *rows = &lists->of[set];
     const Cloud *own = &problem->set[set];
     const Sweep sweep = own->segment[k];
     const Cloud *swept = &problem->set[sweep.set];
-    const uint64_t begin = segment_start(lists, row, k), end = segment_start(lists, row, k + 1);
-    assert_true(begin <= end && end <= lists->offsets[lists->rows]);
+    const uint64_t begin = segment_start(rows, i, k), end = segment_start(rows, i, k + 1);
+    assert_true(begin <= end && end <= rows->entries);
     if (sweep.pairing == PAIRS_NONE) {
         assert_int_equal(end - begin, 0);
         return;
     }
     uint32_t *times = must_allocate(swept->count, sizeof *times);
     for (uint64_t entry = begin; entry < end; entry++) {
-        assert_true(lists->indices[entry] < swept->count);
-        times[lists->indices[entry]]++;
+        assert_true(rows->indices[entry] < swept->count);
+        times[rows->indices[entry]]++;
     }
-    const double furthest = (1 + BAND) * problem->radius + 2 * lists->slack;
+    const double furthest = (1 + lists->band) * problem->radius + 4 * lists->slack;
     for (uint32_t j = 0; j < swept->count; j++) {
         const double distance =
             distance_between(&problem->space, own->position[i], swept->position[j]);
@@ -202,12 +210,11 @@ static void check_segment(const Problem *problem, const Lists *lists, int set, u
 static uint64_t assert_equal_to_brute_force(Backend backend, Problem *problem) {
     Lists lists = build_lists(backend.machine, problem);
     uint64_t longest = 0;
-    size_t row = 0;
     for (int s = 0; s < SETS; s++)
-        for (uint32_t i = 0; i < problem->set[s].count; i++, row++) {
+        for (uint32_t i = 0; i < problem->set[s].count; i++) {
             for (size_t k = 0; k < SEGMENTS; k++)
-                check_segment(problem, &lists, s, i, row, k);
-            const uint64_t length = lists.offsets[row + 1] - segment_start(&lists, row, 0);
+                check_segment(problem, &lists, s, i, k);
+            const uint64_t length = lists.of[s].offsets[i + 1] - segment_start(&lists.of[s], i, 0);
             longest = length > longest ? length : longest;
         }
     assert_true(longest > 0);
@@ -266,14 +273,17 @@ static void periodic_axes(void **state) {
     const Backend backend = backend_of(state);
     static const struct {
         int dimensions;
-        Vec3 period; // 0 where there is none
-    } spaces[] = {{2, {1, 1, 0}},         {3, {0.9, 0, 0}},  {3, {0, 1.1, 0.7}},
-                  {3, {0.41, 0.5, 0.62}}, {2, {0.41, 0, 0}}, {3, {900, 700, 0}}};
+        Vec3 period;   // 0 where there is none
+        bool is_short; // for a tile and its halo
+    } spaces[] = {{2, {1, 1, 0}, false},        {3, {0.9, 0, 0}, false}, {3, {0, 1.1, 0.7}, true},
+                  {3, {0.41, 0.5, 0.62}, true}, {2, {0.41, 0, 0}, true}, {3, {900, 700, 0}, false},
+                  {3, {0.5, 0.82, 1.05}, false}};
     for (size_t s = 0; s < COUNT_OF(spaces); s++) {
         const Vec3 period = spaces[s].period;
         Problem problem = problem_in(spaces[s].dimensions, 0.2);
         problem.space.low = vec3(0.1, -0.2, 0);
         problem.space.period = period;
+        problem.overflows_tiles = spaces[s].is_short;
         for (int a = 0; a < 3; a++)
             problem.space.periodic[a] = vec3_get(period, a) > 0;
         Cloud *cloud = scatter(&problem, 0, 400, vec3(-0.4, -0.7, 0), 1);
@@ -296,6 +306,25 @@ static void two_clouds_a_kilometre_apart(void **state) {
     }
 }
 
+// The grid folds, and so drops share the cloud's cells. Some are in pairs, and some by a wall.
+static void spray_around_a_cloud(void **state) {
+    const Backend backend = backend_of(state);
+    for (int dimensions = 2; dimensions <= 3; dimensions++) {
+        Problem problem = problem_in(dimensions, 0.05);
+        Cloud *cloud = scatter(&problem, 0, 2000, vec3(0, 0, 0), dimensions == 2 ? 0.8 : 0.3);
+        Cloud *wall = scatter(&problem, 1, 400, vec3(0, 0, 0), 0.06);
+        for (uint32_t i = 0; i < 600; i += 2) {
+            const Vec3 far = vec3_scale(random_point(&problem.seed, dimensions), 20);
+            cloud->position[i] = vec3_add_scaled(far, 0.1, cloud->position[i]);
+            cloud->position[i + 1] = vec3_add_scaled(far, 0.1, cloud->position[i + 1]);
+            wall->position[i / 2] = vec3_add(far, wall->position[i / 2]);
+        }
+        cloud->segment[1] = (Sweep){.pairing = PAIRS_ANY, .set = 1};
+        wall->segment[0].set = 0;
+        assert_equal_to_brute_force(backend, &problem);
+    }
+}
+
 // As in a scene: a body with groups, an empty set, and a wall that reaches far beyond the body.
 static void sets_groups_and_absent_particles(void **state) {
     const Backend backend = backend_of(state);
@@ -305,11 +334,11 @@ static void sets_groups_and_absent_particles(void **state) {
     wall->position[0] = vec3(300, -200, 100);
     for (uint32_t i = 0; i < body->count; i++)
         body->group[i] = i % 7 == 0 ? GROUP_ABSENT : i % 3;
-    body->segment[0] = (Sweep){PAIRS_SAME_GROUP, 0, false};
-    body->segment[1] = (Sweep){PAIRS_OTHER_GROUP, 0, false};
-    body->segment[2] = (Sweep){PAIRS_ANY, 2, false};
-    wall->segment[0] = (Sweep){PAIRS_ANY, 1, false};
-    wall->segment[1] = (Sweep){PAIRS_ANY, 0, false};
+    body->segment[0] = (Sweep){.pairing = PAIRS_SAME_GROUP};
+    body->segment[1] = (Sweep){.pairing = PAIRS_OTHER_GROUP};
+    body->segment[2] = (Sweep){.pairing = PAIRS_ANY, .set = 2};
+    wall->segment[0] = (Sweep){.pairing = PAIRS_ANY, .set = 1};
+    wall->segment[1] = (Sweep){.pairing = PAIRS_ANY, .set = 0};
     assert_equal_to_brute_force(backend, &problem);
 }
 
@@ -318,7 +347,8 @@ static void short_rows_follow_long_ones(void **state) {
     const Backend backend = backend_of(state);
     Problem problem = problem_in(3, 0.8);
     Cloud *first = scatter(&problem, 0, 768, vec3(0, 0, 0), 1);
-    first->segment[1] = (Sweep){PAIRS_ANY, 2, false};
+    first->segment[1] = (Sweep){.pairing = PAIRS_ANY, .set = 2};
+    problem.overflows_tiles = true;
     scatter(&problem, 1, 100, vec3(0, 0, 0), 3);
     scatter(&problem, 2, 8000, vec3(0, 0, 0), 1)->segment[0].pairing = PAIRS_NONE;
     assert_equal_to_brute_force(backend, &problem);
@@ -349,12 +379,12 @@ static void a_row_does_not_depend_on_other_rows(void **state) {
         for (size_t all = 0; all < ROWS; all++) {
             if (problems[0].set[0].id[all] % 5 != 0)
                 continue;
-            const uint64_t begin[] = {segment_start(&lists[0], all, 0),
-                                      segment_start(&lists[1], few, 0)};
-            const uint64_t length = lists[0].offsets[all + 1] - begin[0];
-            assert_int_equal(lists[1].offsets[++few] - begin[1], length);
-            assert_memory_equal(lists[0].indices + begin[0], lists[1].indices + begin[1],
-                                length * sizeof(uint32_t));
+            const uint64_t begin[] = {segment_start(&lists[0].of[0], all, 0),
+                                      segment_start(&lists[1].of[0], few, 0)};
+            const uint64_t length = lists[0].of[0].offsets[all + 1] - begin[0];
+            assert_int_equal(lists[1].of[0].offsets[++few] - begin[1], length);
+            assert_memory_equal(lists[0].of[0].indices + begin[0],
+                                lists[1].of[0].indices + begin[1], length * sizeof(uint32_t));
         }
         assert_int_equal(few, ROWS / 5);
         for (int m = 0; m < 2; m++)
@@ -381,29 +411,33 @@ static void many_rows_equal_the_cpus(void **state) {
             *at = vec3(floor(at->x), floor(at->y), floor(at->z));
         lists[m] = build_lists(machines[m], &problems[m]);
     }
-    assert_true(lists[1].offsets[COUNT] > 20 * (uint64_t)COUNT);
+    assert_true(lists[1].of[0].offsets[COUNT] > 20 * (uint64_t)COUNT);
     for (size_t row = 0; row < COUNT; row++) {
-        const uint64_t begin = segment_start(&lists[1], row, 0), end = lists[1].offsets[row + 1];
+        const uint64_t begin = segment_start(&lists[1].of[0], row, 0),
+                       end = lists[1].of[0].offsets[row + 1];
         assert_int_equal(problems[0].set[0].id[row], problems[1].set[0].id[row]);
-        if (lists[0].offsets[row + 1] != end)
+        if (lists[0].of[0].offsets[row + 1] != end)
             fail_with("row %zu ends at %llu, not %llu", row,
-                      (unsigned long long)lists[0].offsets[row + 1], (unsigned long long)end);
+                      (unsigned long long)lists[0].of[0].offsets[row + 1], (unsigned long long)end);
         for (int m = 0; m < 2; m++) // Each device has its own order within a row.
-            qsort(lists[m].indices + begin, end - begin, sizeof(uint32_t), by_value);
+            qsort(lists[m].of[0].indices + begin, end - begin, sizeof(uint32_t), by_value);
         for (uint64_t k = begin; k < end; k++)
-            if (lists[0].indices[k] != lists[1].indices[k])
-                fail_with("row %zu holds %u, not %u", row, lists[0].indices[k],
-                          lists[1].indices[k]);
+            if (lists[0].of[0].indices[k] != lists[1].of[0].indices[k])
+                fail_with("row %zu holds %u, not %u", row, lists[0].of[0].indices[k],
+                          lists[1].of[0].indices[k]);
     }
     for (int m = 0; m < 2; m++)
         release(&problems[m], &lists[m]);
 }
 
-// Lists know neither the precision nor the layout.
+// Lists know neither the precision nor the lanes of a team.
 #define ON_THE_GPU(test) GPU_CASE(test, "GPU", LAYOUT_AUTO, false)
-#define ON_EVERY_DEVICE(test) CPU_CASES(test, "CPU", true), ON_THE_GPU(test)
+#define ON_EVERY_DEVICE(test) CPU_CASES(test, "CPU", true), ON_THE_GPU(test), TILE_CASE(test)
 
-int main(void) {
+// An argument is a pattern for the cases to run.
+int main(int count, char **arguments) {
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
     sanitizes_every_isa = true;
     const struct CMUnitTest tests[] = {
         ON_EVERY_DEVICE(uniform_clouds),
@@ -412,6 +446,7 @@ int main(void) {
         ON_EVERY_DEVICE(rows_of_over_1100_entries),
         ON_EVERY_DEVICE(periodic_axes),
         ON_EVERY_DEVICE(two_clouds_a_kilometre_apart),
+        ON_EVERY_DEVICE(spray_around_a_cloud),
         ON_EVERY_DEVICE(sets_groups_and_absent_particles),
         ON_EVERY_DEVICE(short_rows_follow_long_ones),
         CPU_CASES(a_row_does_not_depend_on_other_rows, "CPU", true),

@@ -342,6 +342,7 @@ int main(void) {
         GPU_CASE(instability_names_its_cause, "GPU", LAYOUT_AUTO, false),
         GPU_CASE(compression_is_told_once_and_only_when_there, "GPU", LAYOUT_AUTO, false),
         GPU_CASE(every_allocation_in_a_gpu_run_may_fail, "GPU", LAYOUT_AUTO, false),
+        TILE_CASE(every_allocation_in_a_gpu_run_may_fail),
         // Last, since the fault spoils the GPU for this process.
         GPU_CASE(a_cuda_fault_leaves_the_run_whole, "GPU", LAYOUT_AUTO, false),
     };

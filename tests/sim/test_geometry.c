@@ -422,7 +422,7 @@ static void empty_and_absurd_parts_are_refused(void **state) {
     assert_int_equal(try_plan(sample, SPACE WATER("sea") BOX("0 0 0", "1e4 1e4 1e4")),
                      STATUS_RESOURCE);
     assert_non_null(strstr(sample->report.message, "about 1e+12 particles"));
-    assert_non_null(strstr(sample->report.message, "e+15 bytes of memory; this machine has"));
+    assert_non_null(strstr(sample->report.message, "e+14 bytes of memory; this machine has"));
 }
 
 int main(void) {

@@ -63,13 +63,17 @@ static double spacing_of(const char *scene) {
     return strtod(strstr(scene, "spacing =") + strlen("spacing ="), NULL);
 }
 
-// The sums over a row do not depend on the ranks, but a rigid body's over its particles do.
+// The sums over a row do not depend on the ranks, but a rigid body's over its particles do. So do
+// those in tiles, which each rank cuts for itself.
 static void assert_agreement(const Job *job, Mismatch *most) {
     Mismatch found = {0};
     compare_outputs(alone, shared, &found);
     found.apart /= spacing_of(job->scene);
     *most = (Mismatch){fmax(most->apart, found.apart), fmax(most->relative, found.relative)};
-    assert_near(found.apart, 0, job->backend.double_precision ? 1e-9 : 1e-4);
+    const bool has_tiles = job->backend.machine.layout == LAYOUT_TILE;
+    assert_near(found.apart, 0, job->backend.double_precision ? 1e-9 : has_tiles ? 1e-2 : 1e-4);
+    if (has_tiles)
+        return;
     assert_near(found.relative, 0, job->backend.double_precision ? 1e-6 : 1e-2);
     if (!strstr(job->scene, "model = rigid"))
         assert_same_frames(alone, shared);
@@ -334,16 +338,17 @@ static void a_fault_within_a_step_ends_all_and_spares_the_checkpoint(void **stat
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_BOTH(each_material_agrees_after_200_steps),
+        ON_BOTH_AND_TILES(each_material_agrees_after_200_steps),
         DOUBLE_CPU_CASE(each_material_agrees_after_200_steps),
         DOUBLE_GPU_CASE(each_material_agrees_after_200_steps),
         WIDEST_CPU_CASE(every_scene_agrees_in_all_its_output),
         GPU_CASES(every_scene_agrees_in_all_its_output, "mixed", false),
+        TILE_CASE(every_scene_agrees_in_all_its_output),
         DOUBLE_GPU_CASE(every_scene_agrees_in_all_its_output),
         DOUBLE_CPU_CASE(every_kind_of_set_up_agrees),
-        ON_BOTH(more_ranks_than_particles),
+        ON_BOTH_AND_TILES(more_ranks_than_particles),
         ON_BOTH(a_dam_break_keeps_every_particle_once_and_stays_even),
-        ON_BOTH(the_same_ranks_repeat_and_resume_byte_for_byte),
+        ON_BOTH_AND_TILES(the_same_ranks_repeat_and_resume_byte_for_byte),
         DOUBLE_CPU_CASE(a_checkpoint_resumes_on_other_ranks),
         DOUBLE_GPU_CASE(a_checkpoint_resumes_on_other_ranks),
         ON_BOTH(a_fault_within_a_step_ends_all_and_spares_the_checkpoint),

@@ -319,6 +319,8 @@ int main(void) {
         WIDEST_CPU_CASE(every_scene_resumes_exactly),
         CPU_CASE(every_scene_resumes_exactly, "CPU, double", ISA_COUNT, true),
         GPU_CASES(every_scene_resumes_exactly, "mixed", false),
+        TILE_CASE(every_scene_resumes_exactly),
+        TILE_CASE(a_stop_at_every_step_changes_nothing),
         GPU_CASE(every_scene_resumes_exactly, "GPU team, double", LAYOUT_TEAM, true),
         WIDEST_CPU_CASE(a_stop_at_every_step_changes_nothing),
         GPU_CASE(a_stop_at_every_step_changes_nothing, "GPU team", LAYOUT_TEAM, false),

@@ -106,6 +106,42 @@ static void a_large_scene_is_sampled(void **state) {
     assert_int_equal(verdict.results[2].finding.rows, 2000);
 }
 
+// The card stands in for a GeForce RTX 30 and an RTX 20. Plain water has tiles on the first.
+static void tiles_agree_with_less_shared_memory(void **state) {
+    static const char *const scenes[][2] = {{"scenes/dam_break_3d.ini", "simulation.spacing=0.03"},
+                                            {"scenes/boat_in_waves.ini", "simulation.spacing=0.05"},
+                                            {"scenes/taylor_bar.ini", "simulation.spacing=0.0005"}};
+    const Backend backend = backend_of(state);
+    for (size_t k = 0; k < 2 * COUNT_OF(scenes); k++) {
+        Rig *rig = rig_open(backend, scenes[k / 2][0], scenes[k / 2][1], NULL);
+        const size_t bytes = (k % 2 ? 64 : 100) << 10;
+        const bool has_as_much = rig->device->shared_bytes >= bytes;
+        rig->device->shared_bytes = has_as_much ? bytes : rig->device->shared_bytes;
+        rig_reload(rig);
+        rig_run_to_step(rig, 40);
+        const TileSet *water = &rig->engine->state.lists.of[SET_FLUID];
+        assert_true(k > 0 || !has_as_much || water->is_tiled);
+        FOR_EACH (staged, water->bytes, water->is_tiled ? MOST_PASSES : 0)
+            assert_true(*staged < bytes);
+        rig_reload(rig);
+        assert_agrees(rig, 40);
+    }
+}
+
+static void auto_leaves_tiles_that_do_not_fit(void **state) {
+    static const char short_period[] =
+        "[simulation]\nspacing = 0.01\nend_time = 1\nperiodic_y = 0 0.08\n"
+        "[material water]\npreset = water\n"
+        "[wall floor]\nshape = box\nmin = -1 -1 -0.1\nmax = 3 1 0\n"
+        "[body column]\nmaterial = water\nshape = box\nmin = 0 0 0\nmax = 2 0.08 0.6\n";
+    Rig *rig = rig_open(backend_of(state), short_period, NULL);
+    rig_run_to_step(rig, 60);
+    assert_false(rig->engine->state.lists.of[SET_FLUID].is_tiled);
+    assert_false(engine_takes_tiles(rig->engine));
+    rig_reload(rig);
+    assert_agrees(rig, 60);
+}
+
 typedef struct {
     const char *stage;
     SetId set;
@@ -175,6 +211,32 @@ static void spoil_row(Plant *plant, size_t row) {
     assert_ok(device->ops->upload(device, entries, &entry, sizeof entry, &report));
 }
 
+// The row loses the entries in its first word, or they become slots that the halo lacks.
+static void spoil_row_of_tile(Plant *plant, SetId set, uint32_t i) {
+    Device *device = plant->rig->device;
+    const NeighborLists *lists = &plant->rig->engine->state.lists;
+    uint32_t *pool = lists->pool.data;
+    const uint32_t word = plant->not_a_number ? UINT32_MAX : 0;
+    const TileSet *own = &lists->of[set];
+    for (uint32_t k = 0; k < own->count; k++) {
+        const Tile *on_device =
+            (Tile *)own->tiles.data + tile_place(k, own->large_count, own->room);
+        Tile tile;
+        TileWarp warp;
+        assert_ok(device->ops->download(device, &tile, on_device, sizeof tile, &report));
+        for (uint32_t row = 0; row < tile_rows(&tile); row++) {
+            if (tile_particle(&tile, row) != i)
+                continue;
+            const TileWarp *warps = (TileWarp *)(pool + (size_t)tile.line * LINE_WORDS);
+            assert_ok(device->ops->download(device, &warp, warps + row / WARP_ROWS, sizeof warp,
+                                            &report));
+            assert_ok(device->ops->upload(
+                device, pool + (size_t)warp.line[0] * LINE_WORDS + row % WARP_ROWS, &word,
+                sizeof word, &report));
+        }
+    }
+}
+
 static size_t nearest_to(const HostParticles *host, SetId set, Vec3 point) {
     const Vec3 *at = host->of[set].field[FIELD_POSITION];
     size_t nearest = 0;
@@ -213,7 +275,9 @@ static void tamper(void *context, uint64_t step, const char *stage, Engine *engi
                          : nearest_to(&host, target->set, target->scene ? target->near : wet);
     const size_t real = host.double_precision ? sizeof(double) : sizeof(float);
     plant->particle = host_words(&host, target->set, FIELD_ID)[i];
-    if (strcmp(stage, "lists") == 0) {
+    if (strcmp(stage, "lists") == 0 && engine->state.lists.of[target->set].is_tiled) {
+        spoil_row_of_tile(plant, target->set, (uint32_t)i);
+    } else if (strcmp(stage, "lists") == 0) {
         spoil_row(plant, engine->state.lists.first_row[target->set] + i);
     } else if (target->field == FIELD_COUNT) {
         const size_t count = (size_t)rig_stage(plant->rig, stage)->sum_count;
@@ -410,6 +474,8 @@ int main(void) {
         ON_BOTH(a_wrong_declaration_cannot_pass),
         WIDEST_CPU_CASE(a_large_scene_is_sampled),
         GPU_CASE(a_large_scene_is_sampled, "GPU team, mixed", LAYOUT_TEAM, false),
+        TILE_CASE(tiles_agree_with_less_shared_memory),
+        GPU_CASE(auto_leaves_tiles_that_do_not_fit, "GPU", LAYOUT_AUTO, false),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,14 +32,19 @@ Backend backend_of(void **state);
 #define GPU_CASES(test, precision, precise) \
     GPU_CASE(test, "GPU team, " precision, LAYOUT_TEAM, precise), \
     GPU_CASE(test, "GPU wide team, " precision, LAYOUT_WIDE_TEAM, precise), \
+    GPU_CASE(test, "GPU half-wide team, " precision, LAYOUT_HALF_WIDE_TEAM, precise), \
     GPU_CASE(test, "GPU block, " precision, LAYOUT_BLOCK, precise)
+#define TILE_CASE(test) GPU_CASE(test, "GPU tile, mixed", LAYOUT_TILE, false)
 // clang-format on
 
-#define IN_MIXED(test) CPU_CASES(test, "mixed", false), GPU_CASES(test, "mixed", false)
+#define IN_MIXED(test)                                                                             \
+    CPU_CASES(test, "mixed", false), GPU_CASES(test, "mixed", false), TILE_CASE(test)
 #define IN_DOUBLE(test) CPU_CASES(test, "double", true), GPU_CASES(test, "double", true)
 #define IN_BOTH_PRECISIONS(test) IN_MIXED(test), IN_DOUBLE(test)
 // The widest instruction set alone, for what takes long.
 #define WIDEST_CPU_CASE(test) CPU_CASE(test, "CPU, mixed", ISA_COUNT, false)
 #define ON_BOTH(test) WIDEST_CPU_CASE(test), GPU_CASE(test, "GPU", LAYOUT_AUTO, false)
+// A small scene takes tiles only when it is asked to.
+#define ON_BOTH_AND_TILES(test) ON_BOTH(test), TILE_CASE(test)
 
 #endif

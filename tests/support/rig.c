@@ -37,7 +37,7 @@ void rig_close(Rig *rig) {
 }
 
 void rig_reload(Rig *rig) {
-    const Layout layout = rig->engine->layout;
+    const Layout layout = rig->engine->asked_layout;
     engine_close(rig->engine);
     assert_ok(
         engine_open(rig->engine, rig->device, NULL, rig->model, rig->particles, layout, &report));

@@ -83,14 +83,17 @@ static Hall *show(Ranks *ranks, int call, const void *data, size_t bytes) {
 
 // The leader joins all into its own values.
 static void reduce(Ranks *ranks, void *values, size_t count, Reduction reduction) {
-    const size_t bytes = count * (reduction == REDUCE_BITS ? 1 : sizeof(double));
+    const size_t bytes = count * reduced_bytes(reduction);
     Hall *hall = show(ranks, (int)reduction, values, bytes);
     double *reals = values;
+    uint32_t *words = values;
     for (int r = 1; r < ranks->count && ranks->own == 0; r++)
         for (size_t k = 0; k < count; k++) {
             const void *other = hall->members[r].shown.data;
             if (reduction == REDUCE_BITS)
                 ((unsigned char *)values)[k] |= ((const unsigned char *)other)[k];
+            else if (reduction == REDUCE_MAX_WORDS)
+                words[k] = (uint32_t)fmax(words[k], ((const uint32_t *)other)[k]);
             else if (reduction == REDUCE_SUM)
                 reals[k] += ((const double *)other)[k];
             else

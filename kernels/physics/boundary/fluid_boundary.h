@@ -59,15 +59,20 @@ DEVICE_INLINE wide drag_on_boundary(const View *view, Neighbors j, const Pair *p
 //     p = sum (p_j - rho_j (g - a) . r) W / sum W
 typedef struct {
     Point at;
-    Real3 head; // the hydrostatic rise in pressure over an offset of h, for unit density
+    Real3 head;    // the hydrostatic rise in pressure over an offset of h, for unit density
+    bool branches; // there are several fluids
 } boundary_pressure_Self;
+
+static inline FieldSet boundary_pressure_gathers(const SolverModel *model) {
+    return BIT_OF(POINT) | (model->many_groups[SET_FLUID] ? BIT_OF(PART) : 0);
+}
 
 DEVICE_INLINE void boundary_pressure_pair(const View *view, const boundary_pressure_Self *self,
                                           Neighbors j, wide *weights, wide *pressures) {
     const Pair pair = pair_with(view, j, FIELD_POINT, self->at);
     const wide weight = pair_weight(&pair);
     const wide density =
-        view->many_fluids ? GATHER_PARAMETER(view, j, density) : wide_of(view->fluid_density);
+        self->branches ? GATHER_PARAMETER(view, j, density) : wide_of(view->fluid_density);
     *weights += weight;
     *pressures += weight * (pair.w - density * wide3_along(pair.d, self->head));
 }

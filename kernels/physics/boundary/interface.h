@@ -18,7 +18,7 @@ DEVICE_INLINE Point interface_point(const View *view, uint32_t i, real pressure)
 
 static inline void interface_pressure_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_COUPLING;
-    stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(PART);
+    stage->gathers[SET_FLUID] = boundary_pressure_gathers(model);
     stage->writes = BIT_OF(INTERFACE_POINT);
     stage->name = stage->sums_name = "face_pressure";
     stage->update_name = "face_update";
@@ -31,8 +31,8 @@ typedef boundary_pressure_Self interface_pressure_Self;
 
 // Unlike a wall's, the head leaves out its own acceleration, whose lag would unsettle a light body.
 DEVICE_INLINE interface_pressure_Self interface_pressure_load(const View *view, uint32_t i) {
-    const interface_pressure_Self self = {interface_point(view, i, 0),
-                                          real3_scale(view->head_gravity, view->h)};
+    const interface_pressure_Self self = {
+        interface_point(view, i, 0), real3_scale(view->head_gravity, view->h), view->many_fluids};
     return self;
 }
 

@@ -49,17 +49,31 @@ DEVICE_INLINE real clearance_of(const View *view, SetId set) {
     return (set == SET_FLUID ? R(FLUID_CLEARANCE) : R(SOLID_CLEARANCE)) * view->spacing / view->h;
 }
 
+// What a particle brings to the test below.
+typedef struct {
+    Real3 velocity; // before the kick
+    real step;      // the next, over h
+    real lag;       // wall_lag, for a solid
+} Approach;
+
+DEVICE_INLINE Approach approach_of(const View *view, SetId set, uint32_t i) {
+    const Approach approach = {xyz(view->of[set].velocity[i]),
+                               (real)next_step_of(view, set) / view->h,
+                               set == SET_SOLID ? wall_lag(view) : 0};
+    return approach;
+}
+
 // Above zero where a neighbour's disc may have to act in the next step, so that most particles need
-// no search. `own` is the particle's velocity before the kick; the margin leaves room for the kick.
+// no search. The margin leaves room for the kick.
 DEVICE_INLINE wide penetration_risk(const View *view, SetId set, const Pair *pair, WideQuad normal,
-                                    Wide3 boundary_velocity, Real3 own) {
+                                    Wide3 boundary_velocity, const Approach *own) {
     const real spacing = view->spacing / view->h;
     const wide above = -wide3_dot(pair->d, normal.v);
-    const wide closing = wide3_dot(wide3_minus(boundary_velocity, own), normal.v) *
-                         ((real)next_step_of(view, set) / view->h);
+    const wide closing =
+        wide3_dot(wide3_minus(boundary_velocity, own->velocity), normal.v) * own->step;
     wide room = above - normal.w - at_least(closing, 0);
     if (set == SET_SOLID)
-        room -= wall_lag(view) * wide3_dot(boundary_velocity, normal.v);
+        room -= own->lag * wide3_dot(boundary_velocity, normal.v);
     const wide risk = at_least(clearance_of(view, set) + R(KICK_MARGIN) * spacing - room, 0);
     const wide aside = pair->q_squared - above * above;
     const wide near = where_less(aside, wide_of(R(DISC_RADIUS * DISC_RADIUS) * spacing * spacing),

@@ -48,12 +48,13 @@ DEVICE_INLINE void move_wall_particle(const View *view, uint32_t i, const WallSt
 static inline void wall_pressure_declare(Stage *stage, const SolverModel *model) {
     const bool moves = model->features & WITH_MOVING_WALLS;
     stage->runs = moves || (model->sets & OF_FLUID); // Solids take no pressure from walls.
-    stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(PART);
+    stage->gathers[SET_FLUID] = boundary_pressure_gathers(model);
     stage->writes = BIT_OF(POINT);
     if (moves)
         stage->writes |= BIT_OF(POSITION) | BIT_OF(VELOCITY) | BIT_OF(MIDWAY) | BIT_OF(NORMAL) |
                          BIT_OF(SURFACE_VELOCITY);
     stage->reduces = moves;
+    stage->rests_alone = !moves;
     stage->update_name = "wall_update";
     stage->operations = 33, stage->reals = 5;
 }
@@ -64,7 +65,7 @@ DECLARE_SUMS(wall_pressure);
 typedef boundary_pressure_Self wall_pressure_Self;
 
 DEVICE_INLINE wall_pressure_Self wall_pressure_load(const View *view, uint32_t i) {
-    wall_pressure_Self self = {view->of[SET_WALL].point[i], view->head_gravity};
+    wall_pressure_Self self = {view->of[SET_WALL].point[i], view->head_gravity, view->many_fluids};
     if (view->features & WITH_MOVING_WALLS) {
         const WallState state = wall_state(view, i);
         self.at = point_at(view, state.position, 0);

@@ -49,6 +49,7 @@ DEVICE_INLINE Features active_terms(const View *view, Features compiled) {
 typedef struct {
     FluidParticle particle;
     Real3 velocity;
+    bool branches; // some fluid has a laminar viscosity
     STRAIN_TERMS(TERM_SELF)
 } strain_Self;
 
@@ -67,6 +68,7 @@ static inline void strain_declare(Stage *stage, const SolverModel *model, Featur
     stage->gathers[SET_FLUID] = stage->gathers[SET_WALL] = motion;
     stage->gathers[SET_SOLID] = BIT_OF(MIDWAY) | BIT_OF(INTERFACE_VELOCITY);
     stage->writes = BIT_OF(VISCOUS) | DRIFT_WRITES;
+    stage->finish_reads = BIT_OF(POSITION) | BIT_OF(PRESSURE) | BIT_OF(SHIFT);
     STRAIN_TERMS(TERM_DECLARE)
     stage->sums_name = "fluid_strain";
     stage->update_name = "pressure_update";
@@ -74,7 +76,7 @@ static inline void strain_declare(Stage *stage, const SolverModel *model, Featur
     if (compiled == PLAIN_TERMS)
         stage->operations = 54, stage->reals = 18, stage->bytes = 52;
     if (compiled == CORRECTED_TERMS)
-        stage->operations = 73, stage->reals = 30, stage->bytes = 52;
+        stage->operations = 73, stage->reals = 27, stage->bytes = 52;
 }
 
 DEVICE_INLINE strain_Self strain_load(const View *view, uint32_t i, Features compiled) {
@@ -83,6 +85,7 @@ DEVICE_INLINE strain_Self strain_load(const View *view, uint32_t i, Features com
     self.particle.at = view->of[SET_FLUID].midway[i];
     self.particle.features = active_terms(view, compiled);
     self.velocity = xyz(view->of[SET_FLUID].velocity[i]);
+    self.branches = view->viscous;
     STRAIN_TERMS(TERM_LOAD)
     return self;
 }
@@ -108,6 +111,7 @@ DEVICE_INLINE void strain_pair(const View *view, const strain_Self *self, Neighb
         const FluidMotion motion = gather_fluid_motion(view, j);
         terms.velocity = motion.velocity, terms.on_surface = motion.on_surface;
     }
+    terms.is_viscous = self->branches;
     terms.own_velocity = self->velocity;
     terms.relative_velocity = wide3_minus(terms.velocity, self->velocity);
     terms.stretching = wide3_dot(terms.relative_velocity, terms.pair.d);
@@ -129,6 +133,7 @@ DEVICE_INLINE void strain_finish(const View *view, uint32_t i, const strain_Sums
 
 typedef struct {
     FluidParticle particle;
+    bool branches; // its gradient is corrected in three dimensions
     STRESS_TERMS(TERM_SELF)
 } stress_Self;
 
@@ -148,6 +153,7 @@ static inline void stress_declare(Stage *stage, const SolverModel *model, Featur
     stage->gathers[SET_SOLID] = INTERFACE_DISC_FIELDS;
     stage->writes = KICK_WRITES | BIT_OF(WALL_REACTION) | BIT_OF(INTERFACE_REACTION) |
                     BIT_OF(INTERFACE_PARTNER);
+    stage->finish_reads = KICK_READS | BIT_OF(VISCOUS) | BIT_OF(PRESSURE);
     stage->reduces = true;
     STRESS_TERMS(TERM_DECLARE)
     stage->sums_name = "fluid_stress";
@@ -156,7 +162,7 @@ static inline void stress_declare(Stage *stage, const SolverModel *model, Featur
     if (compiled == PLAIN_TERMS)
         stage->operations = 27, stage->reals = 25, stage->bytes = 52;
     if (compiled == CORRECTED_TERMS)
-        stage->operations = 80, stage->reals = 37, stage->bytes = 52;
+        stage->operations = 80, stage->reals = 34, stage->bytes = 52;
 }
 
 DEVICE_INLINE stress_Self stress_load(const View *view, uint32_t i, Features compiled) {
@@ -164,6 +170,7 @@ DEVICE_INLINE stress_Self stress_load(const View *view, uint32_t i, Features com
     self.particle.i = i;
     self.particle.at = view->of[SET_FLUID].point[i];
     self.particle.features = active_terms(view, compiled);
+    self.branches = (self.particle.features & WITH_CORRECTED_FLUID) && view->dimensions == 3;
     STRESS_TERMS(TERM_LOAD)
     return self;
 }
@@ -179,6 +186,7 @@ DEVICE_INLINE void stress_pair(const View *view, const stress_Self *self, Neighb
         terms.velocity = motion.velocity, terms.fraction = motion.fraction;
         terms.normal = gather_quad(view, j, boundary_field(j.with, FIELD_NORMAL), 0);
     }
+    terms.is_3d = self->branches;
     STRESS_TERMS(TERM_PAIR)
 }
 

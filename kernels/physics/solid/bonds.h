@@ -42,7 +42,7 @@ DEVICE_INLINE real bond_strength(const View *view, uint32_t i) {
 DEVICE_INLINE wide bonded_slope(const View *view, const Pair *pair, Neighbors j, Point origin,
                                 real bond, wide other_bond) {
     const Pair first = pair_with(view, j, FIELD_ORIGIN, origin);
-    const wide rim = 1 - at_least(1 - R(BOND_RIM) * pair->taper, 0);
+    const wide rim = 1 - positive_share(1 - R(BOND_RIM) * pair->taper);
     return wide_max(pair->slope, first.slope * rim * bond * other_bond);
 }
 

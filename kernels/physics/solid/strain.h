@@ -18,6 +18,8 @@ static inline void solid_strain_declare(Stage *stage, const SolverModel *model) 
     stage->writes = DRIFT_WRITES | BIT_OF(STRESS) | BIT_OF(VOLUME) | BIT_OF(ENERGY) |
                     BIT_OF(HISTORY) | BIT_OF(HOURGLASS) | BIT_OF(TRACTION_X) | BIT_OF(TRACTION_Y) |
                     BIT_OF(TRACTION_Z) | BIT_OF(INTERFACE_NORMAL);
+    stage->finish_reads = BIT_OF(PART) | BIT_OF(POSITION) | BIT_OF(STRESS) | BIT_OF(VOLUME) |
+                          BIT_OF(ENERGY) | BIT_OF(HISTORY) | BIT_OF(HOURGLASS);
     stage->update_name = "stress_update";
     stage->operations = 97, stage->reals = 60, stage->bytes = 52;
 }

@@ -13,9 +13,12 @@
 #include "kernels/physics/solid/contact.h"
 
 static inline void solid_stress_declare(Stage *stage, const SolverModel *model) {
-    (void)model;
-    stage->gathers[SET_SOLID] = BIT_OF(POINT) | BIT_OF(ORIGIN) | BIT_OF(PART) | BIT_OF(TRACTION_X) |
-                                BIT_OF(TRACTION_Y) | BIT_OF(TRACTION_Z) | BIT_OF(CONTACT_STRESS);
+    stage->gathers[SET_SOLID] = BIT_OF(POINT) | BIT_OF(ORIGIN) | BIT_OF(TRACTION_X) |
+                                BIT_OF(TRACTION_Y) | BIT_OF(TRACTION_Z);
+    if (model->many_groups[SET_SOLID])
+        stage->gathers[SET_SOLID] |= BIT_OF(PART) | BIT_OF(CONTACT_STRESS);
+    stage->finish_reads = KICK_READS | BIT_OF(PART) | BIT_OF(STRESS) | BIT_OF(VOLUME) |
+                          BIT_OF(HOURGLASS) | BIT_OF(HISTORY);
     stage->gathers[SET_WALL] = WALL_DISC_FIELDS | BIT_OF(MIDWAY);
     stage->writes = KICK_WRITES | BIT_OF(INTERFACE_VELOCITY) | BIT_OF(ENERGY) |
                     BIT_OF(WALL_REACTION) | BIT_OF(BODY_LOAD) | BIT_OF(WALL_SPRING) |
@@ -33,6 +36,7 @@ DECLARE_SUMS(solid_stress);
 typedef struct {
     Point at, origin;
     Quad traction[3];
+    Approach approach;
     uint32_t i;
     bool branches; // it has bonds
 } solid_stress_Self;
@@ -44,6 +48,7 @@ DEVICE_INLINE solid_stress_Self solid_stress_load(const View *view, uint32_t i) 
         at,
         solid->origin[i],
         {solid->traction_x[i], solid->traction_y[i], solid->traction_z[i]},
+        approach_of(view, SET_SOLID, i),
         i,
         at.w > 0};
     return self;
@@ -75,8 +80,8 @@ DEVICE_INLINE void add_wall_to_solid(const View *view, const solid_stress_Self *
                                      const Pair *pair, Neighbors j, solid_stress_Lanes *sums) {
     const BoundaryMotion wall = gather_boundary_motion(view, j);
     const WideQuad normal = gather_quad(view, j, FIELD_NORMAL, 0);
-    sums->penetration_risk += penetration_risk(view, SET_SOLID, pair, normal, wall.velocity,
-                                               xyz(view->of[SET_SOLID].velocity[self->i]));
+    sums->penetration_risk +=
+        penetration_risk(view, SET_SOLID, pair, normal, wall.velocity, &self->approach);
     if (!(view->features & WITH_SOIL))
         return;
     const BodyParameters *soil = parameters_of(view, SET_SOLID, self->i);

@@ -47,7 +47,8 @@ DEVICE_INLINE void continuity_pair(const View *view, const continuity_Self *self
     sums->divergence += pair->slope * terms->fraction * terms->stretching;
     if (terms->j.with == FLUID_FLUID)
         sums->pressure_diffusion +=
-            pair->slope * (pair->w - terms->own->at.w - wide3_along(pair->d, self->head));
+            pair->slope * (pair->w - terms->own->at.w - pair->d.x * self->head.x -
+                           pair->d.y * self->head.y - pair->d.z * self->head.z);
 }
 
 // Near a free surface, air gets in before tension can build. The stored pressure goes on below zero

@@ -13,7 +13,7 @@
 
 static inline void gradient_moment_declare(Stage *stage, const SolverModel *model) {
     (void)model;
-    stage->writes |= BIT_OF(CORRECTION);
+    stage->writes |= BIT_OF(CORRECTION) | BIT_OF(CORRECTION_XZ);
 }
 
 #define gradient_moment_SUMS(S) S(Symmetric, moment)
@@ -33,28 +33,30 @@ DEVICE_INLINE void gradient_moment_finish(const View *view, uint32_t i,
     const real unit = update->interior * view->gradient * view->h;
     const real scale =
         -(real)parameters_of(view, SET_FLUID, i)->gradient_correction * unit * update->pressure;
-    const real zz = view->dimensions == 3 ? m[2] - mean : 0;
-    Quad *correction = view->of[SET_FLUID].correction + (size_t)2 * i;
-    correction[0] = quad(real3_scale(real3(m[0] - mean, m[1] - mean, zz), scale), m[3] * scale);
-    correction[1] = quad(real3(m[4] * scale, m[5] * scale, 0), 0);
+    view->of[SET_FLUID].correction[i] =
+        quad(real3_scale(real3(m[0] - mean, m[1] - mean, m[3]), scale), m[4] * scale);
+    view->of[SET_FLUID].correction_xz[i] = m[5] * scale;
 }
 
 static inline void gradient_correction_declare(Stage *stage, const SolverModel *model) {
-    (void)model;
     stage->gathers[SET_FLUID] |= BIT_OF(CORRECTION);
+    if (model->space.dimensions == 3)
+        stage->gathers[SET_FLUID] |= BIT_OF(CORRECTION_XZ);
 }
 
 #define gradient_correction_SUMS(S)
 DECLARE_SUMS(gradient_correction);
 
 typedef struct {
-    Quad stress[2];
+    Quad stress;
+    real xz;
 } gradient_correction_Self;
 
 DEVICE_INLINE gradient_correction_Self gradient_correction_load(const View *view,
                                                                 const FluidParticle *particle) {
-    const Quad *correction = view->of[SET_FLUID].correction + (size_t)2 * particle->i;
-    const gradient_correction_Self self = {{correction[0], correction[1]}};
+    const Arrays *fluid = &view->of[SET_FLUID];
+    const gradient_correction_Self self = {fluid->correction[particle->i],
+                                           fluid->correction_xz[particle->i]};
     return self;
 }
 
@@ -64,19 +66,20 @@ DEVICE_INLINE void gradient_correction_pair(const View *view, const gradient_cor
     (void)sums;
     if (terms->at_boundary)
         return;
-    const Wide3 d = terms->pair.d;
-    const Quad *own = self->stress;
-    const WideQuad first = gather_quad(view, terms->j, FIELD_CORRECTION, 0);
-    const wide xy = first.w + own[0].w;
-    Wide3 traction = wide3((first.v.x + own[0].x) * d.x + xy * d.y,
-                           (first.v.y + own[0].y) * d.y + xy * d.x, (first.v.z + own[0].z) * d.z);
-    if (view->dimensions == 3) {
-        const WideQuad second = gather_quad(view, terms->j, FIELD_CORRECTION, 1);
-        const wide yz = second.v.x + own[1].x, xz = second.v.y + own[1].y;
-        traction =
-            wide3(traction.x + xz * d.z, traction.y + yz * d.z, traction.z + xz * d.x + yz * d.y);
-    }
-    accumulate(terms->force, terms->pair.slope, traction);
+    const Wide3 g = wide3_scale(terms->pair.d, terms->pair.slope);
+    const WideQuad other = gather_quad(view, terms->j, FIELD_CORRECTION, 0);
+    const wide xx = other.v.x + self->stress.x, yy = other.v.y + self->stress.y;
+    const wide xy = other.v.z + self->stress.z;
+    Wide3 *force = terms->force;
+    force->x = force->x + xx * g.x + xy * g.y;
+    force->y = force->y + xy * g.x + yy * g.y;
+    if (!terms->is_3d)
+        return;
+    const wide yz = other.w + self->stress.w;
+    const wide xz = gather_real(view, terms->j, FIELD_CORRECTION_XZ) + self->xz;
+    force->x += xz * g.z;
+    force->y += yz * g.z;
+    force->z = force->z + xz * g.x + yz * g.y - (xx + yy) * g.z;
 }
 
 DEVICE_INLINE void gradient_correction_finish(const View *view, uint32_t i,

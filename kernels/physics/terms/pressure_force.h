@@ -17,12 +17,14 @@ DECLARE_SUMS(pressure_force);
 
 typedef struct {
     real background;
+    Approach approach;
 } pressure_force_Self;
 
 DEVICE_INLINE pressure_force_Self pressure_force_load(const View *view,
                                                       const FluidParticle *particle) {
     const pressure_force_Self self = {
-        (real)parameters_of(view, SET_FLUID, particle->i)->background_pressure};
+        (real)parameters_of(view, SET_FLUID, particle->i)->background_pressure,
+        approach_of(view, SET_FLUID, particle->i)};
     return self;
 }
 
@@ -32,9 +34,8 @@ DEVICE_INLINE void pressure_force_pair(const View *view, const pressure_force_Se
     const real own = terms->own->at.w;
     wide pressures = pair->w + (own + 2 * self->background);
     if (terms->at_boundary) {
-        sums->penetration_risk +=
-            penetration_risk(view, SET_FLUID, pair, terms->normal, terms->velocity,
-                             xyz(view->of[SET_FLUID].velocity[terms->own->i]));
+        sums->penetration_risk += penetration_risk(view, SET_FLUID, pair, terms->normal,
+                                                   terms->velocity, &self->approach);
         pressures = terms->fraction *
                     (2 * self->background +
                      boundary_pressure_sum(view, wide_of(own), pair->w, wide_of(self->background)));

@@ -61,7 +61,8 @@ DEVICE_INLINE void shifting_pair(const View *view, const shifting_Self *self,
     (void)self;
     const Pair *pair = &terms->pair;
     const wide close = where_listed(
-        terms->j, at_least(1 - pair->q * (view->h / (R(ANTI_CLUMPING_REACH) * view->spacing)), 0));
+        terms->j,
+        positive_share(1 - pair->q * (view->h / (R(ANTI_CLUMPING_REACH) * view->spacing))));
     accumulate(&sums->concentration_gradient, pair->slope * terms->fraction, pair->d);
     accumulate(&sums->anti_clumping, close * close * pair->per_q * terms->fraction, pair->d);
     sums->concentration += pair_weight(pair) * terms->fraction;

@@ -37,8 +37,11 @@ typedef struct {
     wide stretching;         // its product with the offset d
     wide radial_velocity;    // positive where they part
     wide on_surface;         // 1 or 0
+    bool is_viscous;         // some fluid is
 
-    WideQuad normal; // in the stress pass, at a boundary
+    // In the stress pass.
+    WideQuad normal; // at a boundary
+    bool is_3d;      // only set where the gradient is corrected
 } PairTerms;
 
 // The terms finish in the order of their table, so each sees what the earlier ones have set.

@@ -15,9 +15,11 @@
 #include "kernels/physics/terms/term.h"
 
 static inline void viscosity_declare(Stage *stage, const SolverModel *model) {
-    (void)model;
-    stage->gathers[SET_FLUID] |= BIT_OF(PART) | BIT_OF(VISCOSITY);
-    stage->gathers[SET_WALL] |= BIT_OF(SURFACE_VELOCITY) | BIT_OF(NORMAL);
+    stage->gathers[SET_FLUID] |= BIT_OF(VISCOSITY);
+    if (model->many_groups[SET_FLUID])
+        stage->gathers[SET_FLUID] |= BIT_OF(PART);
+    if (model->features & WITH_NO_SLIP)
+        stage->gathers[SET_WALL] |= BIT_OF(SURFACE_VELOCITY) | BIT_OF(NORMAL);
 }
 
 #define viscosity_SUMS(S)
@@ -57,10 +59,11 @@ DEVICE_INLINE void add_viscous_force(const View *view, const viscosity_Self *sel
     const Pair *pair = &terms->pair;
     const Neighbors j = terms->j;
     const wide speed = wide_abs(terms->radial_velocity);
-    // Over the kernel this profile cancels for a smooth flow, so it damps only the finest motion.
-    const wide profile = 1 - pair->q_squared * view->per_mean_square;
-    wide artificial = at_least(self->linear + self->quadratic * speed, 0) + self->fine * profile;
+    // Over the kernel the fine part cancels for a smooth flow, so it damps only the finest motion.
+    wide artificial = at_least((self->linear + self->fine) + self->quadratic * speed, self->fine) -
+                      (self->fine * view->per_mean_square) * pair->q_squared;
     if (j.with == FLUID_OTHER_FLUID) {
+        const wide profile = 1 - pair->q_squared * view->per_mean_square;
         const wide density = GATHER_PARAMETER(view, j, density);
         const wide theirs = GATHER_PARAMETER(view, j, linear_viscosity) +
                             GATHER_PARAMETER(view, j, quadratic_viscosity) * speed;
@@ -75,7 +78,7 @@ DEVICE_INLINE void add_viscous_force(const View *view, const viscosity_Self *sel
     }
     accumulate(terms->force, pair->slope * terms->radial_velocity * pair->per_q * artificial,
                pair->d);
-    if (view->viscous)
+    if (terms->is_viscous)
         accumulate(terms->force, pair->slope * laminar, terms->relative_velocity);
 }
 
