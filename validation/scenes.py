@@ -15,12 +15,18 @@ LEFT_TO_SPUME = {
     "sound_speed",
     "artificial_viscosity",
     "shifting",
+    "gradient_correction",
     "background_pressure",
     "bounds_min",
     "bounds_max",
 }
 # The benchmark fixes these, so that solvers can be timed on equal terms.
 EXEMPT = {"kleefsman": {"simulation.smoothing", "material.water.sound_speed"}}
+# In these, the speed of sound is the liquid's real one.
+EXEMPT |= {
+    "validation/sealed_oil": {"material.oil.sound_speed"},
+    "validation/slug_impact": {"material.bird.sound_speed"},
+}
 
 
 def scene_path(run: Run) -> Path:

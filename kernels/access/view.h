@@ -41,8 +41,8 @@ typedef struct {
 
     int dimensions;
     Features features;
-    bool viscous, confined, many_fluids;
-    real h, spacing, lattice_fill, fluid_density;
+    bool viscous, many_fluids;
+    real h, spacing, lattice_fill, fluid_density, standing_pressure, shifted_share, surface_fade;
     real per_lattice_moment, touching_fill, touching_slope;
     real per_mean_square; // 1 / the mean of q^2 in a viscous sum
     real volume;          // of a particle at rest
@@ -89,7 +89,9 @@ static inline View view_of(const State *state) {
     view.dimensions = model->space.dimensions;
     view.features = model->features;
     view.viscous = model->viscous;
-    view.confined = model->confined;
+    view.surface_fade = (real)model->surface_fade;
+    view.shifted_share = (real)model->shifted_share;
+    view.standing_pressure = (real)model->standing_pressure;
     view.lattice_fill = (real)model->lattice_fill;
     view.per_lattice_moment = (real)(model->lattice_slope / model->lattice_moment);
     view.fluid_density = (real)model->fluid_density;

@@ -18,7 +18,9 @@ enum {
 // The threads of a pass that a multiprocessor has the registers for. A solid's passes also hold
 // tensors of their own particle.
 #define TILE_THREADS_AT_ONCE(set, sums)                                                            \
-    ((sums) <= 5 ? 1024 : (sums) <= ((set) == SET_SOLID ? 9 : 13) ? 768 : 512)
+    ((sums) <= ((set) == SET_FLUID ? 8 : 5)    ? 1024                                              \
+     : (sums) <= ((set) == SET_SOLID ? 9 : 13) ? 768                                               \
+                                               : 512)
 
 // For a halo, if so many blocks are to share a multiprocessor.
 static inline uint32_t tile_bytes(const Device *device, int blocks) {

@@ -18,6 +18,7 @@ typedef struct {
     double dt_next; // of the one after it
     uint64_t step;
     Reductions reductions; // of the last step
+    double highest_mach;   // so far
 
     // The host sets these.
     uint64_t pause_step;
@@ -54,6 +55,13 @@ HOST_DEVICE double stable_step(const SolverModel *model, const Reductions *reduc
     return 1 / fmax(rate, 2 * sqrt(acceleration / model->h));
 }
 
+// Twice what the speed of sound is chosen for. The fluid then compresses by about 2%.
+#define MOST_MACH 0.2
+
+HOST_DEVICE bool outruns_sound(const SolverModel *model, const Reductions *reductions) {
+    return model->raises_sound && (double)reductions->of[MAX_MACH] > MOST_MACH;
+}
+
 // Ends a step: moves the time on, chooses the step after next, and decides whether to halt.
 HOST_DEVICE void clock_tick(Clock *clock, const SolverModel *model, Reductions reductions,
                             bool has_still_set) {
@@ -62,6 +70,7 @@ HOST_DEVICE void clock_tick(Clock *clock, const SolverModel *model, Reductions r
         reductions_enclose(&reductions, BOX_OF_VELOCITY, 0, 0, 0);
     }
     clock->reductions = reductions;
+    clock->highest_mach = fmax(clock->highest_mach, (double)reductions.of[MAX_MACH]);
     clock->step += clock->dt > 0;
     clock->time += clock->dt;
     clock->dt = clock->dt_next;
@@ -73,6 +82,7 @@ HOST_DEVICE void clock_tick(Clock *clock, const SolverModel *model, Reductions r
     if (clock->step >= clock->pause_step || clock->time + clock->dt >= clock->pause_time)
         clock->halt |= HALT_PAUSED;
     if (reductions.of[ANY_SET_CHANGE] > 0 || clock->step >= clock->stale_step ||
+        outruns_sound(model, &reductions) ||
         reductions_spread(&reductions, BOX_OF_DRIFT) * 1.0001 > clock->skin)
         clock->halt |= HALT_STALE;
     if (clock->half_life > 0 && (reductions.of[MAX_EXCESS_DRIFT] > 0 ||

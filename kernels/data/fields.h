@@ -35,15 +35,18 @@ enum {
     X(MIDWAY,             midway,             Point,    1, OF_ALL,   ALWAYS, CARRIED) /* half a step ahead; w: a body's pressure */ \
     X(POINT,              point,              Point,    1, OF_ALL,   ALWAYS, SHOWN) /* w: the pressure that acts, or a solid's bond */ \
     X(ACCELERATION,       acceleration,       Quad,     1, OF_BODY,  ALWAYS, SHOWN) \
-    X(WALL_REACTION,      wall_reaction,      Quad,     1, OF_BODY,  WITH_LOADS, SHOWN) /* N, of non-penetration; w: the wall */ \
+    X(WALL_REACTION,      wall_reaction,      Quad,     1, OF_ALL,   WITH_LOADS, SHOWN) /* N, of non-penetration or across a corner; w: the wall */ \
     \
     X(PRESSURE,           pressure,           real,     1, OF_FLUID, ALWAYS, CARRIED) \
     X(VISCOUS,            viscous,            Quad,     1, OF_FLUID, ALWAYS, DERIVED) /* acceleration; w: the shifting's speed */ \
-    X(SHIFT,              shift,              Quad,     1, OF_FLUID, WITH_CORRECTED_FLUID, CARRIED) /* velocity; w: a rate of compression */ \
-    X(CORRECTION,         correction,         Quad,     1, OF_FLUID, WITH_CORRECTED_FLUID, DERIVED) /* Pa, without a trace: xx yy xy yz */ \
-    X(CORRECTION_XZ,      correction_xz,      real,     1, OF_FLUID, WITH_CORRECTED_FLUID, DERIVED) \
+    X(INTERIOR,           interior,           real,     1, OF_FLUID, ALWAYS, CARRIED) /* up to 1; down to -1 on a free surface */ \
     X(SHEAR_RATE,         shear_rate,         real,     1, OF_FLUID, WITH_RHEOLOGY, CARRIED) /* 1/s */ \
     X(VISCOSITY,          viscosity,          real,     1, OF_FLUID, WITH_RHEOLOGY, SHOWN | IN_FRAMES) /* Pa s */ \
+    X(TURBULENCE,         turbulence,         Quad,     1, OF_FLUID, WITH_TURBULENCE, CARRIED) /* eddy diffusivity, and y, u* and delta of physics/terms/turbulence.h */ \
+    X(LAST_TURBULENCE,    last_turbulence,    Quad,     1, OF_FLUID, WITH_TURBULENCE, DERIVED) /* the last step's, to gather */ \
+    X(WALL_DRAG,          wall_drag,          real,     1, OF_FLUID, WITH_WALL_LAW, SHOWN) /* m/s: the wall's stress, over density and slip */ \
+    X(NEAREST_WALL,       nearest_wall,       Quad,     1, OF_FLUID, WITH_LOADS, DERIVED) /* the way from it, over h; w: its part, or 0 */ \
+    X(SECOND_WALL,        second_wall,        Quad,     1, OF_FLUID, WITH_LOADS, DERIVED) /* likewise, the nearest other one */ \
     X(INTERFACE_REACTION, interface_reaction, Quad,     1, OF_FLUID, WITH_COUPLING, DERIVED) /* N, of non-penetration */ \
     X(INTERFACE_PARTNER,  interface_partner,  uint32_t, 1, OF_FLUID, WITH_COUPLING, DERIVED) /* the id of the solid particle that gave it */ \
     \
@@ -62,6 +65,9 @@ enum {
     X(INTERFACE_VELOCITY, interface_velocity, Quad,     1, OF_SOLID, WITH_COUPLING, CARRIED) /* w: its volume fraction */ \
     X(INTERFACE_NORMAL,   interface_normal,   Quad,     1, OF_SOLID, WITH_COUPLING, DERIVED) /* as a wall's */ \
     X(INTERFACE_LOAD,     interface_load,     Quad,     1, OF_SOLID, WITH_COUPLING, CARRIED) /* the fluid's force on it */ \
+    X(SEAM,               seam,               Quad,     1, OF_SOLID, WITH_SEAMS, CARRIED) /* pressure and density, each times the third: how wet it is; w: how far it is known */ \
+    X(LAST_SEAM,          last_seam,          Quad,     1, OF_SOLID | OF_WALL, WITH_SEAMS, SHOWN) /* a solid's from the last step, to gather */ \
+    X(OWN_KERNEL,         own_kernel,         Quad,     3, OF_SOLID, WITH_SEAMS | WITH_RIGID, CARRIED) /* see sim/setup/rigid_kernel.c */ \
     X(BODY_LOAD,          body_load,          Quad,     2, OF_SOLID, WITH_CONSTRAINED_PARTICLES, SHOWN) /* force; torque. w: its contacts' inverse mass, at walls; at bodies */ \
     X(ARM,                arm,                Vec3,     1, OF_SOLID, WITH_RIGID, CARRIED) /* from its body's pivot, at the start */ \
     X(ARM_NORMAL,         arm_normal,         Quad,     1, OF_SOLID, WITH_RIGID, CARRIED) /* at the start; w: depth, over h */ \

@@ -11,6 +11,7 @@ enum {
     SAMPLE_RIGID,
     SAMPLE_WALL,
     SAMPLE_FLUID_PRESSURE,
+    SAMPLE_INTERIOR, // the fluid's interior factor, weighted likewise
     SAMPLE_SOLID_PRESSURE,
     SAMPLE_FLUID_VELOCITY,
     SAMPLE_SOLID_VELOCITY = SAMPLE_FLUID_VELOCITY + 3,

@@ -24,7 +24,8 @@ typedef struct {
     double fine_viscosity; // m/s: for motion at the scale of the spacing alone
     double shifting, gradient_correction;
     double background_pressure;
-    bool ventilates; // it holds no tension near a free surface
+    bool is_turbulent;
+    double tensile_strength; // Pa: the ambient pressure less its vapour pressure
     // solid
     int solid_model; // its row in physics/solid_models/table.h
     unsigned traits;
@@ -40,6 +41,8 @@ typedef struct {
     uint32_t rigid; // its place among the rigid bodies
     // wall
     bool no_slip;
+    double follows_law; // 1 or 0
+    double roughness;   // m
     Vec3 surface_velocity;
     int motion;           // its place among the motions, or -1
     double inflow_speed;  // above 0 for a source: see physics/boundary/source.h
@@ -61,8 +64,11 @@ typedef struct {
     Features features;
     unsigned sets; // a bit for each that has particles, or may get some; the engine sets it
     bool many_groups[SET_COUNT];
-    bool viscous;  // some fluid has a viscosity
-    bool confined; // no fluid has a free surface
+    bool viscous;             // some fluid has a viscosity
+    double surface_fade;      // see physics/terms/free_surface.h
+    bool raises_sound;        // where a flow outruns it
+    double shifted_share;     // 1, unless the shifting is too weak to keep the particles in order
+    double standing_pressure; // Pa: see physics/terms/pressure_force.h
     // The kernel, and its gradient of a unit slope, summed over the first lattice. Both are near 1.
     double lattice_fill, lattice_slope;
     double lattice_moment; // the second again, which a solid's gradient is not scaled by
@@ -71,6 +77,7 @@ typedef struct {
 
     double cfl, sound_speed; // the fastest material's
     double damping_rate;     // 1/s: what viscosity and damping add to the inverse of the step
+    double light_body_rate;  // the part of it that goes with the speed of sound
     double fixed_step;       // 0 for automatic
     double least_step;       // the engine sets it
     // With a fluid, those are the fluid's, and solids take 2 * half_substeps + 1 steps in each.

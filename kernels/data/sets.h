@@ -12,7 +12,7 @@ enum {
     WITH_MOVING_WALLS = 1 << 0,
     WITH_NO_SLIP = 1 << 1,
     WITH_LOADS = 1 << 2,           // a probe asks for the force on a wall
-    WITH_CORRECTED_FLUID = 1 << 3, // a corrected gradient, or particle shifting
+    WITH_CORRECTED_FLUID = 1 << 3, // a renormalised gradient
     WITH_HISTORY = 1 << 4,         // a solid that yields or breaks
     WITH_CONTACT = 1 << 5,         // solids that are not all welded together
     WITH_SOIL = 1 << 6,
@@ -21,7 +21,11 @@ enum {
     WITH_CONSTRAINED_PARTICLES = 1 << 9, // rigid or clamped: their own force does not move them
     WITH_RHEOLOGY = 1 << 10,             // a viscosity for each fluid particle
     WITH_SET_CHANGES = 1 << 11,          // particles are added or removed
-    FIRST_TERM_FEATURE = 1 << 16,        // this bit and those above are for a fluid's terms
+    WITH_WALL_LAW = 1 << 12,
+    WITH_TURBULENCE = 1 << 13,
+    WITH_SEAMS = 1 << 14,           // fluid, and solids other than soil
+    WITH_SOLIDS_AT_WALLS = 1 << 15, // that, or soil whose load is asked for
+    FIRST_TERM_FEATURE = 1 << 16,   // this bit and those above are for a fluid's terms
 };
 
 // A set has its own arrays and its own grid. Those that hold bodies come before the walls.
@@ -64,7 +68,7 @@ enum {
     X(SOLID_WALL, SOLID, WALL, ANY, ALWAYS)                                                        \
     X(SOLID_FLUID, SOLID, FLUID, ANY, ALWAYS)                                                      \
     X(WALL_FLUID, WALL, FLUID, ANY, ALWAYS)                                                        \
-    X(WALL_SOLID, WALL, SOLID, ANY, WITH_SOIL | WITH_LOADS)
+    X(WALL_SOLID, WALL, SOLID, ANY, WITH_SOLIDS_AT_WALLS)
 
 typedef enum {
 #define X(NAME, ...) NAME,

@@ -9,4 +9,7 @@
 #define LEAST_STEP 1e-4 // over the first step
 #define MOST_SQUARED_SPEED 1e30
 
+// dt <= VISCOUS_STEP h^2 / nu. Morris, Fox and Zhu (1997) take 0.125 for their kernel.
+#define VISCOUS_STEP 0.2
+
 #endif

@@ -27,7 +27,7 @@ typedef struct {
     int count;
 } SumInfo;
 
-enum { MOST_SUMS = 48, MOST_STAGES = 48 };
+enum { MOST_SUMS = 64, MOST_STAGES = 48 };
 
 typedef struct {
     // From its row in physics/stages.h.

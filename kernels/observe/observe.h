@@ -32,7 +32,7 @@ DEVICE_INLINE void observe_point(const View *view, const Observer *observer, uin
         return;
     const PointValues values = values_at(view, observer, at, normal);
     if (on_wall) {
-        answer[k] = showable(wall_pressure_from(view, &values));
+        answer[k] = showable(wall_pressure_from(&values));
         return;
     }
     UNROLL

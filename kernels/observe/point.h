@@ -7,6 +7,7 @@
 
 #define LEAST_ROOM 0.1      // of a kernel; three walls leave an eighth in their corner
 #define PRESSING_SHARE 0.25 // the fraction from which material presses on a wall
+#define PULLING_SHARE 0.9
 
 enum { FITTED = NODE_REALS - NODE_VELOCITY };
 
@@ -20,10 +21,8 @@ DEVICE_INLINE double pressure_on(const View *view, SetId set, uint32_t j, Real3 
     const Arrays *arrays = &view->of[set];
     if (set == SET_FLUID)
         return shown_pressure(arrays->pressure[j], arrays->point[j].w);
-    if (is_rigid(view, j)) {
-        const real of_fluid = view->features & WITH_COUPLING ? arrays->interface_point[j].w : 0;
-        return view->confined ? of_fluid : real_max(of_fluid, 0);
-    }
+    if (is_rigid(view, j))
+        return view->features & WITH_COUPLING ? arrays->interface_point[j].w : 0;
     if (real3_dot(normal, normal) == 0)
         return solid_pressure(view, j);
     return -real3_dot(normal, tensor_apply(tensor_of_six(arrays->stress + (size_t)6 * j), normal));
@@ -83,12 +82,13 @@ DEVICE_INLINE PointValues values_at(const View *view, const Observer *observer, 
     return values;
 }
 
-// Of a point on a wall's surface. Only a fluid without a free surface can pull on it.
-DEVICE_INLINE double wall_pressure_from(const View *view, const PointValues *values) {
+// Of a point on a wall's surface. Only a fluid that wets it all over can pull on it.
+DEVICE_INLINE double wall_pressure_from(const PointValues *values) {
     const double pressure = values->of[NODE_PRESSURE];
     if ((values->is_solid ? values->of[NODE_SOLID] : values->of[NODE_FLUID]) < PRESSING_SHARE)
         return 0;
-    return view->confined && !values->is_solid ? pressure : fmax(pressure, 0.0);
+    return !values->is_solid && values->of[NODE_FLUID] > PULLING_SHARE ? pressure
+                                                                       : fmax(pressure, 0.0);
 }
 
 #endif

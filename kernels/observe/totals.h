@@ -126,7 +126,7 @@ DEVICE_INLINE Slots slots_of(const View *view, const uint32_t *slots, SetId set,
         return found;
     found.own = slots[arrays->part[i]];
     // Part 0 is a body, so it stands for no wall.
-    if (set != SET_WALL && (view->features & WITH_LOADS) && arrays->wall_reaction[i].w > 0)
+    if ((view->features & WITH_LOADS) && arrays->wall_reaction[i].w > 0)
         found.wall = slots[(uint32_t)arrays->wall_reaction[i].w];
     return found;
 }

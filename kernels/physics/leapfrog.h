@@ -32,21 +32,13 @@ DEVICE_INLINE void add_vector(double *sums, double factor, Vec3 v) {
     sums[0] += factor * v.x, sums[1] += factor * v.y, sums[2] += factor * v.z;
 }
 
-// The velocity that carries a particle through the coming step: a fluid's includes its shifting.
-DEVICE_INLINE Real3 transport_velocity(const View *view, SetId set, uint32_t i) {
-    const Real3 velocity = xyz(view->of[set].velocity[i]);
-    if (set == SET_FLUID && (view->features & WITH_CORRECTED_FLUID))
-        return real3_add_scaled(velocity, 1, xyz(view->of[set].shift[i]));
-    return velocity;
-}
-
 #define DRIFT_WRITES (BIT_OF(POSITION) | BIT_OF(POINT))
 
 // Takes a particle through the step. Its neighbours read `w` with its new place.
 DEVICE_INLINE void drift(const View *view, SetId set, uint32_t i, real w) {
     const Arrays *arrays = &view->of[set];
-    const Vec3 position = vec3_add_scaled(arrays->position[i], step_of(view, set),
-                                          vec3_of(transport_velocity(view, set, i)));
+    const Vec3 position =
+        vec3_add_scaled(arrays->position[i], step_of(view, set), vec3_of(xyz(arrays->velocity[i])));
     arrays->position[i] = position;
     arrays->point[i] = point_at(view, position, w);
 }

@@ -16,17 +16,42 @@ DEVICE_INLINE Point point_at(const View *view, Vec3 position, real w) {
     return point;
 }
 
+// Of a fluid particle: see terms/free_surface.h.
+DEVICE_INLINE real interior_of(const View *view, uint32_t i) {
+    return real_max(view->of[SET_FLUID].interior[i], 0);
+}
+
+// How far its pressure force is the interior's, which leaves the particles' order to the shifting.
+DEVICE_INLINE real balanced_share(const View *view, uint32_t i) {
+    return view->shifted_share * interior_of(view, i);
+}
+
+DEVICE_INLINE wide gather_interior(const View *view, Neighbors j) {
+    return at_least(gather_real(view, j, FIELD_INTERIOR), 0);
+}
+
+// Air gets in before tension can build wherever a kernel reaches the free surface. So a fluid has
+// its tensile strength only over this last part of its interior factor.
+#define SEALED_INTERIOR 0.01
+
+// Pa
+DEVICE_INLINE real tension_limit(const BodyParameters *fluid, real interior) {
+    const real sealed = real_max(1 - (1 - interior) * R(1 / SEALED_INTERIOR), 0);
+    return sealed * (real)fluid->tensile_strength + (real)fluid->background_pressure;
+}
+
+// Of a fluid's pressure: as much as gravity, the walls and its start can keep up.
+DEVICE_INLINE real standing_part(const View *view, real pressure) {
+    return real_clamp(pressure, -view->standing_pressure, view->standing_pressure);
+}
+
 // A velocity has room for a fourth real, so that one load gathers both. Each set puts its own
 // there.
 
-// A fluid's: 1 on a free surface, and otherwise 0.
-DEVICE_INLINE bool is_on_surface(const View *view, uint32_t i) {
-    return view->of[SET_FLUID].velocity[i].w != 0;
-}
-
-DEVICE_INLINE void set_fluid_velocity(const View *view, uint32_t i, Real3 velocity,
-                                      bool on_surface) {
-    view->of[SET_FLUID].velocity[i] = quad(velocity, on_surface ? 1 : 0);
+// A fluid's: how far it is on a free surface, from 0 to 1.
+DEVICE_INLINE void set_fluid_velocity(const View *view, uint32_t i, Real3 velocity) {
+    const Arrays *fluid = &view->of[SET_FLUID];
+    fluid->velocity[i] = quad(velocity, real_max(-fluid->interior[i], 0));
 }
 
 typedef struct {

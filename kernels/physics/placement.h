@@ -15,7 +15,7 @@ DEVICE_INLINE void anchors_apply(const View *view, StageItem item, Reductions *r
     const Arrays *arrays = &view->of[item.set];
     arrays->anchor[item.i] =
         vec3_add_scaled(arrays->position[item.i], 0.5 * view->clock->dt + view->lead,
-                        vec3_of(transport_velocity(view, item.set, item.i)));
+                        vec3_of(xyz(arrays->velocity[item.i])));
 }
 
 // Gives a particle the fixed-point positions that the passes read.
@@ -29,8 +29,8 @@ DEVICE_INLINE void fixed_points_apply(const View *view, StageItem item, Reductio
     const Arrays *arrays = &view->of[item.set];
     const uint32_t i = item.i;
     const Vec3 position = arrays->position[i];
-    const Vec3 midway = vec3_add_scaled(position, 0.5 * view->clock->dt,
-                                        vec3_of(transport_velocity(view, item.set, i)));
+    const Vec3 midway =
+        vec3_add_scaled(position, 0.5 * view->clock->dt, vec3_of(xyz(arrays->velocity[i])));
     arrays->midway[i] = point_at(view, midway,
                                  item.set == SET_FLUID   ? arrays->pressure[i]
                                  : item.set == SET_SOLID ? solid_pressure(view, i)

@@ -15,6 +15,7 @@
 #include "kernels/physics/boundary/source.h"
 #include "kernels/physics/boundary/wall.h"
 #include "kernels/physics/boundary/wall_load.h"
+#include "kernels/physics/boundary/wetted_area.h"
 #include "kernels/physics/fluid/combinations.h"
 #include "kernels/physics/placement.h"
 #include "kernels/physics/rigid/constraints.h"
@@ -24,6 +25,7 @@
 
 // clang-format off
 #define ALL_OF_FLUID (MEETS(FLUID_FLUID) | MEETS(FLUID_OTHER_FLUID) | MEETS(FLUID_WALL) | MEETS(FLUID_SOLID))
+#define ALL_OF_SOLID (MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL) | MEETS(SOLID_FLUID))
 
 // X(name, kind, rate, the set that it runs over, whom it meets). NO_SET runs over each in turn.
 #define STAGES(X) \
@@ -39,6 +41,8 @@
     X(corrected_stress,   PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(general_stress,     PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(interface_load,     PAIRS,     EACH_STEP,       SET_SOLID, MEETS(SOLID_FLUID)) \
+    X(wall_seam,          PAIRS,     EACH_STEP,       SET_WALL,  MEETS(WALL_SOLID)) \
+    X(wetted_area,        PAIRS,     EACH_STEP,       SET_SOLID, ALL_OF_SOLID) \
     X(solid_stress,       PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
     X(rigid_loads,        CHUNKS,    EACH_SUBSTEP,    SET_SOLID, 0) \
     X(rigid_constraints,  BODIES,    EACH_SUBSTEP,    SET_SOLID, 0) \
@@ -49,6 +53,7 @@
     X(source_emission,    EMITTERS,  EACH_LIST_BUILD, SET_WALL,  0) \
     X(anchors,            PARTICLES, EACH_LIST_BUILD, NO_SET,    0) \
     X(fixed_points,       PARTICLES, AT_PLACEMENT,    NO_SET,    0) \
+    X(wall_corner,        PAIRS,     ON_DEMAND,       SET_FLUID, MEETS(FLUID_WALL)) \
     X(wall_load,          PAIRS,     ON_DEMAND,       SET_WALL,  MEETS(WALL_FLUID) | MEETS(WALL_SOLID))
 // clang-format on
 

@@ -40,6 +40,7 @@ static StateItem *list_clock(StateItem *item, Engine *engine) {
     *item++ = VALUE("lists", "built_at", "u64", engine->listed_at);
     *item++ = VALUE("lists", "planned_steps", "u32", engine->planned_steps);
     *item++ = VALUE("lists", "builds", "u64", engine->list_builds);
+    *item++ = VALUE("clock", "sound_rises", "u32", engine->sound_rises);
     *item++ = VALUE("lists", "flat_builds", "u32", engine->flat_builds);
     *item++ = VALUE("lists", "anchor_time", "f64", clock->anchor_time);
     *item++ = VALUE("lists", "half_life", "f64", clock->half_life);
@@ -199,6 +200,7 @@ Status engine_restore(Engine *engine, Report *report) {
     Device *device = engine->state.device;
     for (SetId set = 0; set < SET_COUNT; set++)
         TRY(recall_groups(engine, set, report));
+    TRY(engine_restore_sound_speed(engine, report));
     TRY(engine_restore_skin(engine, report));
     TRY(engine->subdomain ? engine->subdomain->relist(engine, report) : relist(engine, report));
     TRY(device->ops->upload(device, engine->state.clock, &engine->clock, sizeof(Clock), report));

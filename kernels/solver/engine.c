@@ -178,6 +178,7 @@ void engine_close(Engine *engine) {
     FOR_EACH (buffer, engine->held, engine->held_count)
         buffer_release(device, buffer);
     free(engine->held);
+    free(engine->own_parts);
     Buffer *const others[] = {&engine->sums, &engine->question, &engine->answer, &engine->scratch};
     FOR_EACH (buffer, others, COUNT_OF(others))
         buffer_release(device, *buffer);

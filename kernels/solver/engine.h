@@ -35,6 +35,9 @@ struct Engine {
     uint32_t next_id;
     uint32_t is_demand_met; // the stages on demand have run since the last step
 
+    uint32_t sound_rises;      // in the fluids' speed of sound, so far
+    BodyParameters *own_parts; // the model's, after the first
+
     uint64_t listed_at;     // the step of the last list build
     uint32_t planned_steps; // that those lists were meant to last
     uint64_t list_builds;
@@ -79,6 +82,13 @@ static inline bool engine_moves(const Engine *engine, SetId set) {
 static inline size_t engine_real_bytes(const Engine *engine) {
     return engine->model.double_precision ? sizeof(double) : sizeof(float);
 }
+
+// --- sound_speed.c ---
+
+// Before a list build: raises the fluids' speed of sound, if the last step's flow outran it.
+Status engine_follow_flow(Engine *engine, Report *report);
+// Repeats the rises that a checkpoint has counted.
+Status engine_restore_sound_speed(Engine *engine, Report *report);
 
 // --- layout.c ---
 

@@ -151,6 +151,7 @@ static Status sort_and_list(Engine *engine, Report *report) {
 Status engine_rebuild(Engine *engine, Report *report) {
     Clock *clock = &engine->clock;
     TRY(engine_change_sets(engine, report));
+    TRY(engine_follow_flow(engine, report));
     TRY(engine_review_layout(engine, report));
     TRY(engine_plan_lists(engine, report));
     TRY(engine->subdomain ? engine->subdomain->rebuild(engine, report)

@@ -34,11 +34,11 @@ __attribute__((format(printf, 6, 7))) static void add(Writer *writer, const char
 
 static void explain_fluid(Writer *writer, const SceneMaterial *material,
                           const BodyParameters *part) {
-    const double speed = writer->survey->setup->expected_speed;
+    const double speed = writer->survey->setup->fluid_speed;
     (void)snprintf(writer->section, sizeof writer->section, "material.%s", material->name);
     add(writer, "sound_speed", material->sound_speed, part->sound_speed, "m/s",
         "%.3g times the %.3g m/s that its start, its fall and the walls can give; it then "
-        "compresses by about 1%%",
+        "compresses by about 1%%, and the run raises this if the flow gets faster",
         part->sound_speed / speed, speed);
     add(writer, "artificial_viscosity", material->artificial_viscosity,
         fmax(part->linear_viscosity, 0) / part->sound_speed, "",
@@ -46,12 +46,11 @@ static void explain_fluid(Writer *writer, const SceneMaterial *material,
             ? "the least that keeps it smooth, less its own viscosity; impacts get more"
             : "its own viscosity keeps it smooth; only impacts get more");
     add(writer, "shifting", material->shifting, part->shifting, "",
-        part->shifting > 0 ? "no weight keeps its particles in order"
-                           : "under a free surface, its weight keeps its particles in order");
+        "it keeps its particles in order");
     add(writer, "gradient_correction", material->gradient_correction, part->gradient_correction, "",
         part->gradient_correction > 0
-            ? "it keeps waves and vortices from dying"
-            : "its surface starts steep, and breaking takes more energy than this could save");
+            ? "its own viscosity keeps it smooth enough to gain from exact gradients"
+            : "it gains only where its own viscosity outweighs the artificial one");
 }
 
 Status survey_choices(Survey *survey, Report *report) {

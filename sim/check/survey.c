@@ -79,7 +79,7 @@ static void estimate_work(Survey *survey, const Device *cpu) {
     const double pairs = (particles_within(model, SUPPORT * model->h) + OWN_WORK) *
                          (model->double_precision ? DOUBLE_COST : 1);
     const double fluid =
-        pairs * counts[SET_FLUID] * (model->features & WITH_CORRECTED_FLUID ? 1.6 : 1);
+        pairs * counts[SET_FLUID] * (model->features & WITH_CORRECTED_FLUID ? 1.2 : 1);
     double solid = 0;
     for (int b = 0; b < survey->scene->body_count; b++)
         if (setup->parts[b].set == SET_SOLID)
@@ -109,6 +109,7 @@ Status survey_make(Survey *survey, const Scene *scene, const Setup *setup, const
     if (scene->checkpoint_interval > 0) // The last one, and one more while it is written.
         survey->disk_bytes +=
             (survey->cpu_seconds > scene->checkpoint_interval ? 3 : 1) * survey->memory.state;
+    TRY(survey_resolution(survey, report));
     return survey_choices(survey, report);
 }
 

@@ -16,6 +16,13 @@ static bool reads_tables(const Scene *scene) {
     return has_shape(scene, SHAPE_POINTS);
 }
 
+static bool has_fluid(const Scene *scene) {
+    FOR_EACH (body, scene->bodies, scene->body_count)
+        if (scene->materials[body->material].model == MODEL_FLUID)
+            return true;
+    return false;
+}
+
 // Oldest first. A row is never removed, since its number is in checkpoints.
 static const struct {
     bool (*concerns)(const Scene *scene);
@@ -23,6 +30,8 @@ static const struct {
 } CORRECTIONS[] = {
     {reads_tables, "files of motions and particles are now read with the units in their comments, "
                    "their clock times and their velocity arrays"},
+    {has_fluid, "fluids now yield to weak forces, hold suction, lift bodies off walls, and may "
+                "have another automatic speed of sound"},
 };
 
 uint32_t method_revision(void) {

@@ -96,13 +96,12 @@ static void put_solid(const Sheet *sheet, size_t row, const BodyParameters *part
 
 static void put_material(const Sheet *sheet, size_t row, const BodyParameters *part, size_t i) {
     const HostParticles *host = &sheet->capture->bodies;
-    const SolverModel *model = &sheet->capture->simulation->setup.model;
+    const SolverModel *model = &sheet->capture->simulation->engine.model;
     if (part->is_rigid) {
         put(sheet->to[ARRAY_DENSITY], row, 0, part->density);
         if (model->features & WITH_COUPLING)
             put(sheet->to[ARRAY_PRESSURE], row, 0,
-                fmax(host_get(host, SET_SOLID, FIELD_INTERFACE_POINT, i, 3),
-                     model->confined ? -INFINITY : 0));
+                host_get(host, SET_SOLID, FIELD_INTERFACE_POINT, i, 3));
     } else if (part->set == SET_SOLID) {
         put_solid(sheet, row, part, i);
     } else {
@@ -127,7 +126,7 @@ static void put_around(const Sheet *sheet, size_t row, SetId set, size_t i) {
 static void put_particle(const Sheet *sheet, size_t row, SetId set, size_t i) {
     const Capture *capture = sheet->capture;
     const HostParticles *host = &capture->bodies;
-    const SolverModel *model = &capture->simulation->setup.model;
+    const SolverModel *model = &capture->simulation->engine.model;
     const uint32_t id = host_words(host, set, FIELD_ID)[i];
     const uint32_t body = host_words(host, set, FIELD_PART)[i];
     const Vec3 acceleration = host_get_vector(host, set, FIELD_ACCELERATION, i);

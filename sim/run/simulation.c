@@ -129,10 +129,31 @@ const char *simulation_kernel_name(const Simulation *simulation) {
     return simulation->engine.layout == LAYOUT_BLOCK ? "block" : "team"; // of either width
 }
 
+// The fluid then compresses by about 5%.
+#define NOTABLE_MACH 0.3
+
+static void remark_on_sound(Simulation *simulation, Report *report) {
+    const Engine *engine = &simulation->engine;
+    if (engine->model.raises_sound || simulation->has_outrun_sound ||
+        engine->clock.highest_mach < NOTABLE_MACH)
+        return;
+    simulation->has_outrun_sound = true;
+    remark(report,
+           "%s: by t = %.4g s the flow has reached %.2g of the fluid's speed of sound, so it "
+           "compresses by "
+           "far more than 1%%; unless that speed is the real one, leave %s out, or set sound_speed "
+           "= %.3g",
+           simulation->scene->path, engine->clock.time, engine->clock.highest_mach,
+           is_given(simulation->scene->time_step) ? "time_step and sound_speed" : "sound_speed",
+           10 * engine->clock.highest_mach * engine->model.sound_speed);
+}
+
 Status simulation_advance(Simulation *simulation, uint64_t pause_step, double pause_time,
                           Report *report) {
     TRY(device_enter(&simulation->device, report));
     const Status status = engine_advance(&simulation->engine, pause_step, pause_time, report);
+    if (status == STATUS_OK)
+        remark_on_sound(simulation, report);
     return status == STATUS_UNSTABLE ? diagnose(simulation, report) : status;
 }
 

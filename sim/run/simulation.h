@@ -24,7 +24,8 @@ typedef struct {
     Setup setup;
     Device device;
     Engine engine;
-    double setup_seconds; // to sample and upload the particles, without the GPU driver's start
+    bool has_outrun_sound; // and has said so
+    double setup_seconds;  // to sample and upload the particles, without the GPU driver's start
 } Simulation;
 
 // With DEVICE_AUTO, remarks on why it fell back to the CPU. Ranks all get the same kind of device.

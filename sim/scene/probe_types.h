@@ -22,6 +22,8 @@ enum {
     X(force, PROBE_OF | PROBE_OF_LOAD)                                                             \
     X(track, PROBE_AT_OR_OF)                                                                       \
     X(extent, PROBE_OF)                                                                            \
+    X(depth, PROBE_AT | PROBE_VERTICAL)                                                            \
+    X(surface, PROBE_AT | PROBE_VERTICAL)                                                          \
     X(orientation, PROBE_OF | PROBE_OF_RIGID)
 
 typedef enum {

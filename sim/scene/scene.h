@@ -15,6 +15,7 @@ struct Scene {
     double spacing, end_time;
     double planned_end; // that automatic values are chosen for: an extended run keeps its first
     Vec3 gravity;
+    double ambient_pressure;
     double smoothing, cfl, time_step; // or AUTOMATIC
     bool double_precision;
     bool has_early_geometry; // see scene_keep_early_geometry

@@ -170,8 +170,16 @@ static Status read_points(const Reading *reading, const Key *key, const Entry *e
     return status;
 }
 
+static const Words answers = {
+    (const char *const[]){"no", "yes", "false", "true", "off", "on", "0", "1", NULL}};
+
 static Status read_choice(const Reading *reading, const Words *words, const Entry *entry,
                           int *choice) {
+    const int answer = word_index(answers.available, entry->value);
+    if (answer != NONE && strcmp(words->available[1], "no") == 0) { // slip = off
+        *choice = answer % 2 == 0;
+        return STATUS_OK;
+    }
     Guess guess = guess_for(entry->value, strlen(entry->value));
     WordList list = {0};
     for (const char *const *word = words->available; *word; word++) {
@@ -188,13 +196,7 @@ static Status read_choice(const Reading *reading, const Words *words, const Entr
 }
 
 static Status read_switch(const Reading *reading, const Key *key, const Entry *entry, bool *on) {
-    static const char *const pairs[] = {"no", "yes", "false", "true", "off", "on", "0", "1", NULL};
-    static const Words answers = {pairs};
-    int choice = word_index(pairs, entry->value);
-    if (choice != NONE && key->words && strcmp(key->words->available[1], "no") == 0) { // slip = off
-        *on = choice % 2 == 0;
-        return STATUS_OK;
-    }
+    int choice = NONE;
     TRY(read_choice(reading, key->words ? key->words : &answers, entry, &choice));
     *on = choice % 2 == 1;
     return STATUS_OK;

@@ -72,35 +72,6 @@ static Status mark_filled_cells(Hydrostatics *work, Report *report) {
     return STATUS_OK;
 }
 
-// A surface is level if its free sides are less than this fraction of its free tops. The steepest
-// wave, of height / length = 1/7, has a mean slope of 2/7.
-#define LEVEL_SLOPE 0.3
-
-// By the faces of fluid cells that touch nothing: those on top, against the others.
-static Status classify_surface(const Hydrostatics *work, Report *report) {
-    Setup *setup = work->setup;
-    size_t tops = 0, others = 0;
-    for (int b = 0; b < work->scene->body_count; b++) {
-        const Positions *positions = &work->bodies[b].positions;
-        const size_t count = setup->parts[b].set == SET_FLUID ? positions->count : 0;
-        LatticeEntry last[6] = {0};
-#pragma omp parallel for schedule(static) reduction(+ : tops, others) firstprivate(last)
-        for (size_t i = 0; i < count; i++)
-            for (int face = 0; face < 2 * work->scene->dimensions; face++)
-                if (!is_filled_beside(work, positions->at[i], face / 2, face % 2 ? 1 : -1,
-                                      &last[face])) {
-                    tops += face == 2 * work->up + 1;
-                    others += face != 2 * work->up + 1;
-                }
-    }
-    double faces[2] = {(double)tops, (double)others};
-    TRY(ranks_sum(setup->ranks, faces, COUNT_OF(faces), report));
-    setup->surface = faces[0] + faces[1] == 0            ? SURFACE_NONE
-                     : faces[1] < LEVEL_SLOPE * faces[0] ? SURFACE_LEVEL
-                                                         : SURFACE_STEEP;
-    return STATUS_OK;
-}
-
 static double top_layer(const Hydrostatics *work, const BodyColumns *body_columns) {
     return body_columns->end > 0
                ? (double)cell_at(&work->setup->model,
@@ -319,10 +290,9 @@ static Status apply_weight(Hydrostatics *work, Report *report) {
     for (int b = 0; b < scene->body_count; b++)
         TRY(prepare_body(work, b, report));
     TRY(mark_filled_cells(work, report));
-    if (setup->in_all[SET_FLUID] > 0)
-        TRY(classify_surface(work, report));
     const double gravity = vec3_length(setup->model.head_gravity);
-    if (gravity == 0)
+    const bool falls_freely = scene->wall_count == 0 && setup->in_all[SET_SOLID] == 0;
+    if (gravity == 0 || falls_freely)
         return STATUS_OK;
 
     const bool upright = vec3_get(setup->model.head_gravity, work->up) <= -gravity * (1 - 1e-12);

@@ -10,7 +10,8 @@ static const FieldSet FIRST_FIELDS =
     FIELD_BIT(FIELD_STRESS) | FIELD_BIT(FIELD_VOLUME) | FIELD_BIT(FIELD_ENERGY) |
     FIELD_BIT(FIELD_NORMAL) | FIELD_BIT(FIELD_SURFACE_VELOCITY) |
     FIELD_BIT(FIELD_REFERENCE_POSITION) | FIELD_BIT(FIELD_REFERENCE_NORMAL) |
-    FIELD_BIT(FIELD_INTERFACE_VELOCITY) | FIELD_BIT(FIELD_ARM) | FIELD_BIT(FIELD_ARM_NORMAL);
+    FIELD_BIT(FIELD_INTERFACE_VELOCITY) | FIELD_BIT(FIELD_ARM) | FIELD_BIT(FIELD_ARM_NORMAL) |
+    BIT_OF(OWN_KERNEL);
 
 // Where this rank's particles of a part start in their set, and their first id.
 typedef struct {
@@ -148,7 +149,7 @@ static void place_wall(Setup *setup, const Scene *scene, int w, const WallSites 
             host_set_vector(host, SET_WALL, FIELD_SURFACE_VELOCITY, i,
                             vec3_add_scaled(vec3_add(velocity, surface_velocity),
                                             -vec3_dot(surface_velocity, normal), normal));
-            host_set(host, SET_WALL, FIELD_SURFACE_VELOCITY, i, 3, wall->no_slip);
+            host_set(host, SET_WALL, FIELD_SURFACE_VELOCITY, i, 3, wall->slip == SLIP_NO);
         }
         if (features & WITH_MOVING_WALLS) {
             host_set_vector(host, SET_WALL, FIELD_REFERENCE_POSITION, i, site->position);

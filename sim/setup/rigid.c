@@ -123,6 +123,8 @@ Status setup_rigid_body(Setup *setup, const Scene *scene, int b, const BodySites
     rigid->spring_arm = vec3_sub(tied, state->pivot);
     part->density = rigid->mass / properties->volume;
     place_particles(setup, b, sites);
+    if (setup->model.features & WITH_SEAMS)
+        TRY(setup_rigid_kernels(setup, b, sites, report));
     if (source->hinged)
         rigid->hinge_clearance = hinge_clearance(rigid, sites, state->pivot);
     TRY(ranks_max(setup->ranks, &rigid->hinge_clearance, 1, report));

@@ -71,7 +71,9 @@ static void describe_body(Setup *setup, const Scene *scene, int b) {
         part->eos = material->eos;
         part->rheology = material->rheology;
         setup->model.features |= material->features;
-        setup->model.viscous |= material->viscosity > 0;
+        setup->model.viscous |= material->viscosity > 0 || material->is_turbulent;
+        part->is_turbulent = material->is_turbulent;
+        setup->model.features |= material->is_turbulent ? WITH_TURBULENCE | WITH_RHEOLOGY : 0;
         setup->model.fluid_density = material->density;
     } else if (material->model == MODEL_RIGID) {
         part->is_rigid = true;
@@ -90,11 +92,13 @@ static void describe_wall(Setup *setup, const Scene *scene, int w) {
     const SceneWall *wall = &scene->walls[w];
     BodyParameters *part = &setup->parts[scene->body_count + w];
     *part = (BodyParameters){.set = SET_WALL,
-                             .no_slip = wall->no_slip,
+                             .no_slip = wall->slip == SLIP_NO,
+                             .follows_law = wall->slip == SLIP_LAW,
+                             .roughness = wall->roughness,
                              .surface_velocity = wall->surface_velocity,
                              .motion = wall->motion.moves ? (int)model->motion_count : NONE};
-    if (wall->no_slip)
-        model->features |= WITH_NO_SLIP;
+    if (wall->slip != SLIP_FREE)
+        model->features |= WITH_NO_SLIP | (wall->slip == SLIP_LAW ? WITH_WALL_LAW : 0);
     if (wall->motion.moves) {
         model->features |= WITH_MOVING_WALLS;
         setup->motions[model->motion_count++] = wall->motion;
@@ -111,6 +115,9 @@ static void describe_interactions(Setup *setup, const Scene *scene) {
     }
     if (last[SET_FLUID] && last[SET_SOLID])
         model->features |= WITH_COUPLING;
+    FOR_EACH (part, setup->parts, last[SET_FLUID] ? scene->body_count : 0)
+        if (part->set == SET_SOLID && !(part->traits & GRANULAR))
+            model->features |= WITH_SEAMS | WITH_SOLIDS_AT_WALLS;
     if (model->many_groups[SET_SOLID])
         model->features |= WITH_CONTACT;
 }
@@ -137,11 +144,13 @@ static Status describe_parts(Setup *setup, const Scene *scene, Report *report) {
         if (probe_type_is(scene->probes[p].type, PROBE_OF_LOAD) &&
             scene->probes[p].of >= scene->body_count)
             model->features |= WITH_LOADS;
+    if (has_features(model->features, WITH_SOIL | WITH_LOADS))
+        model->features |= WITH_SOLIDS_AT_WALLS;
     return STATUS_OK;
 }
 
 Status setup_plan(Setup *setup, const Scene *scene, Ranks *ranks, Report *report) {
-    *setup = (Setup){.ranks = ranks, .surface = SURFACE_STEEP};
+    *setup = (Setup){.ranks = ranks};
     describe_space(&setup->model, scene);
     TRY(describe_periods(&setup->model, scene, report));
     TRY(describe_parts(setup, scene, report));

@@ -7,11 +7,8 @@
 
 // The Courant numbers in dt = cfl h / (c + v_max); see kernels/data/clock.h. Like every constant in
 // this folder that names no source, they are Spume's own choices and not derived.
-#define FLUID_CFL 1.1
+#define FLUID_CFL 1.2
 #define SOLID_CFL 0.5
-
-// What the fluid's free surface is like at the start.
-typedef enum { SURFACE_NONE, SURFACE_LEVEL, SURFACE_STEEP } FreeSurface;
 
 // How a part came out. This rank's particles of it lie together in their set.
 typedef struct {
@@ -52,8 +49,8 @@ typedef struct {
     Wave *waves; // for each wall
     Overlap *overlaps;
     size_t overlap_count;
-    FreeSurface surface;
     double expected_speed; // the fastest that the scene is likely to reach
+    double fluid_speed;    // likewise, for what can act on the fluid
     double usual_cfl;
     double light_body_factor; // at least 1: by which light bodies shorten the fluid's step
 } Setup;
@@ -81,6 +78,7 @@ void warn_of_scales(const Scene *scene, Report *report);
 Status setup_particles(Setup *setup, const Scene *scene, const Sites *sites, Report *report);
 Status setup_rigid_body(Setup *setup, const Scene *scene, int body, const BodySites *sites,
                         size_t first_id, Report *report);
+Status setup_rigid_kernels(Setup *setup, int body, const BodySites *sites, Report *report);
 // Loads fluid and soil with their weight, in the bodies that give no pressure.
 Status setup_hydrostatics(Setup *setup, const Scene *scene, Report *report);
 Status setup_pistons(Setup *setup, const Scene *scene, Report *report);

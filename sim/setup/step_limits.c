@@ -60,9 +60,9 @@ static void limit_for_light_bodies(Setup *setup, const Scene *scene) {
     }
     const double light_body_factor = setup->light_body_factor =
         fmax(sqrt(density_ratio), density_ratio / DENSITY_RATIO_DIVISOR);
-    model->damping_rate = density_ratio * model->damping_rate + (light_body_factor - 1) *
-                                                                    model->sound_speed /
-                                                                    (setup->usual_cfl * model->h);
+    model->light_body_rate =
+        (light_body_factor - 1) * model->sound_speed / (setup->usual_cfl * model->h);
+    model->damping_rate = density_ratio * model->damping_rate + model->light_body_rate;
 }
 
 // A rigid body has no sound, so c = factor x the expected speed sets the stiffness of its contacts.

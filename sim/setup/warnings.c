@@ -14,6 +14,7 @@
 #define VOLUME_ERROR 0.1
 #define THINNEST_SOLID 2.5   // spacings, which round to three particles
 #define OVERLAP_DISTANCE 0.3 // spacings between two particles
+#define LEAST_FLUID_SMOOTHING 1.45
 #define LONG_STEP 1.3
 #define LOW_SOUND 3 // times the fastest flow
 #define SPACING_ERROR 0.25
@@ -179,13 +180,25 @@ static void warn_of_numerics(const Setup *setup, const Scene *scene, Report *rep
                "%s: %s gives a step of %.3g s, which is %.2g times the stable one; the run is "
                "likely to blow up",
                scene->path, is_given(scene->time_step) ? "time_step" : "cfl", step, step / usual);
+    if (setup->in_all[SET_FLUID] > 0 && setup->model.shifted_share < 1)
+        remark(report,
+               "%s: with this little shifting, a fluid resists weak forces like a soft solid and "
+               "holds "
+               "no suction; unless the flow is violent, leave that key out",
+               scene->path);
+    if (setup->in_all[SET_FLUID] > 0 && setup->model.h < LEAST_FLUID_SMOOTHING * scene->spacing)
+        remark(report,
+               "%s: with a smoothing below %g, a fluid's waves die fast and its surface never "
+               "comes quite "
+               "to rest; unless the flow is violent, leave that key out",
+               scene->path, LEAST_FLUID_SMOOTHING);
     for (int body = 0; body < scene->body_count; body++) {
         const BodyParameters *part = &setup->parts[body];
-        if (part->set == SET_FLUID && part->sound_speed < LOW_SOUND * setup->expected_speed)
+        if (part->set == SET_FLUID && part->sound_speed < LOW_SOUND * setup->fluid_speed)
             warn(scene, body, report,
                  "may reach %.3g m/s, so its sound_speed of %g lets it compress by far more than "
                  "1%%; leave that key out",
-                 setup->expected_speed, part->sound_speed);
+                 setup->fluid_speed, part->sound_speed);
     }
 }
 
@@ -224,8 +237,8 @@ static Status warn_of_file_velocities(const Setup *setup, const Scene *scene, in
 
 #define RESOLVED_LAYER 5.0 // spacings that viscosity reaches from a surface in the run
 
-// The laminar term has mu grad v, and lacks its transpose. At a surface that turns as one, that
-// leaves out a torque of 2 mu omega times the body's volume.
+// The laminar term has mu grad v, and lacks its transpose. At a body's surface that turns as one,
+// that leaves out a torque of 2 mu omega times the body's volume.
 static void warn_of_viscous_torque(const Setup *setup, const Scene *scene, Report *report) {
     double diffusivity = 0;
     FOR_EACH (part, setup->parts, scene->body_count)
@@ -243,6 +256,44 @@ static void warn_of_viscous_torque(const Setup *setup, const Scene *scene, Repor
         }
 }
 
+// A turbulent layer's friction velocity is about a twentieth of the flow's. Its viscous part, where
+// `slip = no` gives the right stress, ends at y u* / nu = 5.
+#define FRICTION_SHARE 0.05
+#define VISCOUS_SUBLAYER 5.0
+
+static void warn_of_friction(const Setup *setup, const Scene *scene, int wall, Report *report) {
+    const SolverModel *model = &setup->model;
+    const SceneWall *source = &scene->walls[wall];
+    double thinnest = INFINITY;
+    FOR_EACH (part, setup->parts, scene->body_count)
+        if (part->set == SET_FLUID)
+            thinnest = fmin(thinnest, part->viscosity / part->density);
+    const int part = scene->body_count + wall;
+    const bool is_driven = vec3_length(vec3_sub(model->gravity, model->head_gravity)) > 0;
+    if (source->slip == SLIP_NO &&
+        FRICTION_SHARE * setup->fluid_speed * scene->spacing / 2 > VISCOUS_SUBLAYER * thinnest)
+        warn(scene, part, report,
+             "has slip = no, but at %.3g m/s the fluid's boundary layer is far thinner than a "
+             "particle, so "
+             "its friction would depend on the spacing; give it slip = law or a roughness, and the "
+             "fluid "
+             "turbulence = les",
+             setup->fluid_speed);
+    if (source->slip != SLIP_LAW)
+        return;
+    if (isinf(thinnest))
+        warn(scene, part, report,
+             "follows the wall law, which acts only on fluids; for soil or solids, use slip = no");
+    else if (source->roughness == 0 && thinnest == 0)
+        warn(scene, part, report,
+             "is smooth and the fluid has no viscosity, so its wall law gives no friction; give "
+             "either a 'roughness' or a 'viscosity'");
+    else if (is_driven && !(model->features & WITH_TURBULENCE))
+        warn(scene, part, report,
+             "slows only the fluid next to it, and the rest will run away; give the fluid "
+             "turbulence = les");
+}
+
 Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report) {
     double is_heard = report->listener != NULL;
     TRY(ranks_max(setup->ranks, &is_heard, 1, report));
@@ -253,12 +304,19 @@ Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report) {
     warn_of_viscous_torque(setup, scene, report);
     for (int body = 0; body < scene->body_count; body++) {
         warn_of_body(setup, scene, body, report);
+        if (setup->parts[body].set == SET_FLUID && scene->wall_count == 0 &&
+            vec3_length(scene->bodies[body].angular_velocity) > 0)
+            warn(scene, body, report,
+                 "spins freely, and will fly apart into drops: a free surface holds no suction, "
+                 "and has no surface tension");
         if (scene->bodies[body].shape.kind == SHAPE_POINTS)
             TRY(warn_of_points(scene, body, setup->ranks, report));
         if (scene->bodies[body].shape.kind == SHAPE_POINTS && setup->parts[body].is_rigid)
             TRY(warn_of_file_velocities(setup, scene, body, report));
     }
-    for (int wall = 0; wall < scene->wall_count; wall++)
+    for (int wall = 0; wall < scene->wall_count; wall++) {
         warn_of_wall(setup, scene, wall, report);
+        warn_of_friction(setup, scene, wall, report);
+    }
     return STATUS_OK;
 }

@@ -13,7 +13,7 @@ static Survey survey(const Snapshot *state) {
     Survey all = {.drift = box_empty()};
     for (SetId set = 0; set < SET_COUNT; set++)
         for (Particle p = {state, set, 0}; p.i < state->host.of[set].count; p.i++) {
-            const Vec3 velocity = transport_of(p), at = vector_of(p, FIELD_POSITION);
+            const Vec3 velocity = vector_of(p, FIELD_VELOCITY), at = vector_of(p, FIELD_POSITION);
             const Vec3 strayed = vec3_sub(at, vector_of(p, FIELD_ANCHOR));
             const double dt = state->clock.dt_next;
             const double times[] = {dt / 2 / (takes_substeps(set) ? substeps_of(model) : 1), dt};

@@ -128,7 +128,7 @@ static void check_offsets(const Lists *lists, SetId set, Finding *finding) {
 // A solid's substeps may take it elsewhere. A pair that is missed then shows in their sums.
 static Path path_of(Particle p) {
     const SolverModel *model = p.state->model;
-    const Vec3 at = vector_of(p, FIELD_POSITION), velocity = transport_of(p);
+    const Vec3 at = vector_of(p, FIELD_POSITION), velocity = vector_of(p, FIELD_VELOCITY);
     const double dt = p.state->clock.dt, substeps = takes_substeps(p.set) ? substeps_of(model) : 1;
     const int motion = p.set == SET_WALL ? model->parts[word_of(p, FIELD_PART)].motion : -1;
     return (Path){vec3_add_scaled(at, dt / 2, velocity),

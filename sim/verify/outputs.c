@@ -47,6 +47,9 @@ static Output *put_field(Output *to, Particle was, Particle now, Field field) {
                               0.01 * model->h + position_scale(model, position));
         else
             to = put_group(to, info->name, id, values + k, adds ? former + k : NULL, 3);
+        // A body at rest keeps only the rounding of gravity and the forces that cancel it.
+        for (int a = 1; field == FIELD_ACCELERATION && a <= 3; a++)
+            to[-a].scale += vec3_length(model->gravity);
         to = put_group(to, info->name, id, values + k + 3, adds ? former + k + 3 : NULL, 1);
     }
     return to;

@@ -171,13 +171,6 @@ void snapshot_free(Snapshot *snapshot) {
     *snapshot = (Snapshot){0};
 }
 
-Vec3 transport_of(Particle p) {
-    const Vec3 velocity = vector_of(p, FIELD_VELOCITY);
-    return field_is_used(FIELD_SHIFT, p.set, p.state->model->features)
-               ? vec3_add(velocity, vector_of(p, FIELD_SHIFT))
-               : velocity;
-}
-
 Vec3 point_offset(Particle p, Field field, Vec3 position) {
     const SolverModel *model = p.state->model;
     const uint64_t *point =

@@ -41,8 +41,6 @@ static inline uint32_t word_of(Particle p, Field field) {
     return host_words(&p.state->host, p.set, field)[p.i];
 }
 
-// The velocity that moves it: for a fluid, with the shifting.
-Vec3 transport_of(Particle p);
 // In metres, from a position to one of its Points, which lies near.
 Vec3 point_offset(Particle p, Field field, Vec3 position);
 

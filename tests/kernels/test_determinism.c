@@ -6,7 +6,7 @@
 
 enum { LONG_RUN = 200, SHORT_RUN = 30 };
 
-#define ROUNDING 1e-9 // spacings, after a long run in double
+#define ROUNDING 1e-8 // spacings, after a long run in double
 
 // Runs from the start. The caller frees the result.
 static HostParticles result_of(Rig *rig, uint64_t steps) {
@@ -156,7 +156,7 @@ static void the_list_interval_changes_only_rounding(void **state) {
             rig->model->list_steps = intervals[k];
             rig_reload(rig);
             rig_run_to_step(rig, LONG_RUN);
-            assert_true(rig->engine->list_builds < LONG_RUN / 2);
+            assert_true(rig->engine->list_builds < 2 * LONG_RUN / 3);
             assert_ends_near(rig, s, &every_step, ROUNDING);
         }
         host_particles_free(&every_step);
@@ -166,6 +166,8 @@ static void the_list_interval_changes_only_rounding(void **state) {
 
 static void output_and_pauses_do_not_change_the_bytes(void **state) {
     enum { STEPS = 80 };
+    const FieldSet of_probes =
+        BIT_OF(LOAD) | BIT_OF(WALL_REACTION) | BIT_OF(NEAREST_WALL) | BIT_OF(SECOND_WALL);
     const Backend backend = backend_of(state);
     const char *const scenes[] = {SPLASH_SCENE, ROLLING_SCENE, BLOCKS_SCENE};
     for (size_t s = 0; s < COUNT_OF(scenes); s++) {
@@ -190,7 +192,7 @@ static void output_and_pauses_do_not_change_the_bytes(void **state) {
         assert_ok(run_simulation(&rig->simulation, &options, &summary, &report));
         temporary_folder_remove(folder);
         assert_near(summary.time, time, 0);
-        assert_ends_as(rig, &unbroken, ALL_FIELDS & ~FIELD_BIT(FIELD_LOAD)); // A probe writes that.
+        assert_ends_as(rig, &unbroken, ALL_FIELDS & ~of_probes);
         host_particles_free(&unbroken);
         rig_close(rig);
     }

@@ -191,41 +191,99 @@ static void a_pressure_gradient_accelerates(void **state) {
     }
 }
 
-// On a lattice that is stretched along x, a uniform pressure p seems the stress p M.
-static void the_correction_opposes_the_false_shear(void **state) {
-    Rig *rig = rig_open(backend_of(state), BLOCKS[2], "body.all.pressure=1000", NULL);
-    const size_t count = rig->particles->of[SET_FLUID].count;
-    Vec3 *places = rig->particles->of[SET_FLUID].field[FIELD_POSITION], moment = {0, 0, 0};
-    FOR_EACH (place, places, count)
-        *place = vec3(1.5 * place->x, place->y / 1.5, 0);
-    const Vec3 own = places[middle_of(rig, rig->particles)];
-    FOR_EACH (place, places, count) {
-        const Vec3 apart = vec3_sub(*place, own);
-        const double slope =
-            35 / (4 * PI * pow(H, 4)) * pow(fmax(1 - vec3_length(apart) / H / 2, 0), 3);
-        moment = vec3_add_scaled(moment, SPACING * SPACING * slope / rig->model->lattice_slope,
-                                 vec3_times(apart, apart));
-    }
-    assert_true(fabs(moment.x - moment.y) > 0.01);
-    assert_share(read_middle(rig, after_strain(rig), FIELD_CORRECTION, 0),
-                 -0.8 * 1000 * (moment.x - moment.y) / 2, 1e-3);
+static void scatter(Rig *rig, double spacings) {
+    uint64_t seed = 7;
+    Vec3 *places = rig->particles->of[SET_FLUID].field[FIELD_POSITION];
+    FOR_EACH (place, places, rig->particles->of[SET_FLUID].count)
+        *place = vec3_add_scaled(*place, spacings * SPACING, random_point(&seed, 2));
 }
 
+static void give_pressure(Rig *rig, double at_origin, Vec3 gradient) {
+    for (size_t i = 0; i < rig->particles->of[SET_FLUID].count; i++)
+        host_set(rig->particles, SET_FLUID, FIELD_PRESSURE, i, 0,
+                 at_origin + vec3_dot(gradient, host_get_vector(rig->particles, SET_FLUID,
+                                                                FIELD_POSITION, i)));
+}
+
+// The most that an acceleration within a box differs from one vector. Closes the rig.
+static double largest_error(Rig *rig, Box box, Vec3 expected) {
+    HostParticles host = at_start(rig);
+    double most = 0;
+    for (size_t i = 0; i < host.of[SET_FLUID].count; i++) {
+        const Vec3 at = host_get_vector(&host, SET_FLUID, FIELD_POSITION, i);
+        const Vec3 error =
+            vec3_sub(host_get_vector(&host, SET_FLUID, FIELD_ACCELERATION, i), expected);
+        if (at.x > box.low.x && at.x < box.high.x && at.y > box.low.y && at.y < box.high.y)
+            most = fmax(most, vec3_length(error));
+    }
+    host_particles_free(&host);
+    rig_close(rig);
+    return most;
+}
+
+// Without shifting, the whole pressure has to keep the particles in order.
+static void still_water_is_in_balance_off_the_lattice(void **state) {
+    const Backend backend = backend_of(state);
+    for (int shifts = 0; shifts <= 1; shifts++) {
+        Rig *rig = rig_open(backend, POOL, "simulation.periodic_x=-0.1 0.1",
+                            shifts ? NULL : "material.oil.shifting=0", NULL);
+        scatter(rig, 0.2);
+        give_pressure(rig, DENSITY * 9.81 * 0.2, vec3(0, -DENSITY * 9.81, 0));
+        const double error = largest_error(rig, (Box){{-1, 0, 0}, {1, 0.15, 0}}, vec3(0, 0, 0));
+        assert_true(shifts ? error < 1e-3 : error > 5);
+    }
+}
+
+static void the_corrected_gradient_is_exact_off_the_lattice(void **state) {
+    const Backend backend = backend_of(state);
+    for (int is_corrected = 0; is_corrected <= 1; is_corrected++) {
+        Rig *rig = rig_open(backend, BLOCKS[2], "body.all.pressure=5000",
+                            is_corrected ? "material.oil.gradient_correction=1" : NULL, NULL);
+        scatter(rig, 0.2);
+        give_pressure(rig, 5000, vec3(1e4, 2e4, 0));
+        const double error =
+            largest_error(rig, (Box){{-0.05, -0.05, 0}, {0.05, 0.05, 0}}, vec3(-10, -20, 0));
+        assert_true(is_corrected ? error < 2e-3 : error > 0.1);
+    }
+}
+
+static double largest_braking(void **state, const char *correction) {
+    Rig *rig = rig_open(backend_of(state), BLOCKS[2], "body.all.angular_velocity=3",
+                        "material.oil.viscosity=2", correction, NULL);
+    HostParticles host = after_strain(rig);
+    double largest = 0;
+    for (size_t i = 0; i < host.of[SET_FLUID].count; i++)
+        largest = fmax(largest, vec3_length(host_get_vector(&host, SET_FLUID, FIELD_VISCOUS, i)));
+    host_particles_free(&host);
+    rig_close(rig);
+    return largest;
+}
+
+// Up to its very corners, where the plain sum brakes it most.
+static void viscosity_spares_a_fluid_that_turns_as_one(void **state) {
+    assert_true(largest_braking(state, "material.oil.gradient_correction=1") <
+                0.1 * largest_braking(state, "material.oil.gradient_correction=0"));
+}
+
+// The shear moves nothing along y, so all that a particle gains there is its shift.
 static void shifting_draws_a_particle_back_and_spares_the_surface(void **state) {
     Rig *rig = rig_open(backend_of(state), BLOCKS[2], "body.all.velocity_x=y", NULL);
     Vec3 *places = rig->particles->of[SET_FLUID].field[FIELD_POSITION];
-    places[middle_of(rig, rig->particles)].y -= 0.2 * SPACING;
+    const size_t middle = middle_of(rig, rig->particles);
+    places[middle].y -= 0.2 * SPACING;
     rig_reload(rig);
     rig_run_to_step(rig, 1);
     HostParticles host = rig_download(rig);
-    const Vec3 shift = host_get_vector(&host, SET_FLUID, FIELD_SHIFT, middle_of(rig, &host));
-    assert_true(shift.y > 100 * fabs(shift.x) && shift.y > 1e-4);
     for (size_t i = 0; i < host.of[SET_FLUID].count; i++) {
-        const Vec3 at = host_get_vector(&host, SET_FLUID, FIELD_POSITION, i);
-        const bool is_outermost = fmax(fabs(at.x), fabs(at.y)) > 0.09;
+        const size_t first = host_words(&host, SET_FLUID, FIELD_ID)[i];
+        const double gain =
+            host_get_vector(&host, SET_FLUID, FIELD_POSITION, i).y - places[first].y;
+        const bool is_outermost = fmax(fabs(places[first].x), fabs(places[first].y)) > 0.09;
         assert_near(host_get(&host, SET_FLUID, FIELD_VELOCITY, i, 3), is_outermost, 0);
         if (is_outermost)
-            assert_near(vec3_length(host_get_vector(&host, SET_FLUID, FIELD_SHIFT, i)), 0, 0);
+            assert_near(gain, 0, 1e-12);
+        if (first == middle)
+            assert_true(gain > 1e-8);
     }
     host_particles_free(&host);
     rig_close(rig);
@@ -258,7 +316,9 @@ int main(void) {
         IN_MIXED(the_shear_rate_is_exact_off_the_lattice),
         IN_MIXED(the_pressure_force_is_the_symmetric_sum),
         ON_BOTH_AND_TILES(a_pressure_gradient_accelerates),
-        ON_BOTH_AND_TILES(the_correction_opposes_the_false_shear),
+        ON_BOTH_AND_TILES(still_water_is_in_balance_off_the_lattice),
+        ON_BOTH_AND_TILES(the_corrected_gradient_is_exact_off_the_lattice),
+        ON_BOTH_AND_TILES(viscosity_spares_a_fluid_that_turns_as_one),
         ON_BOTH_AND_TILES(shifting_draws_a_particle_back_and_spares_the_surface),
         ON_BOTH_AND_TILES(a_wall_continues_pressure_and_shear),
     };

@@ -83,6 +83,41 @@ static void the_typeface_comes_with_its_notice(void **state) {
     assert_says(shell->out, "Permission is hereby granted");
 }
 
+static void what_water_cannot_get_right_is_said(void **state) {
+    static const struct {
+        const char *line, *says;
+        int status;
+    } cases[] = {
+        {"check w.ini --set wall.gate.move_y=if(t<0.1,0,1)",
+         "w.ini:13: [wall gate] jumps by 1 m at t = 0.1 s", 2},
+        {"check w.ini --set wall.bed.slip=no", "give it slip = law or a roughness", 0},
+        {"check w.ini --set wall.bed.slip=law", "its wall law gives no friction", 0},
+        {"check w.ini --set wall.bed.slip=no --set wall.bed.manning=0.02",
+         "'manning' belongs to slip = law", 2},
+        {"check w.ini --set wall.bed.roughness=1mm --set wall.bed.manning=0.02",
+         "say the same thing", 2},
+        {"check w.ini --set wall.gate.offset=0,0.04", "leaves an opening of about 4 particles", 0},
+        {"check w.ini --set probe.p.type=pressure --set probe.p.at=0.3,0", "[probe p] starts dry",
+         0},
+        {"run w.ini --set material.water.sound_speed=7 --set body.pool.velocity=2.5,0 --set "
+         "wall.gate.offset=1,0 --steps 9",
+         "of the fluid's speed of sound", 0},
+    };
+    Shell *shell = *state;
+    file_put(shell->folder, "w.ini",
+             "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n"
+             "[material water]\nmodel = fluid\ndensity = 1000\n"
+             "[body pool]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.1 0.1\n"
+             "[wall gate]\nshape = box\nmin = 0.1 0\nmax = 0.15 0.2\n"
+             "[wall bed]\nshape = box\nmin = 0 -0.05\nmax = 0.5 0\n");
+    spume(shell, "check w.ini --set wall.gate.move_y=min(max((t-0.1)/0.1,0),1)", 0);
+    assert_string_equal(shell->err, "");
+    FOR_EACH (each, cases, COUNT_OF(cases)) {
+        spume(shell, each->line, each->status);
+        assert_says(shell->err, each->says);
+    }
+}
+
 static void unequal_background_pressures_are_doubted(void **state) {
     Shell *shell = *state;
     file_put(
@@ -365,6 +400,7 @@ int main(void) {
         shell_test(bad_usage_and_input_give_status_2),
         shell_test(options_may_stand_anywhere),
         shell_test(the_typeface_comes_with_its_notice),
+        shell_test(what_water_cannot_get_right_is_said),
         shell_test(unequal_background_pressures_are_doubted),
         shell_test(a_rigid_body_tells_what_it_cannot_do),
         shell_test(a_run_writes_its_summary),

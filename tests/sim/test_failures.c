@@ -248,9 +248,9 @@ static void instability_names_its_cause(void **state) {
         const char *fault, *advice, *warning;
     } cases[] = {
         {WATER TANK COLUMN, "simulation.cfl=5.5", NULL, "[body column], at (", "cfl = 5.5 is above",
-         "4.9 times the stable"},
+         "4.6 times the stable"},
         {WATER TANK COLUMN, "simulation.time_step=0.0045", NULL, "particle",
-         "is 5.2 times the stable step", "likely to blow up"},
+         "is 4.7 times the stable step", "likely to blow up"},
         {WATER TANK COLUMN, "material.water.sound_speed=0.5", NULL, "its density at rest",
          "too low", "lets it compress"},
         {text, "output.interval=none", NULL, "[body heap]", "removing the points that overlap",

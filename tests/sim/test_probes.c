@@ -211,6 +211,44 @@ static void a_bed_of_sand_starts_geostatic(void **state) {
     finish(&r);
 }
 
+// A pool with a jet that curls back over it, and a blob above both.
+static void gauges_tell_wet_length_from_surface_and_spray(void **state) {
+    static const char scene[] = PLANE WATER
+        "[wall tank]\nshape = box\nmin = 0 0\nmax = 0.5 0.5\nhollow = yes\nopen = y+\n"
+        "[body pool]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.4 0.2\n"
+        "where = y < 0.05 or (x > 0.3) or (x > 0.15 and y > 0.14)\n"
+        "[body blob]\nmaterial = water\nshape = box\nmin = 0.04 0.3\nmax = 0.48 0.36\n"
+        "[probe level]\ntype = level\nat = 0.22\n[probe wet]\ntype = depth\nat = 0.22\n"
+        "[probe top]\ntype = surface\nat = 0.22\n[probe beside]\ntype = surface\nat = 0.09\n"
+        "[probe edge]\ntype = depth\nat = 0\n[probe dry]\ntype = surface\nat = 0.44\n"
+        "[probe none]\ntype = depth\nat = 0.7\n";
+    Readings r = read_probes(rig_open(backend_of(state), scene, NULL), 0, 0);
+    assert_near(column(&r, "level"), 0.05, 5e-4);
+    assert_near(column(&r, "wet"), 0.05 + 0.06 + 0.06, 5e-4);
+    assert_near(column(&r, "top"), 0.2, 5e-4);
+    assert_near(column(&r, "beside"), 0.05, 5e-4);
+    assert_near(column(&r, "edge"), 0.05, 5e-4);
+    assert_true(isnan(column(&r, "dry")));
+    assert_near(column(&r, "none"), 0, 0);
+    finish(&r);
+}
+
+// A disc of radius R that is wet up to its centre has a mean pressure of 2 rho g R / (3 pi).
+static void a_sensor_reads_the_mean_over_its_face(void **state) {
+    static const char scene[] =
+        "[simulation]\nspacing = 0.01\nend_time = 1\n" WATER
+        "[wall tank]\nshape = box\nmin = 0 0 0\nmax = 0.1 0.2 0.3\nhollow = yes\nopen = z+\n"
+        "[body pool]\nmaterial = water\nshape = box\nmin = 0 0 0\nmax = 0.1 0.2 0.15\n"
+        "[probe half]\ntype = pressure\nat = 0 0.1 0.15\ndiameter = 0.16\n"
+        "[probe deep]\ntype = pressure\nat = 0 0.1 0.05\ndiameter = 0.05\n"
+        "[probe dry]\ntype = pressure\nat = 0 0.1 0.25\ndiameter = 0.05\n";
+    Readings r = read_probes(rig_open(backend_of(state), scene, NULL), 0, 0);
+    assert_near(column(&r, "half") / (2 * 1000 * G * 0.08 / (3 * PI)), 1, 0.03);
+    assert_near(column(&r, "deep") / (1000 * G * 0.1), 1, 0.002);
+    assert_true(isnan(column(&r, "dry")));
+    finish(&r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH_PRECISIONS(still_water),
@@ -221,6 +259,8 @@ int main(void) {
         IN_BOTH_PRECISIONS(a_thrown_drop_follows_a_parabola),
         IN_MIXED(probes_ride_on_a_spinning_body),
         IN_MIXED(probes_ride_on_a_moving_wall),
+        ON_BOTH(gauges_tell_wet_length_from_surface_and_spray),
+        ON_BOTH(a_sensor_reads_the_mean_over_its_face),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -285,7 +285,8 @@ static void the_stored_checkpoints_open(void **state) {
         copy_in(shell, *checkpoint, "broken/checkpoint");
         spume(shell, "run s.ini --out broken --resume", 0);
         assert_says(shell->err, "step 30,");
-        assert_null(strstr(shell->err, "corrected method")); // None concerns this scene.
+        assert_says(shell->err, "corrected method: fluids now");
+        assert_null(strstr(shell->err, "files of motions")); // That does not concern this scene.
         for (int column = 0; column < 3; column++)
             assert_near(last_row(contents(shell, "broken/probes.csv"), column),
                         last_row(contents(shell, "whole/probes.csv"), column), 2e-4);

@@ -63,7 +63,8 @@ static void defaults_follow_the_dimensions(void **state) {
     assert_false(is_given(scene.smoothing) || is_given(scene.cfl) || is_given(scene.time_step));
     assert_false(is_given(scene.materials[0].sound_speed) || scene.double_precision);
     assert_true(isinf(scene.bounds_min.x) && scene.bounds_max.z > 1e300);
-    assert_false(scene.walls[0].motion.moves || scene.walls[0].hollow || scene.walls[0].no_slip);
+    assert_false(scene.walls[0].motion.moves || scene.walls[0].hollow ||
+                 scene.walls[0].slip != SLIP_FREE);
     expect_vector(scene.walls[0].motion.axis, 0, 0, 1);
     scene_free(&scene);
 
@@ -99,7 +100,7 @@ static void every_kind_of_value_arrives(void **state) {
     expect_vector(wheel->angular_velocity, 0, 0, 7);
     assert_true(formula_evaluate(&wheel->velocity_formula[1], vec3(2, 3, 0), 0) == 6);
     assert_int_equal(scene.walls[0].shape.point_count, 3);
-    assert_true(scene.walls[0].hollow && scene.walls[0].no_slip);
+    assert_true(scene.walls[0].hollow && scene.walls[0].slip == SLIP_NO);
     expect_vector(scene.walls[0].surface_velocity, 3, 0, 0);
     assert_true(scene.probes[0].of == 2 && scene.probes[0].on == NONE);
     assert_true(scene.probes[1].of == NONE && scene.probes[1].on == 1);

@@ -115,7 +115,7 @@ static void vectors_take_any_separators(void **state) {
     Scene scene = scene_with(PLANE "[wall w]\nshape = polygon\npoints = 0,0 4,0 4,2\nslip = off\n",
                              "body.b.center=1,5");
     assert_near(scene.bodies[0].shape.center.y, 5, 0);
-    assert_true(scene.walls[0].shape.point_count == 3 && scene.walls[0].no_slip);
+    assert_true(scene.walls[0].shape.point_count == 3 && scene.walls[0].slip == SLIP_NO);
     scene_free(&scene);
 }
 

@@ -113,6 +113,14 @@ const char FLUME_SCENE[] =
     "[absorber beach]\nshape = box\nmin = 0.08 0\nmax = 0.16 0.07\n"
     "[body sea]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.16 0.05\nvelocity = 0.1 0\n";
 
+const char RIVER_SCENE[] =
+    "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n"
+    "[material water]\npreset = water\nturbulence = les\n"
+    "[wall bed]\nshape = box\nmin = -0.1 -0.04\nmax = 0.3 0\nroughness = 0.002\n"
+    "[wall gate]\nshape = box\nmin = 0.16 0\nmax = 0.2 0.15\nslip = law\nturn = 30 * t\n"
+    "[body river]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.16 0.09\n"
+    "velocity_x = 0.5 + 7 * y\n[probe load]\ntype = force\nof = gate\n";
+
 const char *const EVERY_SCENE[SCENE_COUNT] = {
-    SPLASH_SCENE, ROLLING_SCENE, DROP_SCENE,    BLOCKS_SCENE, CUBE_SCENE, BULLET_SCENE,
-    CLAY_SCENE,   FLAP_SCENE,    FLOTSAM_SCENE, SEABED_SCENE, FLUME_SCENE};
+    SPLASH_SCENE, ROLLING_SCENE, DROP_SCENE,    BLOCKS_SCENE, CUBE_SCENE,  BULLET_SCENE,
+    CLAY_SCENE,   FLAP_SCENE,    FLOTSAM_SCENE, SEABED_SCENE, FLUME_SCENE, RIVER_SCENE};

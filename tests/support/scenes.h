@@ -25,7 +25,10 @@ extern const char SEABED_SCENE[];
 // 2-D: a current in a flume, between a wave piston and an absorber.
 extern const char FLUME_SCENE[];
 
-enum { SCENE_COUNT = 11 };
+// 2-D: turbulent water that runs over a rough bed into a smooth, turning gate, with a force probe.
+extern const char RIVER_SCENE[];
+
+enum { SCENE_COUNT = 12 };
 extern const char *const EVERY_SCENE[SCENE_COUNT];
 
 #endif

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -25,7 +25,8 @@ class Tank:
 SQUARE = Tank("still_2d", "Still tank")
 SLOPE = Tank("still_slope", "Still tank, 30 degree floor", floor_probe_height=0.1, flat=False)
 CUBE = Tank("still_3d", "Still tank in 3-D")
-DENSITIES = {"": 1000.0, "_light": 1.2, "_heavy": 13500.0}
+# kg/m3. The others differ from the first only in their scale, and so show only rounding.
+DENSITIES = (1000.0, 1.2, 13500.0)
 
 
 def first_row_checks(run: Output) -> list[Check]:
@@ -39,8 +40,7 @@ def first_row_checks(run: Output) -> list[Check]:
     ]
 
 
-def judge(tank: Tank, density: float, outputs: Sequence[Output], _: Path) -> Findings:
-    (run,) = outputs
+def judge_density(tank: Tank, density: float, run: Output) -> Findings:
     weight = density * GRAVITY
     percent = 100 / (weight * DEPTH)
 
@@ -79,22 +79,28 @@ def judge(tank: Tank, density: float, outputs: Sequence[Output], _: Path) -> Fin
     return Findings(checks, panels)
 
 
-def still(tank: Tank, variant: str) -> Case:
-    density = DENSITIES[variant]
-    run = Run(f"validation/{tank.name}", {"material.water.density": density}, large=tank is CUBE)
-    title = f"{tank.title}, {density:g} kg/m3"
-    return Case(tank.name + variant, title, [run], partial(judge, tank, density))
+def judge(tank: Tank, outputs: Sequence[Output], _: Path) -> Findings:
+    """Gives each check at the density for which it is furthest from the middle of its mark."""
+    findings = [judge_density(tank, *pair) for pair in zip(DENSITIES, outputs, strict=False)]
+    checks = [
+        max(same, key=lambda c: (not c.passed, abs(c.value - (0.5 if c.low else 0))))
+        for same in zip(*(found.checks for found in findings), strict=True)
+    ]
+    return Findings(checks, findings[0].panels)
 
 
-def shortened(case: Case, end_time: float) -> Case:
-    (run,) = case.runs
-    settings = {**run.settings, "simulation.end_time": end_time}
-    return replace(case, runs=[Run(run.scene, settings)])
+def still(tank: Tank, densities: int = len(DENSITIES), end_time: float | None = None) -> Case:
+    shorter = {"simulation.end_time": end_time} if end_time else {}
+    runs = [
+        Run(
+            f"validation/{tank.name}",
+            {"material.water.density": density, **shorter},
+            large=tank is CUBE and not end_time,
+        )
+        for density in DENSITIES[:densities]
+    ]
+    return Case(tank.name, tank.title, runs, partial(judge, tank))
 
 
-FULL = [still(tank, variant) for tank in (SQUARE, SLOPE, CUBE) for variant in DENSITIES]
-COARSE = [
-    *(shortened(still(SQUARE, variant), 4) for variant in DENSITIES),
-    shortened(still(SLOPE, ""), 6),
-    shortened(still(CUBE, ""), 1),
-]
+FULL = [still(tank) for tank in (SQUARE, SLOPE, CUBE)]
+COARSE = [still(SQUARE, end_time=4), still(SLOPE, 1, end_time=6), still(CUBE, 1, end_time=1)]

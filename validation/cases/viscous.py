@@ -3,10 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
-from ..case import Case, Check, Curve, Findings, Panel, Run
+from ..case import Case, Check, Curve, Findings, Panel, Run, within_percent
 from ..output import Output
 from ..table import Series, largest, read_table, rms, spread
 
@@ -63,11 +62,47 @@ def judge_taylor_green(outputs: Sequence[Output], _: Path) -> Findings:
         curves.append(Curve(f"{1 / run.spacing:.0f} across", Series(energy.x, errors)))
         worst.append((curves[-1].label, largest(map(abs, errors))))
     checks = [Check(f"kinetic energy error, {label}", e, "%", high=5) for label, e in worst[1:]]
+    finest, least = worst[-1]
     checks += [
-        Check(f"error {finer} over error {coarser}", fine / coarse, high=1)
-        for (coarser, coarse), (finer, fine) in pairwise(worst)
+        Check(
+            f"order from {label} to {finest}",
+            math.log(error / least) / math.log(run.spacing / outputs[-1].spacing),
+            low=1,
+        )
+        for (label, error), run in zip(worst[:-1], outputs, strict=False)
     ]
     return Findings(checks, [Panel("time, s", "kinetic energy error, %", curves)])
+
+
+def judge_spin_up(outputs: Sequence[Output], _: Path) -> Findings:
+    """The angular momentum is 1 - 8 sum exp(-z^2 nu t / R^2) / z^2, over the zeros z of J1."""
+    (run,) = outputs
+    radius, rate, diffusivity = 0.3, 2 * math.pi, 0.005
+    zeros = [z - 3 / (8 * z) for z in (math.pi * (n + 0.25) for n in range(1, TERMS))]
+    rigid = 0.5 * run.totals["mass"].y[0] * radius**2 * rate
+    found = run.totals["angular_momentum_z"].between(0.1, math.inf).scaled(100 / rigid)
+    theory = [
+        100 - 800 * sum(math.exp(-z * z * diffusivity * t / radius**2) / z**2 for z in zeros)
+        for t in found.x
+    ]
+    error = largest(abs(a - b) for a, b in zip(found.y, theory, strict=True))
+    curves = [Curve("Spume", found), Curve("series", Series(found.x, theory), "theory")]
+    return Findings(
+        [Check("largest error of the angular momentum, of the final one", error, "%", high=2)],
+        [Panel("time, s", "angular momentum, % of rigid rotation's", curves)],
+    )
+
+
+def judge_bucket(outputs: Sequence[Output], _: Path) -> Findings:
+    (run,) = outputs
+    rate = math.radians(480)
+    speeds = {r: run.probes[f"{name}.y"] for name, r in (("v1", 0.06), ("v2", 0.1))}
+    checks = [
+        within_percent(f"speed at r = {r} m, against the bucket's", speed.y[-1], rate * r, 2)
+        for r, speed in speeds.items()
+    ]
+    curves = [Curve(f"r = {r} m", speed.scaled(1 / (rate * r))) for r, speed in speeds.items()]
+    return Findings(checks, [Panel("time, s", "speed over the bucket's", curves)])
 
 
 class Centreline:
@@ -162,6 +197,20 @@ QUICK = [
         "Taylor-Green vortex, Re 100",
         [Run("validation/taylor_green", {"simulation.spacing": 1 / n}) for n in (25, 50, 100)],
         judge_taylor_green,
+    ),
+    Case(
+        "spin_up",
+        "A full drum spins up",
+        [Run("validation/spinning_drum", {"body.pool.where": "y < 1"})],
+        judge_spin_up,
+        colour="speed",
+    ),
+    Case(
+        "spinning_bucket",
+        "A liquid in a spinning bucket",
+        [Run("validation/spinning_bucket")],
+        judge_bucket,
+        colour="speed",
     ),
 ]
 FULL = [*QUICK, cavity(100, spacing=0.01, end_time=20), cavity(1000, spacing=0.005, end_time=50)]

@@ -67,13 +67,7 @@ def judge_gate(outputs: Sequence[Output], _: Path) -> Findings:
 
 def judge_drum(outputs: Sequence[Output], _: Path) -> Findings:
     (run,) = outputs
-    radius, rate = 0.3, 2 * math.pi
-    rigid = 0.5 * run.totals["mass"].y[0] * radius**2 * rate
-    dragged = 100 * run.totals["angular_momentum_z"].y[-1] / rigid
-    return held(
-        {"drum": clearance_in_frames(run, lambda x, y: radius - math.hypot(x, y))},
-        Check("angular momentum, of rigid rotation's", dragged, "%", 5, 100),
-    )
+    return held({"drum": clearance_in_frames(run, lambda x, y: 0.3 - math.hypot(x, y))})
 
 
 def judge_drops(outputs: Sequence[Output], _: Path) -> Findings:

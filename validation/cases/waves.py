@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..case import GRAVITY, Case, Check, Curve, Findings, Motion, Panel, Run, within, within_percent
 from ..output import Output
-from ..table import Series, mean, read_table, spread
+from ..table import Series, largest, mean, read_table, spread
 
 STANDING_HEIGHT = 0.1
 STANDING_PERIOD = 2 * math.pi / math.sqrt(GRAVITY * math.pi * math.tanh(math.pi))
@@ -46,9 +46,26 @@ def judge_standing_wave(periods: int, outputs: Sequence[Output], _: Path) -> Fin
     return Findings(
         [
             within_percent("period error", period, STANDING_PERIOD, 2),
-            within(f"height lost in {periods} periods", lost, 15, "%"),
+            within(f"height lost in {periods} periods", lost, 5, "%"),
         ],
         [Panel("time, s", "elevation, m", curves)],
+    )
+
+
+def judge_far_wall(outputs: Sequence[Output], _: Path) -> Findings:
+    alone, beside = (run.probes["l"] for run in outputs)
+    change = largest(abs(a - b) for a, b in zip(alone.y, beside.y, strict=False))
+    curves = [Curve("alone", alone), Curve("with the wall", beside, "theory")]
+    return Findings(
+        [
+            Check(
+                "change of the level, of the wave's height",
+                100 * change / alone.height(),
+                "%",
+                high=1,
+            )
+        ],
+        [Panel("time, s", "level, m", curves)],
     )
 
 
@@ -73,7 +90,7 @@ def judge_wave_tank(outputs: Sequence[Output], _: Path) -> Findings:
     (run,) = outputs
     start = run.end_time - TANK_PERIODS * TANK_PERIOD
     checks, panels = [], []
-    for name, where, mark in (("near", "two", 10), ("far", "ten", 25)):
+    for name, where, mark in (("near", "two", 10), ("far", "ten", 8)):
         level = run.probes[name]
         begins = spread(start, run.end_time, TANK_PERIODS)[:-1]
         height = mean(level.between(t, t + TANK_PERIOD).height() for t in begins)
@@ -162,7 +179,19 @@ def judge_tilted_tank(outputs: Sequence[Output], _: Path) -> Findings:
     return Findings([check], [Panel("time, s", "pressure, Pa", curves)])
 
 
+FAR_WALL = {"wall.pit.shape": "box", "wall.pit.min": "2 -5", "wall.pit.max": "2.2 -4.9"}
+SEICHE_START = {"simulation.end_time": 3, "output.probe_interval": 0.02}
+SEICHE = Case(
+    "far_wall",
+    "A seiche beside a far wall, and in a longer run",
+    [
+        Run("validation/seiche", SEICHE_START),
+        Run("validation/seiche", {**SEICHE_START, **FAR_WALL, "simulation.end_time": 4}),
+    ],
+    judge_far_wall,
+)
 FULL = [
+    SEICHE,
     Case(
         "standing_wave",
         "Standing wave",
@@ -199,6 +228,7 @@ FULL = [
     ),
 ]
 COARSE = [
+    SEICHE,
     Case(
         "standing_wave",
         "Standing wave",

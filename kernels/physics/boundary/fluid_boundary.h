@@ -5,13 +5,14 @@
 
 #include "kernels/physics/boundary/non_penetration.h"
 
-// The sum of the two pressures, without the background. Where the fluid has a free surface, air can
-// get in between the two, and so a boundary never pulls.
-DEVICE_INLINE wide boundary_pressure_sum(const View *view, wide of_fluid, wide of_boundary,
-                                         wide background) {
-    if (view->confined)
-        return of_fluid + of_boundary;
-    return wide_max(of_fluid + wide_max(of_boundary, -background), -2 * background);
+// The sum of a boundary particle's pressure and that of the fluid at `pair`, without the
+// background. A boundary pulls no harder than that fluid can bear.
+DEVICE_INLINE wide boundary_pressure_sum(const View *view, Neighbors j, const Pair *pair,
+                                         real of_boundary) {
+    const wide sealed = at_least(1 - (1 - gather_interior(view, j)) * R(1 / SEALED_INTERIOR), 0);
+    const wide limit = sealed * GATHER_PARAMETER(view, j, tensile_strength) +
+                       GATHER_PARAMETER(view, j, background_pressure);
+    return pair->w + at_least(-limit, of_boundary);
 }
 
 // m/s. `laminar` is 2 nu / h. The linear artificial viscosity counts as the laminar one that it

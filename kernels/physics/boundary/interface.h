@@ -19,7 +19,7 @@ DEVICE_INLINE Point interface_point(const View *view, uint32_t i, real pressure)
 static inline void interface_pressure_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_COUPLING;
     stage->gathers[SET_FLUID] = boundary_pressure_gathers(model);
-    stage->writes = BIT_OF(INTERFACE_POINT);
+    stage->writes = BIT_OF(INTERFACE_POINT) | BIT_OF(LAST_SEAM);
     stage->name = stage->sums_name = "face_pressure";
     stage->update_name = "face_update";
 }
@@ -47,12 +47,14 @@ DEVICE_INLINE void interface_pressure_finish(const View *view, uint32_t i,
     (void)reductions;
     view->of[SET_SOLID].interface_point[i] =
         interface_point(view, i, boundary_pressure(sums->weight, sums->pressure));
+    if (view->features & WITH_SEAMS)
+        view->of[SET_SOLID].last_seam[i] = view->of[SET_SOLID].seam[i];
 }
 
 static inline void interface_load_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_COUPLING;
-    stage->gathers[SET_FLUID] =
-        BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(INTERFACE_REACTION) | BIT_OF(INTERFACE_PARTNER);
+    stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(INTERIOR) |
+                                BIT_OF(INTERFACE_REACTION) | BIT_OF(INTERFACE_PARTNER);
     if (model->viscous)
         stage->gathers[SET_FLUID] |= BIT_OF(VELOCITY) | BIT_OF(ACCELERATION) | BIT_OF(VISCOSITY);
     stage->writes = BIT_OF(INTERFACE_LOAD);
@@ -80,9 +82,8 @@ DEVICE_INLINE interface_load_Self interface_load_load(const View *view, uint32_t
 DEVICE_INLINE void interface_load_pair(const View *view, const interface_load_Self *self,
                                        Neighbors j, interface_load_Lanes *sums) {
     const Pair pair = pair_with(view, j, FIELD_POINT, self->at);
-    const wide background = GATHER_PARAMETER(view, j, background_pressure);
-    const wide pressures =
-        2 * background + boundary_pressure_sum(view, pair.w, wide_of(self->at.w), background);
+    const wide pressures = 2 * GATHER_PARAMETER(view, j, background_pressure) +
+                           boundary_pressure_sum(view, j, &pair, self->at.w);
     accumulate(&sums->force, -pair.slope * pressures, pair.d);
     accumulate(&sums->constraint_force,
                where_word_is(view, j, FIELD_INTERFACE_PARTNER, self->id, wide_of(-1)),

@@ -110,11 +110,14 @@ DEVICE_INLINE real gap_over_disc(const View *view, Neighbor j, Point own) {
 }
 
 // Over h. A particle inside the clearance keeps its gap. One that is almost in the wall, as it can
-// get where the discs curve, is eased out.
-DEVICE_INLINE real allowed_approach(const View *view, SetId set, real gap) {
+// get where the discs curve, is eased out. For a fluid that is by a tenth of what it `travels` in
+// the step, or a full vessel at rest would be squeezed.
+DEVICE_INLINE real allowed_approach(const View *view, SetId set, real gap, real travels) {
     const real spacing = view->spacing / view->h;
-    const real eased =
-        real_min(real_max(R(LEAST_GAP) * spacing - gap, 0), R(MOST_EASING) * spacing);
+    const real most = set == SET_FLUID && gap > 0
+                          ? real_min(R(0.1) * travels, R(MOST_EASING) * spacing)
+                          : R(MOST_EASING) * spacing;
+    const real eased = real_min(real_max(R(LEAST_GAP) * spacing - gap, 0), most);
     return real_max(gap - clearance_of(view, set), 0) - eased;
 }
 
@@ -143,14 +146,21 @@ DEVICE_INLINE Violation worst_violation(const View *view, Interaction with, uint
             (last.x != normal.x || last.y != normal.y || last.z != normal.z))
             worst.is_flat = false;
         last = normal;
+        const real travels = REAL(sqrt)(real3_dot(closing, closing)) / speed_per_gap;
         const real excess =
-            real3_dot(closing, normal) - allowed_approach(view, set, gap) * speed_per_gap;
+            real3_dot(closing, normal) - allowed_approach(view, set, gap, travels) * speed_per_gap;
         if (excess > worst.excess) {
             worst.excess = excess;
             worst.disc = j;
         }
     }
     return worst;
+}
+
+DEVICE_INLINE bool would_penetrate(const View *view, uint32_t i, Real3 fluid_velocity) {
+    return worst_violation(view, FLUID_WALL, i, fluid_velocity).excess > 0 ||
+           ((view->features & WITH_COUPLING) &&
+            worst_violation(view, FLUID_SOLID, i, fluid_velocity).excess > 0);
 }
 
 // A solid that a wall has just stopped sticks to it, or else slides against Coulomb's friction.

@@ -70,7 +70,7 @@ DEVICE_INLINE void source_emission_apply(const View *view, StageItem emitter,
     fluid->part[made.i] = source->inflow_part;
     fluid->group[made.i] = view->parts[source->inflow_part].group;
     fluid->position[made.i] = position;
-    set_fluid_velocity(view, made.i, velocity, false);
+    set_fluid_velocity(view, made.i, velocity);
     fixed_points_apply(view, made, reductions);
     report_motion(view, SET_FLUID, position, velocity, reductions);
 }

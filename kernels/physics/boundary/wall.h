@@ -40,9 +40,15 @@ DEVICE_INLINE void move_wall_particle(const View *view, uint32_t i, const WallSt
     // Only the part of a belt's velocity that lies in the surface adds to the wall's own.
     const Real3 belt =
         real3_of(mat3_apply(rotation, parameters_of(view, SET_WALL, i)->surface_velocity));
-    wall->surface_velocity[i] = quad(real3_add_scaled(real3_add_scaled(state->velocity, 1, belt),
-                                                      -real3_dot(belt, normal), normal),
-                                     wall->surface_velocity[i].w);
+    // Where the wall turns, its surface moves faster or slower than the particle under it.
+    const Vec3 to_surface = vec3_of(real3_scale(xyz(drawn), drawn.w * view->h));
+    const Vec3 gain = vec3_sub(mat3_apply(&state->poses->next.rotation, to_surface),
+                               mat3_apply(rotation, to_surface));
+    const Real3 own =
+        real3_add_scaled(state->velocity, 1 / (real)view->clock->dt_next, real3_of(gain));
+    wall->surface_velocity[i] =
+        quad(real3_add_scaled(real3_add_scaled(own, 1, belt), -real3_dot(belt, normal), normal),
+             wall->surface_velocity[i].w);
 }
 
 static inline void wall_pressure_declare(Stage *stage, const SolverModel *model) {

@@ -4,29 +4,41 @@
 
 #include "kernels/physics/boundary/fluid_boundary.h"
 #include "kernels/physics/boundary/soil_boundary.h"
+#include "kernels/physics/boundary/wall_corner.h"
+#include "kernels/physics/boundary/wall_law.h"
 
 static inline void wall_load_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_LOADS;
-    stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(VELOCITY) | BIT_OF(VISCOSITY);
-    stage->gathers[SET_SOLID] =
-        BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(TRACTION_X) | BIT_OF(TRACTION_Y) | BIT_OF(TRACTION_Z);
-    stage->writes = BIT_OF(LOAD);
+    stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(VELOCITY) |
+                                BIT_OF(VISCOSITY) | BIT_OF(INTERIOR) | BIT_OF(WALL_DRAG) |
+                                BIT_OF(NEAREST_WALL) | BIT_OF(SECOND_WALL) | BIT_OF(ID);
+    if (model->features & WITH_SOIL)
+        stage->gathers[SET_SOLID] = BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(TRACTION_X) |
+                                    BIT_OF(TRACTION_Y) | BIT_OF(TRACTION_Z);
+    if (model->features & WITH_SEAMS)
+        stage->gathers[SET_SOLID] |=
+            BIT_OF(INTERFACE_POINT) | BIT_OF(INTERFACE_VELOCITY) | BIT_OF(LAST_SEAM);
+    stage->writes = BIT_OF(LOAD) | BIT_OF(WALL_REACTION);
     stage->update_name = "load_update";
 }
 
-#define wall_load_SUMS(S) S(Vector, force)
+#define wall_load_SUMS(S) S(Vector, force) S(Vector, pressure_force)
 DECLARE_SUMS(wall_load);
 
 typedef struct {
     Point at;
     Quad normal, surface_velocity;
+    real seam_pressure;
+    bool follows_law;
 } wall_load_Self;
 
 DEVICE_INLINE wall_load_Self wall_load_load(const View *view, uint32_t i) {
     const Arrays *wall = &view->of[SET_WALL];
     const Quad slips = {0, 0, 0, 0};
     const wall_load_Self self = {wall->point[i], wall->normal[i],
-                                 view->features & WITH_NO_SLIP ? wall->surface_velocity[i] : slips};
+                                 view->features & WITH_NO_SLIP ? wall->surface_velocity[i] : slips,
+                                 view->features & WITH_SEAMS ? wall->last_seam[i].x : 0,
+                                 parameters_of(view, SET_WALL, i)->follows_law > 0};
     return self;
 }
 
@@ -42,33 +54,60 @@ DEVICE_INLINE void add_soil_load(const View *view, const wall_load_Self *self, N
                                   wide_of(self->surface_velocity.w)));
 }
 
-DEVICE_INLINE void add_fluid_load(const View *view, const wall_load_Self *self, Neighbors j,
+DEVICE_INLINE void add_fluid_drag(const View *view, const wall_load_Self *self, Neighbors j,
                                   const Pair *pair, Wide3 *force) {
-    const wide background = GATHER_PARAMETER(view, j, background_pressure);
-    accumulate(force,
-               -pair->slope * boundary_pressure_sum(view, pair->w, wide_of(self->at.w), background),
-               pair->d);
     if (self->surface_velocity.w > 0)
         accumulate(force,
                    drag_on_boundary(view, j, pair, self->normal,
                                     GATHER_PARAMETER(view, j, linear_viscosity)),
                    wide3_minus(gather_fluid_motion(view, j).velocity, xyz(self->surface_velocity)));
+    if (!self->follows_law)
+        return;
+    const Wide3 normal = wide3_of(xyz(self->normal));
+    accumulate(
+        force,
+        GATHER_PARAMETER(view, j, density) * gather_real(view, j, FIELD_WALL_DRAG) *
+            wall_area(pair->slope, pair->d, normal),
+        along_wall(wide3_minus(gather_fluid_motion(view, j).velocity, xyz(self->surface_velocity)),
+                   normal));
+}
+
+// Of the water in the seam under a body.
+DEVICE_INLINE void add_seam_load(const View *view, const wall_load_Self *self, Neighbors j,
+                                 Wide3 *force) {
+    const Pair pair = pair_with(view, j, FIELD_INTERFACE_POINT, self->at);
+    const wide pressures = gather_quad(view, j, FIELD_LAST_SEAM, 0).v.x + self->seam_pressure;
+    accumulate(force, -pair.slope * gather_boundary_motion(view, j).fraction * pressures, pair.d);
 }
 
 DEVICE_INLINE void wall_load_pair(const View *view, const wall_load_Self *self, Neighbors j,
                                   wall_load_Lanes *sums) {
+    if (j.with == WALL_SOLID && (view->features & WITH_SEAMS))
+        add_seam_load(view, self, j, &sums->force);
+    if (j.with == WALL_SOLID && !(view->features & WITH_SOIL))
+        return;
     const Pair pair = pair_with(view, j, FIELD_POINT, self->at);
-    if (j.with == WALL_SOLID)
+    if (j.with == WALL_SOLID) {
         add_soil_load(view, self, j, &pair, &sums->force);
-    else
-        add_fluid_load(view, self, j, &pair, &sums->force);
+        return;
+    }
+    accumulate(&sums->pressure_force,
+               -pair.slope * boundary_pressure_sum(view, j, &pair, self->at.w), pair.d);
+    add_fluid_drag(view, self, j, &pair, &sums->force);
 }
 
 DEVICE_INLINE void wall_load_finish(const View *view, uint32_t i, const wall_load_Sums *sums,
                                     Reductions *reductions) {
     (void)reductions;
     const real unit = view->gradient * view->volume * volume_fraction(view, SET_WALL, i);
-    view->of[SET_WALL].load[i] = quad(real3_scale(sums->force, unit), 0);
+    const Arrays *wall = &view->of[SET_WALL];
+    const Real3 pressure = real3_scale(sums->pressure_force, unit);
+    const Quad other =
+        real3_dot(pressure, pressure) > 0 ? wall_across_corner(view, i) : quad(real3(0, 0, 0), 0);
+    const Real3 passed = passed_on(pressure, xyz(wall->normal[i]), xyz(other));
+    wall->load[i] =
+        quad(real3_add_scaled(real3_add_scaled(pressure, -1, passed), unit, sums->force), 0);
+    wall->wall_reaction[i] = quad(real3_scale(passed, -1), other.w);
 }
 
 #endif

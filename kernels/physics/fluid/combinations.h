@@ -23,7 +23,7 @@
     typedef pass##_Lanes stage##_Lanes;                                                            \
     typedef pass##_Sums stage##_Sums;                                                              \
     static inline void stage##_declare(Stage *declared, const SolverModel *model) {                \
-        declared->runs = combination_for(model) == COMBINATION##_TERMS;                            \
+        declared->runs = combination_for(model, pass##_FEATURES) == COMBINATION##_TERMS;           \
         pass##_declare(declared, model, COMBINATION##_TERMS);                                      \
     }                                                                                              \
     DEVICE_INLINE pass##_Self stage##_load(const View *view, uint32_t i) {                         \

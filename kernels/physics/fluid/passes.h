@@ -12,14 +12,19 @@
 #include "kernels/physics/terms/table.h"
 
 #define FEATURES_OF_TERM(name, needs) | (needs)
-enum { TERM_FEATURES = 0 STRAIN_TERMS(FEATURES_OF_TERM) STRESS_TERMS(FEATURES_OF_TERM) };
+enum {
+    strain_FEATURES = 0 STRAIN_TERMS(FEATURES_OF_TERM),
+    // A solid's drag takes each particle's own viscosity.
+    stress_FEATURES = WITH_RHEOLOGY STRESS_TERMS(FEATURES_OF_TERM),
+};
 
 // The named combinations hold just the terms that their scenes need. The general one holds all, and
 // tests at run time which are on.
 enum { PLAIN_TERMS = ALWAYS, CORRECTED_TERMS = WITH_CORRECTED_FLUID, GENERAL_TERMS = ~0U >> 1 };
 
-static inline Features combination_for(const SolverModel *model) {
-    const Features needed = model->features & TERM_FEATURES;
+// `of_pass` are the features of a pass's terms.
+static inline Features combination_for(const SolverModel *model, Features of_pass) {
+    const Features needed = model->features & of_pass;
     return needed == PLAIN_TERMS || needed == CORRECTED_TERMS ? needed : (Features)GENERAL_TERMS;
 }
 
@@ -68,15 +73,15 @@ static inline void strain_declare(Stage *stage, const SolverModel *model, Featur
     stage->gathers[SET_FLUID] = stage->gathers[SET_WALL] = motion;
     stage->gathers[SET_SOLID] = BIT_OF(MIDWAY) | BIT_OF(INTERFACE_VELOCITY);
     stage->writes = BIT_OF(VISCOUS) | DRIFT_WRITES;
-    stage->finish_reads = BIT_OF(POSITION) | BIT_OF(PRESSURE) | BIT_OF(SHIFT);
+    stage->finish_reads = BIT_OF(POSITION) | BIT_OF(PRESSURE) | BIT_OF(INTERIOR);
     STRAIN_TERMS(TERM_DECLARE)
     stage->sums_name = "fluid_strain";
     stage->update_name = "pressure_update";
     stage->name = compiled == CORRECTED_TERMS ? "refined_strain" : stage->sums_name;
     if (compiled == PLAIN_TERMS)
-        stage->operations = 54, stage->reals = 18, stage->bytes = 52;
+        stage->operations = 63, stage->reals = 20, stage->bytes = 52;
     if (compiled == CORRECTED_TERMS)
-        stage->operations = 73, stage->reals = 27, stage->bytes = 52;
+        stage->operations = 105, stage->reals = 20, stage->bytes = 52;
 }
 
 DEVICE_INLINE strain_Self strain_load(const View *view, uint32_t i, Features compiled) {
@@ -125,7 +130,9 @@ DEVICE_INLINE void strain_finish(const View *view, uint32_t i, const strain_Sums
     StrainUpdate update = ZEROED;
     STRAIN_TERMS(TERM_FINISH)
     view->of[SET_FLUID].viscous[i] =
-        quad(real3_scale(sums->force, view->gradient), update.shifting_speed);
+        quad(real3_add_scaled(update.acceleration, (1 + update.viscous_gain) * view->gradient,
+                              sums->force),
+             update.shifting_speed);
     drift(view, SET_FLUID, i, update.pressure);
 }
 
@@ -133,7 +140,7 @@ DEVICE_INLINE void strain_finish(const View *view, uint32_t i, const strain_Sums
 
 typedef struct {
     FluidParticle particle;
-    bool branches; // its gradient is corrected in three dimensions
+    bool branches; // gravity is not along z alone
     STRESS_TERMS(TERM_SELF)
 } stress_Self;
 
@@ -151,8 +158,8 @@ static inline void stress_declare(Stage *stage, const SolverModel *model, Featur
     stage->gathers[SET_FLUID] = BIT_OF(POINT);
     stage->gathers[SET_WALL] = WALL_DISC_FIELDS;
     stage->gathers[SET_SOLID] = INTERFACE_DISC_FIELDS;
-    stage->writes = KICK_WRITES | BIT_OF(WALL_REACTION) | BIT_OF(INTERFACE_REACTION) |
-                    BIT_OF(INTERFACE_PARTNER);
+    stage->writes = KICK_WRITES | BIT_OF(POSITION) | BIT_OF(PRESSURE) | BIT_OF(WALL_REACTION) |
+                    BIT_OF(INTERFACE_REACTION) | BIT_OF(INTERFACE_PARTNER);
     stage->finish_reads = KICK_READS | BIT_OF(VISCOUS) | BIT_OF(PRESSURE);
     stage->reduces = true;
     STRESS_TERMS(TERM_DECLARE)
@@ -160,9 +167,9 @@ static inline void stress_declare(Stage *stage, const SolverModel *model, Featur
     stage->update_name = "fluid_integration";
     stage->name = compiled == CORRECTED_TERMS ? "refined_stress" : stage->sums_name;
     if (compiled == PLAIN_TERMS)
-        stage->operations = 27, stage->reals = 25, stage->bytes = 52;
+        stage->operations = 45, stage->reals = 27, stage->bytes = 76;
     if (compiled == CORRECTED_TERMS)
-        stage->operations = 80, stage->reals = 34, stage->bytes = 52;
+        stage->operations = 60, stage->reals = 27, stage->bytes = 76;
 }
 
 DEVICE_INLINE stress_Self stress_load(const View *view, uint32_t i, Features compiled) {
@@ -170,7 +177,7 @@ DEVICE_INLINE stress_Self stress_load(const View *view, uint32_t i, Features com
     self.particle.i = i;
     self.particle.at = view->of[SET_FLUID].point[i];
     self.particle.features = active_terms(view, compiled);
-    self.branches = (self.particle.features & WITH_CORRECTED_FLUID) && view->dimensions == 3;
+    self.branches = view->head_gravity.x != 0 || view->head_gravity.y != 0;
     STRESS_TERMS(TERM_LOAD)
     return self;
 }
@@ -186,23 +193,22 @@ DEVICE_INLINE void stress_pair(const View *view, const stress_Self *self, Neighb
         terms.velocity = motion.velocity, terms.fraction = motion.fraction;
         terms.normal = gather_quad(view, j, boundary_field(j.with, FIELD_NORMAL), 0);
     }
-    terms.is_3d = self->branches;
+    terms.has_sideways_head = self->branches;
     STRESS_TERMS(TERM_PAIR)
 }
 
-DEVICE_INLINE Real3 fluid_acceleration(const View *view, uint32_t i, Real3 pressure_sum) {
-    const Arrays *fluid = &view->of[SET_FLUID];
+DEVICE_INLINE Real3 fluid_acceleration(const View *view, uint32_t i, const StressUpdate *update) {
     const Real3 acceleration = real3_add_scaled(
-        real3_add_scaled(view->gravity, 1, xyz(fluid->viscous[i])),
-        -view->gradient / (real)parameters_of(view, SET_FLUID, i)->density, pressure_sum);
-    return view->absorber_count > 0
-               ? real3_add_scaled(acceleration, -absorption(view, i), xyz(fluid->velocity[i]))
-               : acceleration;
+        real3_add_scaled(update->body_force, 1, xyz(view->of[SET_FLUID].viscous[i])), 1,
+        update->pressure_force);
+    return view->absorber_count > 0 ? real3_add_scaled(acceleration, -absorption(view, i),
+                                                       xyz(view->of[SET_FLUID].velocity[i]))
+                                    : acceleration;
 }
 
 DEVICE_INLINE Real3 fluid_kick(const View *view, uint32_t i, const StressUpdate *update,
                                Reductions *reductions) {
-    Real3 acceleration = update->acceleration;
+    Real3 acceleration = fluid_acceleration(view, i, update);
     report_acceleration(view, SET_FLUID, acceleration, reductions);
     if (view->features & WITH_COUPLING)
         acceleration = constrain_by_solids(view, i, acceleration, update->may_penetrate);
@@ -211,31 +217,58 @@ DEVICE_INLINE Real3 fluid_kick(const View *view, uint32_t i, const StressUpdate 
 }
 
 // For the check of stability, and for the time step. The passes take the density at rest.
-DEVICE_INLINE void report_compression(const BodyParameters *fluid, real pressure,
-                                      Reductions *reductions) {
-    const real density_ratio = 1 + eos_compression(fluid, pressure);
-    check_density(density_ratio, reductions);
-    if (EOS_COUNT > 1 && fluid->eos != EOS_linear)
-        reductions_raise(
-            reductions, MAX_SOUND_SPEED,
-            (float)REAL(sqrt)(eos_bulk_modulus(fluid, pressure) / (real)fluid->density));
+DEVICE_INLINE void report_compression(const View *view, uint32_t i, Real3 velocity,
+                                      Features features, Reductions *reductions) {
+    const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
+    const real pressure = view->of[SET_FLUID].pressure[i];
+    check_density(1 + eos_compression(fluid, pressure), reductions);
+    const real weight = interior_of(view, i) > 0 ? 1 : pressure > 0 ? R(0.5) : 0;
+    reductions_raise(
+        reductions, MAX_MACH,
+        (float)(weight * REAL(sqrt)(real3_dot(velocity, velocity)) / (real)fluid->sound_speed));
+    if (!(features & WITH_TURBULENCE) && (EOS_COUNT == 1 || fluid->eos == EOS_linear))
+        return;
+    // An eddy viscosity shortens the step as much as this rise in the speed of sound does.
+    const real eddies = features & WITH_TURBULENCE
+                            ? view->of[SET_FLUID].turbulence[i].x / (R(VISCOUS_STEP) * view->h)
+                            : 0;
+    reductions_raise(
+        reductions, MAX_SOUND_SPEED,
+        (float)(REAL(sqrt)(eos_bulk_modulus(fluid, pressure) / (real)fluid->density) + eddies));
+}
+
+// The particle takes on the pressure that still water has at its new place. It is not shifted where
+// that and the next step would take it into a boundary.
+DEVICE_INLINE void apply_shift(const View *view, uint32_t i, const StressUpdate *update,
+                               Real3 velocity) {
+    const Arrays *fluid = &view->of[SET_FLUID];
+    const Real3 shift = update->shift;
+    if (!(real3_dot(shift, shift) > 0))
+        return;
+    if (update->may_penetrate &&
+        would_penetrate(view, i, real3_add_scaled(velocity, 1 / (real)view->clock->dt_next, shift)))
+        return;
+    fluid->position[i] = vec3_add(fluid->position[i], vec3_of(shift));
+    fluid->pressure[i] +=
+        (real)parameters_of(view, SET_FLUID, i)->density * real3_dot(view->head_gravity, shift);
 }
 
 DEVICE_INLINE void stress_finish(const View *view, uint32_t i, const stress_Sums *sums,
                                  Reductions *reductions, Features compiled) {
+    const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
     StressUpdate update = ZEROED;
-    update.acceleration = fluid_acceleration(view, i, sums->force);
+    update.pressure_force = real3_scale(sums->force, -view->gradient / (real)fluid->density);
     STRESS_TERMS(TERM_FINISH)
     const Real3 velocity = fluid_kick(view, i, &update, reductions);
-    set_fluid_velocity(view, i, velocity, update.on_surface);
+    set_fluid_velocity(view, i, velocity);
+    apply_shift(view, i, &update, velocity);
 
     const Vec3 position = view->of[SET_FLUID].position[i];
     const real pressure = view->of[SET_FLUID].pressure[i];
-    report_compression(parameters_of(view, SET_FLUID, i), pressure, reductions);
-    const bool shifts = active_terms(view, compiled) & WITH_CORRECTED_FLUID;
-    predict_midway(view, SET_FLUID, i, position,
-                   shifts ? real3_add_scaled(velocity, 1, update.shift) : velocity, pressure,
-                   reductions);
+    report_compression(view, i, velocity, active_terms(view, compiled), reductions);
+    // The density diffusion must not spread a gap, which would become suction in the interior.
+    predict_midway(view, SET_FLUID, i, position, velocity,
+                   real_max(pressure, -tension_limit(fluid, interior_of(view, i))), reductions);
     lose_if_outside(view, SET_FLUID, i, position, reductions);
 }
 

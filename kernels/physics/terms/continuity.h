@@ -17,11 +17,6 @@
 // and leaves shear alone. The value is Spume's own, for which the step is stable at FLUID_CFL.
 #define ACOUSTIC_DAMPING 0.3
 
-// Of a ventilating fluid's interior, over K. Spume's own: about twice the suction of a flow at a
-// Mach number of 0.1, rho U^2 = 0.01 K. Only the corrected passes know an interior, so without
-// them such a fluid holds no tension anywhere.
-#define TENSILE_STRENGTH 0.02
-
 static inline void continuity_declare(Stage *stage, const SolverModel *model) {
     (void)model;
     stage->writes |= BIT_OF(PRESSURE);
@@ -51,16 +46,9 @@ DEVICE_INLINE void continuity_pair(const View *view, const continuity_Self *self
                            pair->d.y * self->head.y - pair->d.z * self->head.z);
 }
 
-// Near a free surface, air gets in before tension can build. The stored pressure goes on below zero
-// there. It remembers the gap, which must close before the pressure acts again, or every splash
-// would swell the fluid.
-DEVICE_INLINE real tensile_strength(const BodyParameters *fluid, real interior) {
-    const real modulus = (real)fluid->bulk_modulus;
-    return fluid->ventilates
-               ? interior * R(TENSILE_STRENGTH) * modulus + (real)fluid->background_pressure
-               : modulus;
-}
-
+// The stored pressure goes on below the limit on tension. It remembers the gap, which must close
+// before the pressure acts again, or every splash would swell the fluid. No gap is wider than the
+// room that its neighbours leave.
 DEVICE_INLINE void continuity_finish(const View *view, uint32_t i, const continuity_Sums *sums,
                                      StrainUpdate *update) {
     const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
@@ -70,13 +58,15 @@ DEVICE_INLINE void continuity_finish(const View *view, uint32_t i, const continu
     const real diffusion = R(2 * DENSITY_DIFFUSION) * c * view->gradient * sums->pressure_diffusion;
     const real rate =
         eos_bulk_modulus(fluid, *pressure) * (update->compression - divergence) + diffusion;
-    *pressure = real_max(*pressure + (real)view->clock->dt * rate,
-                         -(real)fluid->widest_gap * (real)fluid->bulk_modulus);
+    const real modulus = (real)fluid->bulk_modulus,
+               limit = tension_limit(fluid, interior_of(view, i));
+    const real lowest = real_min(real_max((1 - update->concentration) * modulus, limit),
+                                 (real)fluid->widest_gap * modulus);
+    *pressure = real_max(*pressure + (real)view->clock->dt * rate, -lowest);
     const real bulk_viscosity = view->clock->dt > 0 ? R(ACOUSTIC_DAMPING) * (real)fluid->density *
                                                           c * smoothing_length(view, SET_FLUID, i)
                                                     : 0;
-    update->pressure = real_max(*pressure - bulk_viscosity * divergence,
-                                -tensile_strength(fluid, update->interior));
+    update->pressure = real_max(*pressure - bulk_viscosity * divergence, -limit);
 }
 
 #endif

@@ -1,61 +1,53 @@
-// Where the free surface is, so that the corrections can fade out within a kernel of it.
+// Where the free surface is. Air gets in only there, and the terms that need neighbours all around
+// fade out towards it. The test and all its values are Spume's own.
+//
+//     concentration = sum V W, over what a perfect lattice gives
+//     interior      = max(1 - surface_fade sum (1 - q/2), 0), over the neighbours that are on the
+//     surface
 #ifndef SPUME_KERNELS_PHYSICS_TERMS_FREE_SURFACE_H
 #define SPUME_KERNELS_PHYSICS_TERMS_FREE_SURFACE_H
 
 #include "kernels/physics/terms/term.h"
 
-// A particle is on the surface where the divergence of the position, which equals the number of
-// dimensions inside, is below this share of that (Lee et al. 2008 take 0.75 in 2-D).
-#define SURFACE_DIVERGENCE 0.8
+// These are shares of the concentration that a flat surface lacks, which is 0.27 at the usual
+// smoothing. A particle joins the surface over SURFACE_WIDTH beyond the first if the surface is
+// near, or else beyond the second.
+#define SURFACE_LACK 0.37
+#define HOLE_LACK 0.74
+#define SURFACE_WIDTH 0.37
 
-static inline void surface_detection_declare(Stage *stage, const SolverModel *model) {
-    (void)stage, (void)model;
+static inline void free_surface_declare(Stage *stage, const SolverModel *model) {
+    (void)model;
+    stage->writes |= BIT_OF(INTERIOR);
 }
 
-#define surface_detection_SUMS(S) S(Scalar, position_divergence)
-DECLARE_SUMS(surface_detection);
-DECLARE_NO_SELF(surface_detection);
+#define free_surface_SUMS(S) S(Scalar, concentration) S(Scalar, surface_neighbors)
+DECLARE_SUMS(free_surface);
+DECLARE_NO_SELF(free_surface);
 
-DEVICE_INLINE void surface_detection_pair(const View *view, const surface_detection_Self *self,
-                                          const PairTerms *terms, surface_detection_Lanes *sums) {
+DEVICE_INLINE void free_surface_pair(const View *view, const free_surface_Self *self,
+                                     const PairTerms *terms, free_surface_Lanes *sums) {
     (void)view, (void)self;
-    sums->position_divergence += terms->pair.slope * terms->fraction * terms->pair.q_squared;
-}
-
-DEVICE_INLINE void surface_detection_finish(const View *view, uint32_t i,
-                                            const surface_detection_Sums *sums,
-                                            StressUpdate *update) {
-    (void)i;
-    const real share =
-        view->gradient * view->h * sums->position_divergence / (real)view->dimensions;
-    update->on_surface = !view->confined && share < R(SURFACE_DIVERGENCE);
-}
-
-// interior = max(1 - SURFACE_FADE sum (1 - q/2), 0), over the neighbours on the surface. Spume's
-// own: it falls to 0 as one such neighbour comes from the rim to 0.9 of the support.
-#define SURFACE_FADE 10.0
-
-static inline void surface_proximity_declare(Stage *stage, const SolverModel *model) {
-    (void)stage, (void)model;
-}
-
-#define surface_proximity_SUMS(S) S(Scalar, surface_neighbors)
-DECLARE_SUMS(surface_proximity);
-DECLARE_NO_SELF(surface_proximity);
-
-DEVICE_INLINE void surface_proximity_pair(const View *view, const surface_proximity_Self *self,
-                                          const PairTerms *terms, surface_proximity_Lanes *sums) {
-    (void)view, (void)self;
+    sums->concentration += pair_weight(&terms->pair) * terms->fraction;
     if (!terms->at_boundary)
         sums->surface_neighbors += terms->pair.taper * terms->on_surface;
 }
 
-// The first forces come before any surface is known.
-DEVICE_INLINE void surface_proximity_finish(const View *view, uint32_t i,
-                                            const surface_proximity_Sums *sums,
-                                            StrainUpdate *update) {
-    if (view->clock->dt > 0 && !is_on_surface(view, i))
-        update->interior = real_max(1 - R(SURFACE_FADE) * sums->surface_neighbors, 0);
+// A particle that has parted from its neighbours near the surface has air between them, and is no
+// part of the interior until that gap has closed.
+DEVICE_INLINE void free_surface_finish(const View *view, uint32_t i, const free_surface_Sums *sums,
+                                       StrainUpdate *update) {
+    const Arrays *fluid = &view->of[SET_FLUID];
+    const bool was_outside = view->clock->dt > 0 && fluid->interior[i] <= 0;
+    const bool is_near = was_outside || sums->surface_neighbors > 0;
+    update->concentration = view->peak * (1 + sums->concentration) / view->lattice_fill;
+    const real lack = (1 - update->concentration) / view->touching_fill;
+    const real on_surface =
+        real_clamp((lack - (is_near ? R(SURFACE_LACK) : R(HOLE_LACK))) / R(SURFACE_WIDTH), 0, 1);
+    update->interior =
+        on_surface > 0 ? 0 : real_max(1 - view->surface_fade * sums->surface_neighbors, 0);
+    const bool holds_air = was_outside && fluid->pressure[i] < 0;
+    fluid->interior[i] = (holds_air ? 0 : update->interior) - on_surface;
 }
 
 #endif

@@ -1,6 +1,16 @@
-// The pressure gradient, in the symmetric form that conserves momentum (Monaghan 1992):
+// The pressure gradient. It starts from the symmetric form, which conserves momentum (Monaghan
+// 1992):
 //
 //     dv/dt = -(1 / rho) sum V (p_i + p_j) grad W
+//
+// That holds 2 p_i sum V grad W, which is no force of the fluid's. It pulls the particles towards
+// an even arrangement as hard as the pressure is high, and so gives deep water a yield stress. In
+// the interior, the standing pressure s and the weight are therefore taken out of the sum:
+//
+//     dv/dt = g - interior g_h - (1 / rho) sum V (p_i + p_j - interior (2 s + rho g_h . r)) grad W
+//
+// Still water is then in balance however its particles lie. Without gravity, walls that move or a
+// given pressure there is no standing pressure, and momentum is conserved exactly. Spume's own.
 //
 // With it goes the test for a boundary that the particle may be about to penetrate.
 #ifndef SPUME_KERNELS_PHYSICS_TERMS_PRESSURE_FORCE_H
@@ -16,14 +26,21 @@ static inline void pressure_force_declare(Stage *stage, const SolverModel *model
 DECLARE_SUMS(pressure_force);
 
 typedef struct {
-    real background;
+    real own;   // what the particle adds to each neighbour's pressure
+    Real3 head; // the rise in pressure over an offset of h that is left out
+    real least; // pressure of a boundary
     Approach approach;
 } pressure_force_Self;
 
 DEVICE_INLINE pressure_force_Self pressure_force_load(const View *view,
                                                       const FluidParticle *particle) {
+    const BodyParameters *fluid = parameters_of(view, SET_FLUID, particle->i);
+    const real interior = balanced_share(view, particle->i), pressure = particle->at.w;
     const pressure_force_Self self = {
-        (real)parameters_of(view, SET_FLUID, particle->i)->background_pressure,
+        pressure +
+            2 * ((real)fluid->background_pressure - interior * standing_part(view, pressure)),
+        real3_scale(view->head_gravity, interior * (real)fluid->density * view->h),
+        -tension_limit(fluid, interior_of(view, particle->i)),
         approach_of(view, SET_FLUID, particle->i)};
     return self;
 }
@@ -31,22 +48,21 @@ DEVICE_INLINE pressure_force_Self pressure_force_load(const View *view,
 DEVICE_INLINE void pressure_force_pair(const View *view, const pressure_force_Self *self,
                                        const PairTerms *terms, pressure_force_Lanes *sums) {
     const Pair *pair = &terms->pair;
-    const real own = terms->own->at.w;
-    wide pressures = pair->w + (own + 2 * self->background);
-    if (terms->at_boundary) {
+    const wide theirs = terms->at_boundary ? at_least(pair->w, self->least) : pair->w;
+    if (terms->at_boundary)
         sums->penetration_risk += penetration_risk(view, SET_FLUID, pair, terms->normal,
                                                    terms->velocity, &self->approach);
-        pressures = terms->fraction *
-                    (2 * self->background +
-                     boundary_pressure_sum(view, wide_of(own), pair->w, wide_of(self->background)));
-    }
-    accumulate(terms->force, pair->slope * pressures, pair->d);
+    wide pressures = theirs + self->own - pair->d.z * self->head.z;
+    if (terms->has_sideways_head)
+        pressures = pressures - pair->d.x * self->head.x - pair->d.y * self->head.y;
+    accumulate(terms->force, pair->slope * terms->fraction * pressures, pair->d);
 }
 
 DEVICE_INLINE void pressure_force_finish(const View *view, uint32_t i,
                                          const pressure_force_Sums *sums, StressUpdate *update) {
-    (void)view, (void)i;
     update->may_penetrate = sums->penetration_risk > 0;
+    update->body_force =
+        real3_add_scaled(view->gravity, -balanced_share(view, i), view->head_gravity);
 }
 
 #endif

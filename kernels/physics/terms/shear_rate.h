@@ -33,20 +33,23 @@ DEVICE_INLINE void shear_rate_pair(const View *view, const shear_rate_Self *self
 
 DEVICE_INLINE void shear_rate_finish(const View *view, uint32_t i, const shear_rate_Sums *sums,
                                      StrainUpdate *update) {
-    (void)update;
     const real unit = view->gradient * view->h;
-    const Tensor gradient = tensor_product(
-        tensor_scale(sums->velocity_gradient, view->gradient),
-        moment_inverse(view, tensor_scale(tensor_of_six(sums->fluid_moment.of), unit),
-                       unit * sums->fluid_weight));
-    const Tensor twice = tensor_add_scaled(gradient, 1, tensor_transpose(gradient));
-    view->of[SET_FLUID].shear_rate[i] = REAL(sqrt)(R(0.5) * tensor_contract(twice, twice));
+    update->fluid_weight = sums->fluid_weight;
+    update->fit = moment_inverse(view, tensor_scale(tensor_of_six(sums->fluid_moment.of), unit),
+                                 unit * sums->fluid_weight);
+    const Tensor gradient =
+        tensor_product(tensor_scale(sums->velocity_gradient, view->gradient), update->fit);
+    const Tensor strain = tensor_add_scaled(gradient, 1, tensor_transpose(gradient));
+    const Tensor spin = tensor_add_scaled(gradient, -1, tensor_transpose(gradient));
+    update->vorticity = REAL(sqrt)(R(0.5) * tensor_contract(spin, spin));
+    update->shear_rate = REAL(sqrt)(R(0.5) * tensor_contract(strain, strain));
+    view->of[SET_FLUID].shear_rate[i] = update->shear_rate;
 }
 
 // It begins a step, from the last one's shear rate: the strain pass cannot write what it gathers.
 static inline void apparent_viscosity_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_RHEOLOGY;
-    stage->writes = BIT_OF(VISCOSITY);
+    stage->writes = BIT_OF(VISCOSITY) | BIT_OF(LAST_TURBULENCE);
 }
 
 DEVICE_INLINE void apparent_viscosity_apply(const View *view, StageItem item,
@@ -60,7 +63,13 @@ DEVICE_INLINE void apparent_viscosity_apply(const View *view, StageItem item,
         viscosity = name##_viscosity(fluid->constants + RHEOLOGY_CONSTANTS, highest, rate);
     RHEOLOGIES(X)
 #undef X
-    view->of[SET_FLUID].viscosity[item.i] = real_min(viscosity, highest);
+    viscosity = real_min(viscosity, highest);
+    if (view->features & WITH_TURBULENCE) {
+        const Quad last = view->of[SET_FLUID].turbulence[item.i];
+        view->of[SET_FLUID].last_turbulence[item.i] = last;
+        viscosity += (real)fluid->density * last.x;
+    }
+    view->of[SET_FLUID].viscosity[item.i] = viscosity;
 }
 
 #endif

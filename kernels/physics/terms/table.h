@@ -8,23 +8,27 @@
 #include "kernels/physics/terms/pressure_force.h"
 #include "kernels/physics/terms/shear_rate.h"
 #include "kernels/physics/terms/shifting.h"
+#include "kernels/physics/terms/surface_stress.h"
+#include "kernels/physics/terms/turbulence.h"
 #include "kernels/physics/terms/viscosity.h"
+#include "kernels/physics/terms/wall_friction.h"
 
 // X(name, the features that switch it on)
 #define STRAIN_TERMS(X)                                                                            \
-    X(surface_proximity, WITH_CORRECTED_FLUID)                                                     \
-    X(shifting_speed, WITH_CORRECTED_FLUID)                                                        \
+    X(free_surface, ALWAYS)                                                                        \
+    X(volume_correction, ALWAYS)                                                                   \
     X(shear_rate, WITH_RHEOLOGY)                                                                   \
+    X(wall_friction, WITH_WALL_LAW)                                                                \
+    X(turbulence, WITH_TURBULENCE)                                                                 \
+    X(surface_stress, WITH_CORRECTED_FLUID)                                                        \
     X(continuity, ALWAYS)                                                                          \
-    X(viscosity, ALWAYS)                                                                           \
-    X(gradient_moment, WITH_CORRECTED_FLUID)
+    X(viscosity, ALWAYS)
 
 #define STRESS_TERMS(X)                                                                            \
     X(interface_drag, ALWAYS)                                                                      \
     X(pressure_force, ALWAYS)                                                                      \
-    X(surface_detection, WITH_CORRECTED_FLUID)                                                     \
     X(gradient_correction, WITH_CORRECTED_FLUID)                                                   \
-    X(shifting, WITH_CORRECTED_FLUID)
+    X(shifting, ALWAYS)
 
 // X(name, its feature): the terms that have keys in a fluid's [material]. Any of those keys gives a
 // scene the feature. Each has a function `name_diffusivity(constants)`, which limits the step.

@@ -36,27 +36,36 @@ typedef struct {
     Wide3 relative_velocity; // the neighbour's less the particle's
     wide stretching;         // its product with the offset d
     wide radial_velocity;    // positive where they part
-    wide on_surface;         // 1 or 0
+    wide on_surface;         // from 0 to 1
     bool is_viscous;         // some fluid is
 
     // In the stress pass.
-    WideQuad normal; // at a boundary
-    bool is_3d;      // only set where the gradient is corrected
+    WideQuad normal;        // at a boundary
+    bool has_sideways_head; // gravity is not along z alone
 } PairTerms;
 
 // The terms finish in the order of their table, so each sees what the earlier ones have set.
 typedef struct {
+    real concentration;  // 1 on a perfect lattice
     real interior;       // falls from 1 to 0 towards a free surface
     real compression;    // 1/s, beside that of the velocity's divergence
     real pressure;       // that acts
     real shifting_speed; // m/s
+    Real3 acceleration;  // beside that of the pass's force
+    real viscous_gain;   // the share by which that force is raised
+
+    real wall_height, friction_velocity; // 0 unless a wall with a law is near
+
+    // With a rheology.
+    real shear_rate, vorticity; // 1/s
+    Tensor fit;                 // makes a gradient that is summed over the fluid exact
+    real fluid_weight;          // the sum of those neighbours' slopes
 } StrainUpdate;
 
 typedef struct {
-    Real3 acceleration;
-    Real3 shift; // a velocity that moves the particle, and carries no momentum
-    bool on_surface;
-    bool may_penetrate; // a boundary, in the next step
+    Real3 body_force, pressure_force; // each as an acceleration
+    Real3 shift;                      // m: it moves the particle, and carries no momentum
+    bool may_penetrate;               // a boundary, in the next step
 } StressUpdate;
 
 // For a term that loads nothing of its own.

@@ -6,8 +6,11 @@
 #include "sim/scene/sections/key_rows.h"
 #include "sim/scene/solids.h"
 
+#define WATER_VAPOR_PRESSURE 2339 // Pa, at 20 degC
+
 static const Range poisson = {-1, 0.5, true, true, "above -1 and below 0.5"};
 static const Words equations = {LIST("linear", "mie_gruneisen")};
+static const Words turbulences = {LIST("none", "les")};
 static const Words presets = {preset_names};
 #define X(name, traits) #name,
 static const Words models = {(const char *const[]){"fluid", "rigid", SOLID_MODELS(X) NULL}};
@@ -35,6 +38,10 @@ static const Key keys[] = {
      .meaning = "at rest"},
     {"viscosity", VALUE_NUMBER, AT(material.viscosity), AS_VISCOSITY, &not_negative, .fallback = "0", .variants = FLUID,
      .meaning = "dynamic viscosity"},
+    {"turbulence", VALUE_SWITCH, AT(material.is_turbulent), .words = &turbulences, .variants = FLUID,
+     .meaning = "les adds the viscosity of the eddies that the particles do not resolve"},
+    {"vapor_pressure", VALUE_NUMBER, AT(material.vapor_pressure), AS_PRESSURE, &not_negative, .fallback = "2339", .variants = FLUID,
+     .meaning = "the absolute pressure at which it boils, which limits its suction"},
     {"sound_speed", VALUE_AUTOMATIC, AT(material.sound_speed), AS_SPEED, &positive, .variants = FLUID,
      .meaning = "numerical: about ten times the fastest flow"},
     {"artificial_viscosity", VALUE_AUTOMATIC, AT(material.artificial_viscosity), AS_NUMBER, &not_negative, .variants = FLUID,
@@ -42,9 +49,9 @@ static const Key keys[] = {
     {"shifting", VALUE_AUTOMATIC, AT(material.shifting), AS_NUMBER, &not_negative, .variants = FLUID,
      .meaning = "keeps the particles evenly spread"},
     {"gradient_correction", VALUE_AUTOMATIC, AT(material.gradient_correction), AS_NUMBER, &fraction, .variants = FLUID,
-     .meaning = "keeps waves from dying"},
+     .meaning = "makes the gradients of a smooth flow exact"},
     {"background_pressure", VALUE_AUTOMATIC, AT(material.background_pressure), AS_PRESSURE, &not_negative, .variants = FLUID,
-     .meaning = "keeps a confined fluid out of tension"},
+     .meaning = "pushes the particles towards an even spread"},
     EQUATIONS_OF_STATE(FLUID_KEYS)
     RHEOLOGIES(FLUID_KEYS)
     TERMS_WITH_KEYS(TERM_KEYS)
@@ -73,6 +80,7 @@ static void set_defaults(const Reading *reading, SectionValues *values) {
     (void)reading;
     SceneMaterial *material = &values->material;
     material->sound_speed = material->artificial_viscosity = material->shifting = AUTOMATIC;
+    material->vapor_pressure = WATER_VAPOR_PRESSURE;
     material->gradient_correction = material->background_pressure = AUTOMATIC;
 }
 

@@ -18,7 +18,9 @@ typedef struct {
     double viscosity;                                                        // Pa s
     double sound_speed, artificial_viscosity, shifting, background_pressure; // or AUTOMATIC
     double gradient_correction;                                              // likewise
-    int eos, rheology;                                                       // rows of their tables
+    double vapor_pressure;                                                   // Pa, absolute
+    bool is_turbulent;
+    int eos, rheology;  // rows of their tables
     unsigned features;  // that its keys switch on
     double diffusivity; // m2/s, the highest of its terms'
     // solid

@@ -10,9 +10,10 @@ typedef struct {
     char name[NAME_SIZE];
     int line;
     ProbeType type;
-    Vec3 at; // where `of` is NONE; a level probe's last axis is 0
-    int of;  // a part, or NONE
-    int on;  // the part that it rides on, or NONE
+    Vec3 at;         // where `of` is NONE; a level probe's last axis is 0
+    double diameter; // of a pressure sensor's face, or 0
+    int of;          // a part, or NONE
+    int on;          // the part that it rides on, or NONE
 } SceneProbe;
 
 #endif

@@ -2,6 +2,7 @@
 #include "sim/scene/sections/key_rows.h"
 
 static const double standard_gravity = 9.81;
+static const double standard_pressure = 101325;
 static const double usual_checkpoint_interval = 600;
 
 static const Range smoothing = {1, 3, false, false, "from 1 to 3"};
@@ -19,6 +20,8 @@ static const Key keys[] = {
      .meaning = "in 2-D, quantities are per metre of depth"},
     {"gravity", VALUE_GRAVITY, AT(scene.gravity), AS_ACCELERATION, .fallback = "9.81",
      .meaning = "a vector, or one number for that much downward"},
+    {"ambient_pressure", VALUE_NUMBER, AT(scene.ambient_pressure), AS_PRESSURE, &not_negative, .fallback = "101325",
+     .meaning = "the absolute pressure over a free surface; all other pressures count from it"},
     {"smoothing", VALUE_AUTOMATIC, AT(scene.smoothing), AS_NUMBER, &smoothing,
      .meaning = "smoothing length over spacing"},
     {"cfl", VALUE_AUTOMATIC, AT(scene.cfl), AS_NUMBER, &courant,
@@ -45,6 +48,7 @@ static void set_defaults(const Reading *reading, SectionValues *values) {
     Scene *scene = &values->scene;
     scene->dimensions = reading->dimensions;
     scene->gravity = vec3_with(vec3(0, 0, 0), scene->dimensions - 1, -standard_gravity);
+    scene->ambient_pressure = standard_pressure;
     scene->smoothing = scene->cfl = scene->time_step = AUTOMATIC;
     scene->bounds_min = vec3(-HUGE_VAL, -HUGE_VAL, -HUGE_VAL);
     scene->bounds_max = vec3(HUGE_VAL, HUGE_VAL, HUGE_VAL);

@@ -9,7 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const Words slips = {LIST("free", "no")};
+static const Words slips = {LIST("free", "no", "law")};
+static const Range manning = {0, 0.2, true, false,
+                              "above 0 and at most 0.2; it is 1 over Strickler's k"};
 static const Words sides = {
     LIST("automatic", "x-", "x+", "y-", "y+", "z-", "z+", "inside", "outside", "both")};
 
@@ -21,8 +23,12 @@ static const Key keys[] = {
      .meaning = "flat faces of a hollow wall to leave out, as drawn: x- x+ y- y+ z- z+"},
     {"material_side", VALUE_CHOICE, AT(wall.material_side), .words = &sides, .variants = DRAWN,
      .meaning = "the side of a sheet or a thin wall that stays where it is drawn; the wall is thickened away from it"},
-    {"slip", VALUE_SWITCH, AT(wall.no_slip), .words = &slips,
-     .meaning = "no makes material stick to it"},
+    {"slip", VALUE_CHOICE, AT(wall.slip), .words = &slips,
+     .meaning = "no makes material stick to it; law gives a fluid the friction of a turbulent boundary layer"},
+    {"roughness", VALUE_NUMBER, AT(wall.roughness), AS_LENGTH, &not_negative,
+     .meaning = "the size of the sand grains that are as rough; it implies slip = law"},
+    {"manning", VALUE_NUMBER, AT(wall.manning), AS_NUMBER, &manning,
+     .meaning = "or else Manning's n, in s/m^(1/3)"},
     {"surface_velocity", VALUE_VECTOR, AT(wall.surface_velocity), AS_SPEED,
      .meaning = "the surface slides at this velocity, like a belt"},
     {"move_x", VALUE_HISTORY, AT(wall.motion.formula[MOTION_X]), AS_LENGTH,
@@ -136,6 +142,24 @@ static Status complete_piston(const Reading *reading, const Section *section, Sc
     return STATUS_OK;
 }
 
+// n = roughness^(1/6) / STRICKLER, in metres and seconds (Meyer-Peter and Mueller 1948).
+#define STRICKLER 26
+
+static Status complete_friction(const Reading *reading, const Section *section, SceneWall *wall) {
+    const Entry *grain = section_entry(section, "roughness"),
+                *n = section_entry(section, "manning");
+    const Entry *given = grain ? grain : n;
+    if (grain && n)
+        return fail_at(reading->report, n->origin,
+                       "'manning' and 'roughness' say the same thing; leave one of them out");
+    if (given && section_entry(section, "slip") && wall->slip != SLIP_LAW)
+        return fail_at(reading->report, given->origin,
+                       "'%s' belongs to slip = law; leave out either it or 'slip'", given->key);
+    wall->slip = given ? SLIP_LAW : wall->slip;
+    wall->roughness = n ? pow(STRICKLER * wall->manning, 6) : wall->roughness;
+    return STATUS_OK;
+}
+
 static Status add(const Reading *reading, const Section *section, SectionValues *values,
                   Scene *scene) {
     if (document_index(reading->document, SECTION_BODY, section->name) != NONE)
@@ -152,6 +176,7 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
     TRY(shape_complete(reading, section, values, &values->wall.shape));
     SceneWall *wall = &scene->walls[section->position];
     *wall = values->wall;
+    TRY(complete_friction(reading, section, wall));
     TRY(complete_motion(reading, section, wall));
     return complete_piston(reading, section, wall);
 }

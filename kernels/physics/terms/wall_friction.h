@@ -1,0 +1,60 @@
+// The drag of walls that have `slip = law`. Each particle near one finds the friction velocity u*
+// from its own slip and height, and takes its share of the stress rho u*^2.
+#ifndef SPUME_KERNELS_PHYSICS_TERMS_WALL_FRICTION_H
+#define SPUME_KERNELS_PHYSICS_TERMS_WALL_FRICTION_H
+
+#include "kernels/physics/boundary/wall_law.h"
+#include "kernels/physics/terms/term.h"
+
+static inline void wall_friction_declare(Stage *stage, const SolverModel *model) {
+    (void)model;
+    stage->gathers[SET_WALL] |= BIT_OF(SURFACE_VELOCITY) | BIT_OF(NORMAL) | BIT_OF(PART);
+    stage->writes |= BIT_OF(WALL_DRAG);
+}
+
+// The last three are weighted by the first.
+#define wall_friction_SUMS(S)                                                                      \
+    S(Scalar, wall_area) S(Scalar, wall_height) S(Scalar, roughness) S(Vector, slip)
+DECLARE_SUMS(wall_friction);
+DECLARE_NO_SELF(wall_friction);
+
+DEVICE_INLINE void wall_friction_pair(const View *view, const wall_friction_Self *self,
+                                      const PairTerms *terms, wall_friction_Lanes *sums) {
+    (void)self;
+    if (terms->j.with != FLUID_WALL)
+        return;
+    const WideQuad normal = gather_quad(view, terms->j, FIELD_NORMAL, 0);
+    const Wide3 to_fluid = wide3_scale(terms->pair.d, wide_of(-1));
+    const wide area = GATHER_PARAMETER(view, terms->j, follows_law) *
+                      wall_area(terms->pair.slope * terms->fraction, to_fluid, normal.v);
+    const Wide3 surface = gather_quad(view, terms->j, FIELD_SURFACE_VELOCITY, 0).v;
+    sums->wall_area += area;
+    sums->wall_height += area * (wide3_dot(to_fluid, normal.v) - normal.w);
+    sums->roughness += area * GATHER_PARAMETER(view, terms->j, roughness);
+    accumulate(&sums->slip, area, along_wall(wide3_minus(surface, terms->own_velocity), normal.v));
+}
+
+// The drag is implicit, so that no roughness is too large for the step.
+DEVICE_INLINE void wall_friction_finish(const View *view, uint32_t i,
+                                        const wall_friction_Sums *sums, StrainUpdate *update) {
+    view->of[SET_FLUID].wall_drag[i] = 0;
+    if (!(sums->wall_area > R(1e-12)))
+        return;
+    const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
+    const real per_area = 1 / sums->wall_area;
+    const Real3 slip = real3_scale(sums->slip, per_area);
+    const real speed = REAL(sqrt)(real3_dot(slip, slip));
+    update->wall_height =
+        view->h * real_max(sums->wall_height * per_area, clearance_of(view, SET_FLUID));
+    update->friction_velocity =
+        friction_velocity(speed, update->wall_height, sums->roughness * per_area,
+                          (real)(fluid->viscosity / fluid->density));
+    const real drag = update->friction_velocity * update->friction_velocity / (speed + R(1e-20));
+    const real limited =
+        drag / (1 + drag * view->gradient * sums->wall_area * (real)view->clock->dt);
+    view->of[SET_FLUID].wall_drag[i] = limited;
+    update->acceleration =
+        real3_add_scaled(update->acceleration, limited * view->gradient, sums->slip);
+}
+
+#endif
