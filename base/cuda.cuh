@@ -4,6 +4,7 @@
 
 #include "base/device.h"
 
+#include <algorithm>
 #include <cuda_runtime.h>
 
 #define TRY_CUDA(call, report)                                                                     \
@@ -80,6 +81,17 @@ static __device__ __forceinline__ uint32_t shared_address(const void *pointer) {
 template <typename Element>
 static __device__ __forceinline__ Element *in_shared_memory(uint32_t address) {
     return static_cast<Element *>(__cvta_shared_to_generic(address));
+}
+
+// Launch bounds may not ask for more than a multiprocessor holds. Every card holds the second pair.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
+constexpr int MOST_RESIDENT_BLOCKS = 32, MOST_RESIDENT_THREADS = 2048;
+#else
+constexpr int MOST_RESIDENT_BLOCKS = 16, MOST_RESIDENT_THREADS = 1024;
+#endif
+
+constexpr int blocks_that_fit(int wanted, int threads) {
+    return std::min({wanted, MOST_RESIDENT_BLOCKS, MOST_RESIDENT_THREADS / threads});
 }
 
 static __device__ __forceinline__ void prefetch(const void *address) {

@@ -434,7 +434,8 @@ __device__ void cut_next_layer(Bundle &bundle, const TileSearch &tiling, int set
 }
 
 // A row of blocks for each set.
-__global__ void __launch_bounds__(THREADS, 5) cut_tiles(const __grid_constant__ TileSearch tiling) {
+__global__ void __launch_bounds__(THREADS, blocks_that_fit(5, THREADS))
+    cut_tiles(const __grid_constant__ TileSearch tiling) {
     __shared__ Bundle bundle;
     await_earlier_kernels();
     const int set = int(blockIdx.y);

@@ -236,7 +236,8 @@ __host__ __device__ uint32_t blocks_of(const TiledSet &set) {
 }
 
 // The sets' blocks follow one another.
-__global__ void __launch_bounds__(WARP, 20) fill_tiles(const __grid_constant__ TileSearch tiling) {
+__global__ void __launch_bounds__(WARP, blocks_that_fit(20, WARP))
+    fill_tiles(const __grid_constant__ TileSearch tiling) {
     uint32_t set = 0, block = blockIdx.x;
     for (; block >= blocks_of(tiling.of[set]); set++)
         block -= blocks_of(tiling.of[set]);

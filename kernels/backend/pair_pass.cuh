@@ -22,12 +22,6 @@ template <int LANES> __device__ __forceinline__ uint32_t lanes_of() {
     return LANES != WIDE_TEAM_LANES || blockDim.x == LANES * WARP ? LANES : HALF_WIDE_LANES;
 }
 
-#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
-constexpr int MOST_BLOCKS = 32; // on a multiprocessor
-#else
-constexpr int MOST_BLOCKS = 16;
-#endif
-
 template <int N> struct Sums { real of[N]; };
 
 struct AddSums {
@@ -143,7 +137,7 @@ template <typename Physics, int LANES> constexpr int resident_blocks() {
     const int words = Physics::sums * int(sizeof(real) / 4);
     const bool only_sums_floats = ROWS_IN_BLOCK<LANES> == 1 && sizeof(real) == sizeof(float);
     const int threads = words <= 5 ? 1024 : words > 23 ? 512 : only_sums_floats ? 896 : 768;
-    return std::min(threads / (LANES * ROWS_IN_BLOCK<LANES>), MOST_BLOCKS);
+    return blocks_that_fit(threads / (LANES * ROWS_IN_BLOCK<LANES>), LANES * ROWS_IN_BLOCK<LANES>);
 }
 
 // With `stored`, the sums go there and nothing is finished. A block for one row always stores: one
