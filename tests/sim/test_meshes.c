@@ -198,6 +198,13 @@ static void scattered_points_start_hydrostatic_and_displace_a_lattice(void **sta
     file_put(bench->folder, "input", text);
     assert_int_equal(sample_scene(bench, PLANE WATER "shape = points\nfile = input\n"), 200);
     assert_string_equal(bench->remarks, "");
+    for (size_t i = 0; i < 200; i++) // With nothing to rest on, they fall freely.
+        assert_near(host_get(&bench->setup.particles, SET_FLUID, FIELD_PRESSURE, i, 0), 0, 0);
+    assert_int_equal(
+        sample_scene(
+            bench, PLANE WATER
+            "shape = points\nfile = input\n[wall floor]\nshape = box\nmin = -5 -4\nmax = 15 -1\n"),
+        200);
     for (size_t i = 0; i < 200; i++)
         assert_near(host_get(&bench->setup.particles, SET_FLUID, FIELD_PRESSURE, i, 0),
                     20 - vector_of(bench, SET_FLUID, FIELD_POSITION, i).y, 0.21);
