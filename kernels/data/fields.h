@@ -47,6 +47,9 @@ enum {
     X(WALL_DRAG,          wall_drag,          real,     1, OF_FLUID, WITH_WALL_LAW, SHOWN) /* m/s: the wall's stress, over density and slip */ \
     X(NEAREST_WALL,       nearest_wall,       Quad,     1, OF_FLUID, WITH_LOADS, DERIVED) /* the way from it, over h; w: its part, or 0 */ \
     X(SECOND_WALL,        second_wall,        Quad,     1, OF_FLUID, WITH_LOADS, DERIVED) /* likewise, the nearest other one */ \
+    X(COVER_EXCESS,       cover_excess,       real,     1, OF_FLUID, WITH_LOADS, DERIVED) /* see physics/boundary/wall_cover.h */ \
+    X(SQUEEZE,            squeeze,            Quad,     1, OF_FLUID, WITH_SEAMS, DERIVED) /* the velocity of what squeezes it; w: how far, from 0 to 1 */ \
+    X(BODY_SLIP,          body_slip,          real,     1, OF_FLUID, WITH_SEAMS, DERIVED) /* m/s along a body that it touches, or 0 */ \
     X(INTERFACE_REACTION, interface_reaction, Quad,     1, OF_FLUID, WITH_COUPLING, DERIVED) /* N, of non-penetration */ \
     X(INTERFACE_PARTNER,  interface_partner,  uint32_t, 1, OF_FLUID, WITH_COUPLING, DERIVED) /* the id of the solid particle that gave it */ \
     \

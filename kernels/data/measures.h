@@ -30,6 +30,8 @@ enum {
     TOTAL_KINETIC,
     TOTAL_INTERNAL,
     TOTAL_COMPRESSED, // fluid particles, beyond NOTABLE_COMPRESSION
+    TOTAL_BOILING,    // fluid particles at their vapour pressure
+    TOTAL_EXPOSED,    // fluid particles that a free surface is near
     TOTAL_MOMENT,     // mass times position
     TOTAL_MOMENTUM = TOTAL_MOMENT + 3,
     TOTAL_ANGULAR = TOTAL_MOMENTUM + 3,

@@ -43,6 +43,7 @@ typedef struct {
     bool no_slip;
     double follows_law; // 1 or 0
     double roughness;   // m
+    double manning;     // s/m^(1/3); in its place where the turbulence tells the depth
     Vec3 surface_velocity;
     int motion;           // its place among the motions, or -1
     double inflow_speed;  // above 0 for a source: see physics/boundary/source.h

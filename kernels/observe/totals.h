@@ -53,6 +53,9 @@ DEVICE_INLINE void add_internal_energy(const View *view, const Sampler *sampler,
     const double pressure = shown_pressure(arrays->pressure[i], arrays->point[i].w);
     const double compression = shown_compression(parameters_of(view, set, i), pressure);
     totals->of[TOTAL_INTERNAL] += sampler->volume * 0.5 * pressure * compression;
+    const real strength = (real)parameters_of(view, set, i)->tensile_strength;
+    totals->of[TOTAL_BOILING] += strength > 0 && arrays->point[i].w <= -strength;
+    totals->of[TOTAL_EXPOSED] += interior_of(view, i) < 1;
     totals->of[TOTAL_COMPRESSED] += compression > NOTABLE_COMPRESSION;
     if (compression > totals->of[TOTAL_COMPRESSION])
         totals->of[TOTAL_COMPRESSION] = compression;

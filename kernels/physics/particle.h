@@ -21,6 +21,11 @@ DEVICE_INLINE real interior_of(const View *view, uint32_t i) {
     return real_max(view->of[SET_FLUID].interior[i], 0);
 }
 
+// How far it is not caught under a body: see boundary/squeeze.h.
+DEVICE_INLINE real unsqueezed_share(const View *view, uint32_t i) {
+    return view->features & WITH_SEAMS ? 1 - view->of[SET_FLUID].squeeze[i].w : 1;
+}
+
 // How far its pressure force is the interior's, which leaves the particles' order to the shifting.
 DEVICE_INLINE real balanced_share(const View *view, uint32_t i) {
     return view->shifted_share * interior_of(view, i);

@@ -13,6 +13,7 @@
 
 #include "kernels/physics/boundary/interface.h"
 #include "kernels/physics/boundary/source.h"
+#include "kernels/physics/boundary/squeeze.h"
 #include "kernels/physics/boundary/wall.h"
 #include "kernels/physics/boundary/wall_load.h"
 #include "kernels/physics/boundary/wetted_area.h"
@@ -30,6 +31,7 @@
 // X(name, kind, rate, the set that it runs over, whom it meets). NO_SET runs over each in turn.
 #define STAGES(X) \
     X(apparent_viscosity, PARTICLES, EACH_STEP,       SET_FLUID, 0) \
+    X(squeeze,            PAIRS,     EACH_STEP,       SET_FLUID, MEETS(FLUID_WALL) | MEETS(FLUID_SOLID)) \
     X(fluid_strain,       PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(corrected_strain,   PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(general_strain,     PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
@@ -54,6 +56,7 @@
     X(anchors,            PARTICLES, EACH_LIST_BUILD, NO_SET,    0) \
     X(fixed_points,       PARTICLES, AT_PLACEMENT,    NO_SET,    0) \
     X(wall_corner,        PAIRS,     ON_DEMAND,       SET_FLUID, MEETS(FLUID_WALL)) \
+    X(wall_cover,         PAIRS,     ON_DEMAND,       SET_FLUID, ALL_OF_FLUID) \
     X(wall_load,          PAIRS,     ON_DEMAND,       SET_WALL,  MEETS(WALL_FLUID) | MEETS(WALL_SOLID))
 // clang-format on
 

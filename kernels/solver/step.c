@@ -93,11 +93,15 @@ static Status queue_step(Engine *engine, Report *report) {
 }
 
 Status engine_meet_demand(Engine *engine, Report *report) {
+    if (engine->is_demand_met)
+        return STATUS_OK;
+    TRY(ranks_agree(engine->ranks, STATUS_OK, report));
+    Status status = STATUS_OK;
     FOR_EACH (stage, engine->schedule.stages, engine->schedule.count)
-        if (stage->rate == ON_DEMAND && !engine->is_demand_met)
-            TRY(take_stage(engine, stage, STATUS_OK, report));
-    engine->is_demand_met = true;
-    return STATUS_OK;
+        if (stage->rate == ON_DEMAND)
+            status = take_stage(engine, stage, status, report);
+    engine->is_demand_met = status == STATUS_OK;
+    return status;
 }
 
 Status engine_resume(Engine *engine, uint64_t pause_step, double pause_time, Report *report) {

@@ -6,7 +6,7 @@
 
 // Start from a zeroed one.
 typedef struct {
-    bool of_loss, of_compression;
+    bool of_loss, of_compression, of_boiling, of_full_vessel;
 } Warned;
 
 // The totals is that of all bodies, at about `time`.

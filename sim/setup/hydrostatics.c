@@ -159,8 +159,27 @@ static Status integrate_layer(Hydrostatics *work, int body, int64_t layer, Repor
     return STATUS_OK;
 }
 
+// Fluid that is sealed in above its body's highest free surface hangs there by suction.
+static Status find_top_pressure(Hydrostatics *work, int body, Report *report) {
+    BodyColumns *body_columns = &work->bodies[body];
+    double layers[2] = {top_layer(work, body_columns), -INFINITY}; // its top, and that surface
+    LatticeEntry last = {0};
+    for (size_t i = body_columns->end; i > 0 && isinf(layers[1]); i--) {
+        const Vec3 at = body_columns->positions.at[i - 1];
+        if (!is_filled_beside(work, at, work->up, 1, &last))
+            layers[1] = (double)cell_at(&work->setup->model, at).index[work->up];
+    }
+    TRY(ranks_max(work->setup->ranks, layers, COUNT_OF(layers), report));
+    if (isfinite(layers[1]))
+        body_columns->level = (layers[1] - layers[0]) * body_columns->weight;
+    return STATUS_OK;
+}
+
 static Status integrate_columns(Hydrostatics *work, Report *report) {
     const int bodies = work->scene->body_count;
+    for (int b = 0; b < bodies; b++)
+        if (work->setup->parts[b].set == SET_FLUID)
+            TRY(find_top_pressure(work, b, report));
     for (;;) {
         for (int b = 0; b < bodies; b++)
             work->tops[b] = top_layer(work, &work->bodies[b]);

@@ -202,6 +202,7 @@ Status setup_numerics(Setup *setup, const Scene *scene, Report *report) {
     TRY(speeds_measure(&speeds, setup, scene, report));
     setup->expected_speed = speeds.of_scene;
     setup->fluid_speed = speeds.of_fluid;
+    setup->fluid_depth = speeds.fluid_depth;
     TRY(choose_for_bodies(setup, scene, &speeds, report));
     setup->usual_cfl = fluid ? FLUID_CFL : SOLID_CFL;
     model->cfl = given_or(scene->cfl, setup->usual_cfl);

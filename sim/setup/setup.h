@@ -51,6 +51,7 @@ typedef struct {
     size_t overlap_count;
     double expected_speed; // the fastest that the scene is likely to reach
     double fluid_speed;    // likewise, for what can act on the fluid
+    double fluid_depth;    // m, roughly
     double usual_cfl;
     double light_body_factor; // at least 1: by which light bodies shorten the fluid's step
 } Setup;

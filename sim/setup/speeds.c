@@ -223,6 +223,16 @@ static double sustained_squared(const Parts *parts, const Energies *energies, un
            pow(driven_speed(parts, sets), 2) + energies->released;
 }
 
+// The least side of the box around it, among the axes that are not periodic.
+static double depth_of_fluid(const Parts *parts) {
+    const Vec3 size = box_size(box_of_sets(parts, OF_FLUID));
+    double depth = INFINITY;
+    for (int a = 0; a < parts->scene->dimensions; a++)
+        if (!parts->scene->periodic[a])
+            depth = fmin(depth, vec3_get(size, a) + parts->scene->spacing);
+    return depth;
+}
+
 static Status measure_parts(Speeds *speeds, Parts *parts, Report *report) {
     const Setup *setup = parts->setup;
     const Scene *scene = parts->scene;
@@ -247,6 +257,7 @@ static Status measure_parts(Speeds *speeds, Parts *parts, Report *report) {
         return STATUS_OK;
     const Energies near = energies_of_fluid(parts);
     const double sustained = sustained_squared(parts, &near, OF_FLUID);
+    speeds->fluid_depth = depth_of_fluid(parts);
     speeds->standing = sqrt(near.stirring + sustained);
     speeds->of_fluid = near.start + sustained > 0 ? sqrt(near.start + sustained) : speeds->of_scene;
     return STATUS_OK;

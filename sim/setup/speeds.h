@@ -5,10 +5,11 @@
 #include "sim/setup/setup.h"
 
 typedef struct {
-    double of_scene;   // the fastest that anything is likely to reach
-    double of_fluid;   // likewise, counting only what can act on the fluid
-    double standing;   // the part of that which does not come from bodies that are thrown
-    Box bodies, walls; // around their particles' centres
+    double of_scene;    // the fastest that anything is likely to reach
+    double of_fluid;    // likewise, counting only what can act on the fluid
+    double standing;    // the part of that which does not come from bodies that are thrown
+    double fluid_depth; // m, roughly
+    Box bodies, walls;  // around their particles' centres
 } Speeds;
 
 Status speeds_measure(Speeds *speeds, const Setup *setup, const Scene *scene, Report *report);

@@ -261,6 +261,17 @@ static void warn_of_viscous_torque(const Setup *setup, const Scene *scene, Repor
 #define FRICTION_SHARE 0.05
 #define VISCOUS_SUBLAYER 5.0
 
+// The wall law loses its meaning as the roughness nears the depth. For Manning's n that is where
+// the mean speed is less than this many friction velocities, which are n sqrt(g) / depth^(1/6) of
+// it.
+#define SLOWEST_LAW 8.0
+
+static bool is_too_rough(const SceneWall *wall, double depth) {
+    const double speed = wall->manning > 0 ? pow(depth, 1.0 / 6) / (wall->manning * sqrt(9.81))
+                                           : log(11 * depth / wall->roughness) / 0.41;
+    return speed < SLOWEST_LAW;
+}
+
 static void warn_of_friction(const Setup *setup, const Scene *scene, int wall, Report *report) {
     const SolverModel *model = &setup->model;
     const SceneWall *source = &scene->walls[wall];
@@ -292,6 +303,11 @@ static void warn_of_friction(const Setup *setup, const Scene *scene, int wall, R
         warn(scene, part, report,
              "slows only the fluid next to it, and the rest will run away; give the fluid "
              "turbulence = les");
+    else if (is_too_rough(source, setup->fluid_depth))
+        warn(scene, part, report,
+             "is so rough that its grains would be as large as the fluid is deep, about %.2g m; "
+             "the flow can come out 10 to 20%% too fast",
+             setup->fluid_depth);
 }
 
 Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report) {

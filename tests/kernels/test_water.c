@@ -2,6 +2,7 @@
 #include "tests/support/folder.h"
 #include "tests/support/rig.h"
 #include "tests/support/runs.h"
+#include "tests/support/scenes.h"
 
 #define G 9.81
 #define PLANE "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n"
@@ -141,6 +142,15 @@ static void a_dam_feels_uplift_that_falls_to_its_toe(void **state) {
     rig_close(rig);
 }
 
+// It squeezes the water out from under it, and the floor then bears all that is in the tank.
+static void a_block_sinks_onto_the_floor_and_stays(void **state) {
+    Rig *rig = rig_open(backend_of(state), SINKING_SCENE, NULL);
+    const Outcome late = rig_read_mean(rig, 0.8, 1);
+    assert_near(late.probes[1], 0.02, 2e-4);
+    assert_near(-late.probes[3] / (rig_read(rig, 1).all.of[TOTAL_MASS] * G), 1, 0.03);
+    rig_close(rig);
+}
+
 // Creeping flow in a square duct, where viscosity sets the step and the corners drag hardest.
 static void a_corner_that_drags_is_stable(void **state) {
     static const char scene[] =
@@ -163,6 +173,7 @@ int main(void) {
         ON_BOTH_AND_TILES(sealed_water_holds_suction_until_it_boils),
         ON_BOTH_AND_TILES(a_rough_bed_bears_the_stress_of_the_wall_law),
         ON_BOTH_AND_TILES(a_dam_feels_uplift_that_falls_to_its_toe),
+        ON_BOTH_AND_TILES(a_block_sinks_onto_the_floor_and_stays),
         ON_BOTH(a_corner_that_drags_is_stable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

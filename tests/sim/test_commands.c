@@ -96,6 +96,13 @@ static void what_water_cannot_get_right_is_said(void **state) {
          "'manning' belongs to slip = law", 2},
         {"check w.ini --set wall.bed.roughness=1mm --set wall.bed.manning=0.02",
          "say the same thing", 2},
+        {"check w.ini --set wall.bed.manning=0.04", "[wall bed] is so rough", 0},
+        {"run w.ini --out vessel --set simulation.end_time=0.01 --set wall.bed.hollow=yes --set "
+         "wall.bed.min=0,0 --set wall.bed.max=0.1,0.1 --set body.pool.angular_velocity=300",
+         "the level of its pressure can drift", 0},
+        {"run w.ini --out boils --set simulation.end_time=0.01 --set wall.bed.hollow=yes --set "
+         "wall.bed.min=0,0 --set wall.bed.max=0.1,0.1 --set body.pool.pressure=-2e5",
+         "down to its vapour pressure", 0},
         {"check w.ini --set wall.gate.offset=0,0.04", "leaves an opening of about 4 particles", 0},
         {"check w.ini --set probe.p.type=pressure --set probe.p.at=0.3,0", "[probe p] starts dry",
          0},

@@ -59,6 +59,8 @@ static void rare_couplings_agree(void **state) {
     assert_agrees(rig_open(backend, SEABED_SCENE, "body.stone.offset=-0.001 0",
                            "body.stone.inertia=1e-4", "body.stone.velocity=-0.2 -3", NULL),
                   20);
+    for (uint64_t step = 150; step <= 450; step += 150)
+        assert_agrees(rig_open(backend, SINKING_SCENE, NULL), step);
     // With too few substeps, the solid limits the step.
     Rig *rig = rig_open(backend, FLAP_SCENE, NULL);
     rig->model->half_substeps = 1;

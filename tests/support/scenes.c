@@ -121,6 +121,15 @@ const char RIVER_SCENE[] =
     "[body river]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.16 0.09\n"
     "velocity_x = 0.5 + 7 * y\n[probe load]\ntype = force\nof = gate\n";
 
+const char SINKING_SCENE[] =
+    "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n"
+    "[material water]\nmodel = fluid\ndensity = 1000\n"
+    "[material stone]\nmodel = rigid\ndensity = 1500\n"
+    "[wall tank]\nshape = box\nmin = 0 0\nmax = 0.3 0.2\nhollow = yes\nopen = y+\n"
+    "[body pool]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.3 0.12\n"
+    "[body block]\nmaterial = stone\nshape = box\nmin = 0.09 0.01\nmax = 0.21 0.05\n"
+    "[probe block]\ntype = track\nof = block\n[probe load]\ntype = force\nof = tank\n";
+
 const char *const EVERY_SCENE[SCENE_COUNT] = {
     SPLASH_SCENE, ROLLING_SCENE, DROP_SCENE,    BLOCKS_SCENE, CUBE_SCENE,  BULLET_SCENE,
     CLAY_SCENE,   FLAP_SCENE,    FLOTSAM_SCENE, SEABED_SCENE, FLUME_SCENE, RIVER_SCENE};

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..case import GRAVITY, Case, Check, Curve, Findings, Panel, Run, within, within_percent
 from ..output import Output
-from ..table import Series, mean
+from ..table import Series, largest, mean
 
 # m/s: half of sqrt(g' H), for a current that loses no energy (Benjamin 1968).
 LOCK_SPEED = 0.5 * math.sqrt(GRAVITY * 0.005 * 0.3)
@@ -62,6 +62,20 @@ def judge_float_off(outputs: Sequence[Output], _: Path) -> Findings:
     )
 
 
+def judge_grounding(outputs: Sequence[Output], _: Path) -> Findings:
+    (run,) = outputs
+    floor, draft, height = 0.007, 0.15, 0.25
+    keel = run.probes["hull.y"].scaled(1 / run.spacing, floor + height / 2)
+    # The hull displaces its own mass.
+    afloat = (run.totals["mass"].y[0] / 998.2 / 1.5 - draft) / run.spacing
+    checks = [
+        within("keel over the bed at low water", largest(keel.between(6, 8).y), 0.05, "spacing"),
+        within("height afloat again", mean(keel.between(14, 16).y) - afloat, 0.5, "spacing"),
+        within("heel afloat again", mean(run.probes["heel"].between(14, 16).y), 2, "degrees"),
+    ]
+    return Findings(checks, [Panel("time, s", "keel, spacings", [Curve("Spume", keel)])])
+
+
 def pulled(share: float) -> Run:
     settings: dict[str, float | str] = {
         "body.block.spring_to": f"0 {0.05 + SPRING_LENGTH}",
@@ -107,6 +121,9 @@ def lock(*spacings: float) -> Case:
 
 
 QUICK = [
+    Case(
+        "grounding", "A hull grounds and refloats", [Run("validation/grounding")], judge_grounding
+    ),
     Case("float_off", "A box floats off the floor", [Run("validation/float_off")], judge_float_off),
     Case(
         "sunk_block",

@@ -9,6 +9,7 @@ from ..output import Output
 from ..table import Series, mean
 
 KARMAN, ROUGHNESS, SLOPE = 0.41, 0.01, 0.01
+MANNING = (0.02, 0.035)
 # Re_tau: the mean speed over the friction velocity, from Moser, Kim and Mansour (1999).
 DIRECT_SIMULATION = {178.12: 15.68, 587.19: 18.65}
 
@@ -35,6 +36,10 @@ def judge_rough(outputs: Sequence[Output], _: Path) -> Findings:
     """Nikuradse's law, averaged over a depth of 1 m."""
     speed = math.sqrt(GRAVITY * SLOPE) / KARMAN * math.log(11 / ROUGHNESS)
     return compare_speeds(outputs, {f"{1 / run.spacing:.0f} deep": speed for run in outputs})
+
+
+def judge_manning(outputs: Sequence[Output], _: Path) -> Findings:
+    return compare_speeds(outputs, {f"n = {n}": math.sqrt(SLOPE) / n for n in MANNING})
 
 
 def judge_smooth(outputs: Sequence[Output], _: Path) -> Findings:
@@ -116,6 +121,13 @@ def smooth(spacing: float) -> Case:
     )
 
 
+def river(n: float) -> Run:
+    return Run("validation/river", {"wall.bed.manning": n})
+
+
+RIVER = Case(
+    "manning", "Uniform flow, by Manning's n", [*map(river, MANNING)], judge_manning, colour="speed"
+)
 SIPHON = Case("siphon", "A primed siphon", [Run("validation/siphon")], judge_siphon, may_spill=True)
-FULL = [rough(10, 20, 40), smooth(0.05), sluice(0.02, 0.01), SIPHON]
-COARSE = [rough(10), SIPHON]
+FULL = [rough(10, 20, 40), RIVER, smooth(0.05), sluice(0.02, 0.01), SIPHON]
+COARSE = [rough(10), RIVER, SIPHON]

@@ -17,6 +17,8 @@ FIRST_PEAK = (0.3, 0.6)  # s
 
 PLATEAU = (0.56, 0.91)  # s: from 3.2 to 5.2 sqrt(depth / g)
 
+SPLASH_TANK, SPLASH_GAUGES = 1.2, 12  # m long
+
 COLUMN_WIDTH = 0.146
 MATCHED_FRONT = 1.44  # column widths
 QUICK_FRONT = (5.091, 6.98)  # a point of Martin and Moyce's (1952) larger column
@@ -110,6 +112,31 @@ def judge_plateau(outputs: Sequence[Output], _: Path) -> Findings:
     )
 
 
+def judge_splash(outputs: Sequence[Output], _: Path) -> Findings:
+    """Evenly spread gauges cancel the sloshing that is left."""
+    (run,) = outputs
+    gauges = [run.probes[f"gauge{k}"].dry_as_zero() for k in range(SPLASH_GAUGES)]
+    level = Series(gauges[0].x, [mean(row) for row in zip(*(g.y for g in gauges), strict=True)])
+    still = (0.4 * 0.8 + 0.1 * 0.1) / SPLASH_TANK
+    return Findings(
+        [within_percent("mean level in the last second", mean(level.between(4, 5).y), still, 2)],
+        [Panel("time, s", "mean level, m", [Curve("Spume", level)])],
+    )
+
+
+def splash() -> Case:
+    settings: dict[str, float | str] = {}
+    for k in range(SPLASH_GAUGES):
+        at = (k + 0.5) * SPLASH_TANK / SPLASH_GAUGES
+        settings |= {f"probe.gauge{k}.type": "surface", f"probe.gauge{k}.at": at}
+    return Case(
+        "splash",
+        "Water keeps its volume through a splash",
+        [Run("validation/splash", settings)],
+        judge_splash,
+    )
+
+
 def kleefsman(name: str, spacing: float, level_mark: float, peak_mark: float | None) -> Case:
     settings: dict[str, float | str] = {
         "simulation.spacing": spacing,
@@ -142,10 +169,12 @@ FULL = [
         [Run("validation/dam_impact")],
         judge_plateau,
     ),
+    splash(),
     kleefsman("kleefsman_20mm", 0.02, level_mark=38, peak_mark=None),
     kleefsman("kleefsman_10mm", 0.01, level_mark=22, peak_mark=30),
 ]
 COARSE = [
+    splash(),
     Case(
         "dam_front",
         "Dam-break front",

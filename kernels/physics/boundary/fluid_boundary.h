@@ -55,6 +55,11 @@ DEVICE_INLINE wide drag_on_boundary(const View *view, Neighbors j, const Pair *p
                                    drag_coefficient(view, laminar, linear_viscosity));
 }
 
+// Of fluid neighbours, at rest. With one fluid there is nothing to gather.
+DEVICE_INLINE wide gather_density(const View *view, Neighbors j, bool many_fluids) {
+    return many_fluids ? GATHER_PARAMETER(view, j, density) : wide_of(view->fluid_density);
+}
+
 // A boundary particle takes its pressure from the fluid around it (Adami, Hu and Adams 2012):
 //
 //     p = sum (p_j - rho_j (g - a) . r) W / sum W
@@ -72,8 +77,7 @@ DEVICE_INLINE void boundary_pressure_pair(const View *view, const boundary_press
                                           Neighbors j, wide *weights, wide *pressures) {
     const Pair pair = pair_with(view, j, FIELD_POINT, self->at);
     const wide weight = pair_weight(&pair);
-    const wide density =
-        self->branches ? GATHER_PARAMETER(view, j, density) : wide_of(view->fluid_density);
+    const wide density = gather_density(view, j, self->branches);
     *weights += weight;
     *pressures += weight * (pair.w - density * wide3_along(pair.d, self->head));
 }

@@ -234,7 +234,8 @@ DEVICE_INLINE Real3 constrain_by_solids(const View *view, uint32_t i, Real3 acce
         const Violation worst = worst_violation(
             view, FLUID_SOLID, i, real3_add_scaled(xyz(fluid->velocity[i]), time, acceleration));
         if (worst.excess > 0) {
-            const real share = (real)read_parameters(view, worst.disc)->constraint_fraction;
+            const real share = (real)read_parameters(view, worst.disc)->constraint_fraction *
+                               unsqueezed_share(view, i);
             change = real3_scale(xyz(read_normal(view, worst.disc)), worst.excess * share);
             partner = read_word(view, worst.disc, FIELD_ID);
         }

@@ -55,6 +55,8 @@ static inline void wall_pressure_declare(Stage *stage, const SolverModel *model)
     const bool moves = model->features & WITH_MOVING_WALLS;
     stage->runs = moves || (model->sets & OF_FLUID); // Solids take no pressure from walls.
     stage->gathers[SET_FLUID] = boundary_pressure_gathers(model);
+    if (moves)
+        stage->gathers[SET_FLUID] |= BIT_OF(VELOCITY);
     stage->writes = BIT_OF(POINT);
     if (moves)
         stage->writes |= BIT_OF(POSITION) | BIT_OF(VELOCITY) | BIT_OF(MIDWAY) | BIT_OF(NORMAL) |
@@ -68,22 +70,49 @@ static inline void wall_pressure_declare(Stage *stage, const SolverModel *model)
 #define wall_pressure_SUMS(S) S(Scalar, weight) S(Scalar, pressure)
 DECLARE_SUMS(wall_pressure);
 
-typedef boundary_pressure_Self wall_pressure_Self;
+typedef struct {
+    boundary_pressure_Self common;
+    Real3 normal, velocity;
+    Real3 turning; // h times the rate of change of the normal
+    bool branches; // some wall moves, or there are several fluids
+} wall_pressure_Self;
 
 DEVICE_INLINE wall_pressure_Self wall_pressure_load(const View *view, uint32_t i) {
-    wall_pressure_Self self = {view->of[SET_WALL].point[i], view->head_gravity, view->many_fluids};
+    wall_pressure_Self self = ZEROED;
+    self.common.at = view->of[SET_WALL].point[i];
+    self.common.head = view->head_gravity;
+    self.common.branches = view->many_fluids;
+    self.branches = view->many_fluids || (view->features & WITH_MOVING_WALLS);
     if (view->features & WITH_MOVING_WALLS) {
         const WallState state = wall_state(view, i);
-        self.at = point_at(view, state.position, 0);
-        self.head = real3_add_scaled(self.head, -1, state.acceleration);
+        self.common.at = point_at(view, state.position, 0);
+        self.common.head = real3_add_scaled(self.common.head, -1, state.acceleration);
+        self.velocity = state.velocity;
+        if (state.poses && !parameters_of(view, SET_WALL, i)->no_slip) {
+            const Vec3 drawn = vec3_of(xyz(view->of[SET_WALL].reference_normal[i]));
+            const Vec3 normal = mat3_apply(&state.poses->now.rotation, drawn);
+            const Vec3 change = vec3_sub(mat3_apply(&state.poses->next.rotation, drawn), normal);
+            self.normal = real3_of(normal);
+            self.turning = real3_of(vec3_scale(change, view->h / view->clock->dt_next));
+        }
     }
-    self.head = real3_scale(self.head, view->h);
+    self.common.head = real3_scale(self.common.head, view->h);
     return self;
 }
 
+// Fluid that slips along a turning wall does not share its centripetal acceleration. So along the
+// normal n, the acceleration in the head gains (v_wall - v_fluid) . dn/dt.
 DEVICE_INLINE void wall_pressure_pair(const View *view, const wall_pressure_Self *self, Neighbors j,
                                       wall_pressure_Lanes *sums) {
-    boundary_pressure_pair(view, self, j, &sums->weight, &sums->pressure);
+    boundary_pressure_Self common = self->common;
+    common.branches = self->branches && common.branches;
+    boundary_pressure_pair(view, &common, j, &sums->weight, &sums->pressure);
+    if (!self->branches || !(view->features & WITH_MOVING_WALLS))
+        return;
+    const Pair pair = pair_with(view, j, FIELD_POINT, common.at);
+    const Wide3 slip = wide3_minus(gather_fluid_motion(view, j).velocity, self->velocity);
+    sums->pressure -= pair_weight(&pair) * gather_density(view, j, common.branches) *
+                      wide3_along(pair.d, self->normal) * wide3_along(slip, self->turning);
 }
 
 DEVICE_INLINE void wall_pressure_finish(const View *view, uint32_t i,

@@ -5,13 +5,15 @@
 #include "kernels/physics/boundary/fluid_boundary.h"
 #include "kernels/physics/boundary/soil_boundary.h"
 #include "kernels/physics/boundary/wall_corner.h"
+#include "kernels/physics/boundary/wall_cover.h"
 #include "kernels/physics/boundary/wall_law.h"
 
 static inline void wall_load_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_LOADS;
     stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(VELOCITY) |
                                 BIT_OF(VISCOSITY) | BIT_OF(INTERIOR) | BIT_OF(WALL_DRAG) |
-                                BIT_OF(NEAREST_WALL) | BIT_OF(SECOND_WALL) | BIT_OF(ID);
+                                BIT_OF(NEAREST_WALL) | BIT_OF(SECOND_WALL) | BIT_OF(COVER_EXCESS) |
+                                BIT_OF(ID);
     if (model->features & WITH_SOIL)
         stage->gathers[SET_SOLID] = BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(TRACTION_X) |
                                     BIT_OF(TRACTION_Y) | BIT_OF(TRACTION_Z);
@@ -22,7 +24,8 @@ static inline void wall_load_declare(Stage *stage, const SolverModel *model) {
     stage->update_name = "load_update";
 }
 
-#define wall_load_SUMS(S) S(Vector, force) S(Vector, pressure_force)
+#define wall_load_SUMS(S)                                                                          \
+    S(Vector, force) S(Vector, pressure_force) S(Scalar, cover_weight) S(Scalar, cover_excess)
 DECLARE_SUMS(wall_load);
 
 typedef struct {
@@ -93,6 +96,9 @@ DEVICE_INLINE void wall_load_pair(const View *view, const wall_load_Self *self, 
     }
     accumulate(&sums->pressure_force,
                -pair.slope * boundary_pressure_sum(view, j, &pair, self->at.w), pair.d);
+    const wide weight = cover_weight(view, j, &pair, xyz(self->normal));
+    sums->cover_weight += weight;
+    sums->cover_excess += weight * gather_real(view, j, FIELD_COVER_EXCESS);
     add_fluid_drag(view, self, j, &pair, &sums->force);
 }
 
@@ -101,7 +107,8 @@ DEVICE_INLINE void wall_load_finish(const View *view, uint32_t i, const wall_loa
     (void)reductions;
     const real unit = view->gradient * view->volume * volume_fraction(view, SET_WALL, i);
     const Arrays *wall = &view->of[SET_WALL];
-    const Real3 pressure = real3_scale(sums->pressure_force, unit);
+    const real excess = sums->cover_excess / (sums->cover_weight + R(1e-6));
+    const Real3 pressure = real3_scale(sums->pressure_force, unit * (1 - excess));
     const Quad other =
         real3_dot(pressure, pressure) > 0 ? wall_across_corner(view, i) : quad(real3(0, 0, 0), 0);
     const Real3 passed = passed_on(pressure, xyz(wall->normal[i]), xyz(other));

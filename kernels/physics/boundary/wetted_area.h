@@ -17,9 +17,9 @@
 
 // Adds the neighbours' seams, with their pressures carried to the particle. Those that neither
 // water nor air has reached yet have no say, so a seam is whole as soon as both sides have met.
-DEVICE_INLINE void add_seam(const View *view, Neighbors j, const Pair *pair, wide weight,
-                            Wide3 *sum, wide *weights) {
-    const WideQuad seam = gather_quad(view, j, FIELD_LAST_SEAM, 0);
+DEVICE_INLINE void add_seam(const View *view, Neighbors j, Field field, const Pair *pair,
+                            wide weight, Wide3 *sum, wide *weights) {
+    const WideQuad seam = gather_quad(view, j, field, 0);
     const wide head = seam.v.y * view->h * wide3_along(pair->d, view->head_gravity);
     accumulate(sum, weight, wide3(seam.v.x - head, seam.v.y, seam.v.z));
     *weights += weight * seam.w;
@@ -55,7 +55,7 @@ DEVICE_INLINE wall_seam_Self wall_seam_load(const View *view, uint32_t i) {
 DEVICE_INLINE void wall_seam_pair(const View *view, const wall_seam_Self *self, Neighbors j,
                                   wall_seam_Lanes *sums) {
     const Pair pair = pair_with(view, j, FIELD_INTERFACE_POINT, self->at);
-    add_seam(view, j, &pair, pair_weight(&pair), &sums->seam, &sums->weight);
+    add_seam(view, j, FIELD_LAST_SEAM, &pair, pair_weight(&pair), &sums->seam, &sums->weight);
 }
 
 DEVICE_INLINE void wall_seam_finish(const View *view, uint32_t i, const wall_seam_Sums *sums,
@@ -68,7 +68,8 @@ DEVICE_INLINE void wall_seam_finish(const View *view, uint32_t i, const wall_sea
 
 static inline void wetted_area_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_SEAMS;
-    stage->gathers[SET_FLUID] = boundary_pressure_gathers(model) | BIT_OF(INTERIOR);
+    stage->gathers[SET_FLUID] =
+        boundary_pressure_gathers(model) | BIT_OF(INTERIOR) | BIT_OF(SQUEEZE);
     stage->gathers[SET_SOLID] =
         BIT_OF(INTERFACE_POINT) | BIT_OF(INTERFACE_VELOCITY) | BIT_OF(LAST_SEAM);
     stage->gathers[SET_WALL] = BIT_OF(POINT) | BIT_OF(VELOCITY) | BIT_OF(LAST_SEAM);
@@ -84,6 +85,7 @@ static inline void wetted_area_declare(Stage *stage, const SolverModel *model) {
     S(Vector, head)                                                                                \
     S(Scalar, own)                                                                                 \
     S(Scalar, fluid)                                                                               \
+    S(Scalar, squeezed)                                                                            \
     S(Scalar, interior)                                                                            \
     S(Scalar, density)                                                                             \
     S(Scalar, across) S(Vector, across_gradient) S(Scalar, seam_weight) S(Vector, seam)
@@ -99,6 +101,10 @@ DEVICE_INLINE wetted_area_Self wetted_area_load(const View *view, uint32_t i) {
     return self;
 }
 
+// Fluid that is squeezed this far, as squeeze.h measures it, has no say in a seam's pressure. If it
+// had, it would keep up its own.
+#define FIRST_SQUEEZE 0.125
+
 DEVICE_INLINE void wetted_area_pair(const View *view, const wetted_area_Self *self, Neighbors j,
                                     wetted_area_Lanes *sums) {
     const bool is_fluid = j.with == SOLID_FLUID;
@@ -109,7 +115,7 @@ DEVICE_INLINE void wetted_area_pair(const View *view, const wetted_area_Self *se
     if (!is_fluid && j.with != SOLID_SOLID) {
         sums->across += weight;
         accumulate(&sums->across_gradient, slope, pair.d);
-        add_seam(view, j, &pair, weight, &sums->seam, &sums->seam_weight);
+        add_seam(view, j, FIELD_LAST_SEAM, &pair, weight, &sums->seam, &sums->seam_weight);
         return;
     }
     accumulate(&sums->gradient, slope, pair.d);
@@ -118,11 +124,13 @@ DEVICE_INLINE void wetted_area_pair(const View *view, const wetted_area_Self *se
         sums->own += weight;
         return;
     }
-    sums->fluid += weight;
+    const wide loose =
+        weight * at_least(1 - gather_quad(view, j, FIELD_SQUEEZE, 0).w * R(1 / FIRST_SQUEEZE), 0);
+    sums->fluid += loose;
+    sums->squeezed += weight - loose;
     accumulate(&sums->fluid_gradient, slope, pair.d);
-    sums->interior += weight * gather_interior(view, j);
-    sums->density += weight * (self->branches ? GATHER_PARAMETER(view, j, density)
-                                              : wide_of(view->fluid_density));
+    sums->interior += loose * gather_interior(view, j);
+    sums->density += loose * gather_density(view, j, self->branches);
 }
 
 // No list holds a rigid body's own pairs, so the set-up has summed them.
@@ -187,14 +195,14 @@ DEVICE_INLINE void wetted_area_finish(const View *view, uint32_t i, const wetted
                pressure = solid->interface_point[i].w;
     const real beyond = real_max(view->lattice_fill / view->peak - fraction - sums.own, R(1e-4));
     const real per_fluid = 1 / (sums.fluid + R(1e-20));
-    const real immersed =
-        view->shifted_share * sums.interior * per_fluid * wet_side(view, &sums, beyond);
+    const real immersed = view->shifted_share * sums.interior /
+                          (sums.fluid + sums.squeezed + R(1e-20)) * wet_side(view, &sums, beyond);
     Real3 force =
         real3_scale(lacking_force(view, &sums, pressure, sums.density * per_fluid), immersed);
 
     const Real3 normal = direction_of(sums.across_gradient);
-    const real air =
-        open_side(sums.gradient, normal) * real_max(beyond - sums.fluid - sums.across, 0);
+    const real air = open_side(sums.gradient, normal) *
+                     real_max(beyond - sums.fluid - sums.squeezed - sums.across, 0);
     const Quad seam = mean_seam(
         real3_add_scaled(sums.seam, 1, real3(sums.fluid * pressure, sums.density, sums.fluid)),
         sums.fluid + sums.seam_weight + 4 * air);

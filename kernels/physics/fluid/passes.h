@@ -8,6 +8,7 @@
 #ifndef SPUME_KERNELS_PHYSICS_FLUID_PASSES_H
 #define SPUME_KERNELS_PHYSICS_FLUID_PASSES_H
 
+#include "kernels/physics/boundary/squeeze.h"
 #include "kernels/physics/fluid/absorber.h"
 #include "kernels/physics/terms/table.h"
 
@@ -210,6 +211,8 @@ DEVICE_INLINE Real3 fluid_kick(const View *view, uint32_t i, const StressUpdate 
                                Reductions *reductions) {
     Real3 acceleration = fluid_acceleration(view, i, update);
     report_acceleration(view, SET_FLUID, acceleration, reductions);
+    if (view->features & WITH_SEAMS)
+        acceleration = follow_squeeze(view, i, acceleration);
     if (view->features & WITH_COUPLING)
         acceleration = constrain_by_solids(view, i, acceleration, update->may_penetrate);
     return kick_within_walls(view, FLUID_WALL, i, acceleration, update->may_penetrate, reductions)

@@ -54,7 +54,7 @@ DEVICE_INLINE void continuity_finish(const View *view, uint32_t i, const continu
     const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
     real *pressure = &view->of[SET_FLUID].pressure[i];
     const real c = (real)fluid->sound_speed;
-    const real divergence = view->gradient * sums->divergence;
+    const real divergence = unsqueezed_share(view, i) * view->gradient * sums->divergence;
     const real diffusion = R(2 * DENSITY_DIFFUSION) * c * view->gradient * sums->pressure_diffusion;
     const real rate =
         eos_bulk_modulus(fluid, *pressure) * (update->compression - divergence) + diffusion;

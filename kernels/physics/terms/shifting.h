@@ -3,8 +3,8 @@
 //     shift = -interior min(shifting U h dt, MOST_SHIFTING spacing^2) (grad C + anti-clumping)
 //
 // U = h^2 sum V |u| |grad W| / r is two to three times the mean radial speed u of the neighbours,
-// so fluid that is at rest or moves as one is left alone. U, the anti-clumping term and the
-// volume's relaxation are Spume's own.
+// so fluid that is at rest or moves as one is left alone. U, the anti-clumping term, the
+// start, the volume's relaxation and the venting are Spume's own.
 #ifndef SPUME_KERNELS_PHYSICS_TERMS_SHIFTING_H
 #define SPUME_KERNELS_PHYSICS_TERMS_SHIFTING_H
 
@@ -18,6 +18,11 @@
 #define LONGEST_SHIFT 0.05
 #define FASTEST_SHIFT 2.0
 
+// A wall that is off the lattice leaves its first row of particles up to half a spacing out of
+// place. In the first steps the interior shifts at full speed, which spreads that over several
+// rows.
+#define RELAXING_STEPS 40
+
 // The Wendland kernel is too flat at its centre to keep a stretching lattice in order. So the
 // gradient of a sharp one, (1 - r / reach)^3, is added. Spume's own values; the Taylor-Green vortex
 // and the driven cavity in `make validate` test them.
@@ -25,8 +30,10 @@
 #define ANTI_CLUMPING_SHARE 0.45
 
 // The pressure is drawn towards the density that the particles' count gives, at the rate
-// VOLUME_RELAXATION U / h in the interior.
-#define VOLUME_RELAXATION 0.25
+// VOLUME_RELAXATION U / h in the interior. A splash swells the fluid by about 1% over that value.
+// The rate fades out below a U of LEAST_STIRRING c, where its own flow would keep it going.
+#define VOLUME_RELAXATION 1.0
+#define LEAST_STIRRING 0.0005
 
 static inline void volume_correction_declare(Stage *stage, const SolverModel *model) {
     (void)stage, (void)model;
@@ -48,12 +55,15 @@ DEVICE_INLINE void volume_correction_pair(const View *view, const volume_correct
 DEVICE_INLINE void volume_correction_finish(const View *view, uint32_t i,
                                             const volume_correction_Sums *sums,
                                             StrainUpdate *update) {
-    update->shifting_speed = update->interior * view->gradient * view->h * sums->radial_speed;
+    const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
+    const real speed = unsqueezed_share(view, i) * view->gradient * view->h * sums->radial_speed;
+    const real least = R(LEAST_STIRRING) * (real)fluid->sound_speed;
+    const real rate = R(VOLUME_RELAXATION) * speed / smoothing_length(view, SET_FLUID, i) *
+                      (speed * speed / (speed * speed + least * least));
     const real excess =
-        update->concentration - 1 -
-        eos_compression(parameters_of(view, SET_FLUID, i), view->of[SET_FLUID].pressure[i]);
-    update->compression = R(VOLUME_RELAXATION) * view->shifted_share * update->shifting_speed /
-                          smoothing_length(view, SET_FLUID, i) * excess;
+        update->concentration - 1 - eos_compression(fluid, view->of[SET_FLUID].pressure[i]);
+    update->shifting_speed = update->interior * speed;
+    update->compression = view->shifted_share * update->interior * rate * excess;
 }
 
 static inline void shifting_declare(Stage *stage, const SolverModel *model) {
@@ -88,9 +98,25 @@ DEVICE_INLINE void shifting_pair(const View *view, const shifting_Self *self,
     accumulate(&sums->concentration_gradient, weight * terms->fraction, pair->d);
 }
 
+// A particle on a true surface has all its lack on one side. One that lacks neighbours all around
+// is in a pocket of air, where a pressure would keep the pocket open for good.
+DEVICE_INLINE void vent_pocket(const View *view, uint32_t i, Real3 concentration_gradient) {
+    const Arrays *fluid = &view->of[SET_FLUID];
+    const real on_surface = -fluid->interior[i];
+    if (!(on_surface > 0 && fluid->pressure[i] > 0 && view->clock->dt > 0))
+        return;
+    const real slope = REAL(sqrt)(real3_dot(concentration_gradient, concentration_gradient));
+    fluid->pressure[i] *=
+        1 - real_max(on_surface - view->gradient * slope / view->touching_slope, 0);
+}
+
 DEVICE_INLINE void shifting_finish(const View *view, uint32_t i, const shifting_Sums *sums,
                                    StressUpdate *update) {
-    const real travel = view->of[SET_FLUID].viscous[i].w * (real)view->clock->dt;
+    vent_pocket(view, i, sums->concentration_gradient);
+    real travel = view->of[SET_FLUID].viscous[i].w * (real)view->clock->dt;
+    if (view->clock->step < RELAXING_STEPS && view->clock->dt > 0)
+        travel = real_max(travel, R(LONGEST_SHIFT / FASTEST_SHIFT) * view->spacing *
+                                      interior_of(view, i) * unsqueezed_share(view, i));
     const real area =
         real_min((real)parameters_of(view, SET_FLUID, i)->shifting * travel *
                      smoothing_length(view, SET_FLUID, i),

@@ -54,7 +54,7 @@ typedef struct {
     Real3 acceleration;  // beside that of the pass's force
     real viscous_gain;   // the share by which that force is raised
 
-    real wall_height, friction_velocity; // 0 unless a wall with a law is near
+    real wall_height, rough_length, friction_velocity; // 0 unless a wall with a law is near
 
     // With a rheology.
     real shear_rate, vorticity; // 1/s

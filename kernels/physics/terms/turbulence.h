@@ -95,7 +95,7 @@ DEVICE_INLINE BoundaryLayer spread_layer(const View *view, uint32_t i, const tur
     if (view->of[SET_FLUID].interior[i] < 0)
         layer.distance = real_min(layer.distance, R(SURFACE_DISTANCE) * mean.z);
     if (update->wall_height > 0 && update->wall_height < R(1.75) * view->spacing)
-        layer.distance = update->wall_height;
+        layer.distance = update->wall_height + update->rough_length;
     if (update->wall_height > 0 && update->wall_height < view->spacing)
         layer.friction_velocity = update->friction_velocity;
     layer.distance = real_max(layer.distance, 0);

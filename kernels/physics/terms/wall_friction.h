@@ -4,7 +4,7 @@
 #define SPUME_KERNELS_PHYSICS_TERMS_WALL_FRICTION_H
 
 #include "kernels/physics/boundary/wall_law.h"
-#include "kernels/physics/terms/term.h"
+#include "kernels/physics/terms/turbulence.h"
 
 static inline void wall_friction_declare(Stage *stage, const SolverModel *model) {
     (void)model;
@@ -12,9 +12,10 @@ static inline void wall_friction_declare(Stage *stage, const SolverModel *model)
     stage->writes |= BIT_OF(WALL_DRAG);
 }
 
-// The last three are weighted by the first.
+// The others are weighted by the first.
 #define wall_friction_SUMS(S)                                                                      \
-    S(Scalar, wall_area) S(Scalar, wall_height) S(Scalar, roughness) S(Vector, slip)
+    S(Scalar, wall_area)                                                                           \
+    S(Scalar, wall_height) S(Scalar, roughness) S(Scalar, manning) S(Vector, slip)
 DECLARE_SUMS(wall_friction);
 DECLARE_NO_SELF(wall_friction);
 
@@ -31,7 +32,14 @@ DEVICE_INLINE void wall_friction_pair(const View *view, const wall_friction_Self
     sums->wall_area += area;
     sums->wall_height += area * (wide3_dot(to_fluid, normal.v) - normal.w);
     sums->roughness += area * GATHER_PARAMETER(view, terms->j, roughness);
+    sums->manning += area * GATHER_PARAMETER(view, terms->j, manning);
     accumulate(&sums->slip, area, along_wall(wide3_minus(surface, terms->own_velocity), normal.v));
+}
+
+// The layer's thickness in turbulence.h counts from y_0 under the wall, as its distance does.
+DEVICE_INLINE real flow_depth(const View *view, uint32_t i) {
+    const Quad layer = view->of[SET_FLUID].last_turbulence[i];
+    return real_max(layer.w - layer.y + view->spacing, view->spacing) / R(SURFACE_DISTANCE);
 }
 
 // The drag is implicit, so that no roughness is too large for the step.
@@ -46,9 +54,11 @@ DEVICE_INLINE void wall_friction_finish(const View *view, uint32_t i,
     const real speed = REAL(sqrt)(real3_dot(slip, slip));
     update->wall_height =
         view->h * real_max(sums->wall_height * per_area, clearance_of(view, SET_FLUID));
-    update->friction_velocity =
-        friction_velocity(speed, update->wall_height, sums->roughness * per_area,
-                          (real)(fluid->viscosity / fluid->density));
+    update->rough_length = sums->roughness * per_area / SAND_GRAIN;
+    if (sums->manning > 0)
+        update->rough_length += manning_length(sums->manning * per_area, flow_depth(view, i));
+    update->friction_velocity = friction_velocity(speed, update->wall_height, update->rough_length,
+                                                  (real)(fluid->viscosity / fluid->density));
     const real drag = update->friction_velocity * update->friction_velocity / (speed + R(1e-20));
     const real limited =
         drag / (1 + drag * view->gradient * sums->wall_area * (real)view->clock->dt);
