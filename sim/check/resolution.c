@@ -29,7 +29,7 @@ static void warn_of_impacts(const Survey *survey, Report *report) {
     }
 }
 
-// In spacings. A sharp gate passes 10% too much through 4, and 4.5% through 8.
+// In spacings. A sharp gate passes about 12% too much through 4, and 5% through 8.
 #define NARROW_OPENING 6.0
 #define LEAST_OPENING 1.5
 
