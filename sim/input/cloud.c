@@ -121,6 +121,7 @@ static Status read_csv(Collector *collector, int dimensions, Report *report) {
     Table table;
     TRY(table_read(&table, collector->file, &form, take_row, collector, report));
     collector->cloud->unit = size_of(table.layout.columns[POSITION].unit);
+    collector->cloud->numbered_columns = table.layout.is_numbered ? table.layout.width : 0;
     return check_columns(&table, collector->file->path, dimensions, report);
 }
 

@@ -10,9 +10,10 @@ typedef struct {
     Vec3 *position;
     Vec3 *velocity; // or NULL
     size_t count;
-    Portion portion; // the file has at least one point
-    Box bounds;      // of all of them
-    double unit;     // m: what the file says that its lengths are in; they have been converted
+    Portion portion;      // the file has at least one point
+    Box bounds;           // of all of them
+    double unit;          // m: what the file says that its lengths are in; they have been converted
+    int numbered_columns; // how many a header 0,1,2 had, or 0
 } Cloud;
 
 // Tells the format from the content. Each rank checks the whole file by itself, but keeps only its

@@ -36,8 +36,9 @@ typedef struct {
     char separator;
     int width, column_at[MOST_CELLS]; // the form's column for each cell, or NOT_A_COLUMN
     Column columns[MOST_TABLE_COLUMNS];
-    bool is_clock;   // its times are to be counted from the first row
-    int header_line; // or that of the first row, if there is no header
+    bool is_clock;    // its times are to be counted from the first row
+    bool is_numbered; // a row 0,1,2 was passed over as its header
+    int header_line;  // or that of the first row, if there is no header
 } Layout;
 
 static inline bool layout_has(const Layout *layout, int column) {

@@ -349,6 +349,7 @@ static Status read_bare(Reader *reader) {
     if (width > most || width < most - 1)
         return refuse_header(reader, first);
     layout_reset(layout, margin + width);
+    layout->is_numbered = margin == 0 && reader->top->first_data > first;
     for (int k = 0; k < width; k++)
         layout_place(layout, margin + k, k);
     for (int row = 0; row < first; row++)

@@ -161,7 +161,7 @@ Status checkpoint_find(Checkpoint *checkpoint, const char *folder, Scene *scene,
         scene->probe_interval = news[4];
     }
     if (news[5] != 0)
-        scene_keep_early_geometry(scene);
+        TRY(scene_keep_early_geometry(scene, ranks, report));
     return checkpoint->found && ranks_leads(ranks) ? tell_corrections(reader, scene, report)
                                                    : STATUS_OK;
 }

@@ -133,19 +133,23 @@ static Vec3 placed_center(const Shape *shape) {
     return pose_apply(&shape->placement, shape_center(shape));
 }
 
-void scene_keep_early_geometry(Scene *scene) {
+Status scene_keep_early_geometry(Scene *scene, const Ranks *ranks, Report *report) {
     scene->has_early_geometry = true;
-    FOR_EACH (body, scene->bodies, scene->body_count)
+    FOR_EACH (body, scene->bodies, scene->body_count) {
         shape_take_xy_section(&body->shape);
+        TRY(shape_take_header_point(&body->shape, ranks, report));
+    }
     FOR_EACH (absorber, scene->absorbers, scene->absorber_count)
         shape_take_xy_section(&absorber->shape);
     FOR_EACH (wall, scene->walls, scene->wall_count) {
         const bool turns_about_center =
             vec3_length(vec3_sub(wall->motion.pivot, placed_center(&wall->shape))) == 0;
         shape_take_xy_section(&wall->shape);
+        TRY(shape_take_header_point(&wall->shape, NULL, report));
         if (turns_about_center)
             wall->motion.pivot = placed_center(&wall->shape);
     }
+    return STATUS_OK;
 }
 
 Title scene_part_title(const Scene *scene, int part) {

@@ -80,8 +80,9 @@ Status scene_read_text(Scene *scene, const char *path, const char *text, Overrid
 // Likewise, from bytes in any encoding.
 Status scene_read_bytes(Scene *scene, Bytes *bytes, Overrides overrides, Report *report);
 // For a run that goes on from a checkpoint of version 1 or 2, whose particles were sampled with
-// thin walls thickened about their middle, sheets lined where they bulge, and all sections in xy.
-void scene_keep_early_geometry(Scene *scene);
+// thin walls thickened about their middle, sheets lined where they bulge, all sections in xy,
+// and a point for a header 0,1,2. The ranks are those that read the scene.
+Status scene_keep_early_geometry(Scene *scene, const Ranks *ranks, Report *report);
 void scene_free(Scene *scene);
 
 #endif

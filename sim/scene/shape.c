@@ -1,5 +1,6 @@
 #include "sim/scene/shape.h"
 
+#include "base/memory.h"
 #include "sim/scene/sections/key_rows.h"
 #include "sim/scene/shape_file.h"
 
@@ -222,6 +223,25 @@ void shape_take_xy_section(Shape *shape) {
     shape->mesh = shape->xy_mesh;
     shape->placement = shape->xy_placement;
     shape->xy_mesh = NULL;
+}
+
+Status shape_take_header_point(Shape *shape, const Ranks *ranks, Report *report) {
+    if (shape->numbered_columns == 0)
+        return STATUS_OK;
+    const Vec3 point = vec3_scale(vec3(0, 1, shape->numbered_columns == 3 ? 2 : 0), shape->scale);
+    const size_t added = ranks_leads(ranks), count = shape->mesh->vertex_count + added;
+    const Box bounds = box_with(shape->mesh->bounds, point);
+    Vec3 *points = NULL;
+    TRY(NEW(points, count + 1, report));
+    points[0] = point;
+    for (size_t k = added; k < count; k++)
+        points[k] = shape->mesh->vertices[k - added];
+    mesh_free(shape->mesh);
+    const Status status = mesh_from_points(shape->mesh, points, count, bounds, report);
+    free(points);
+    shape->portion = (Portion){shape->portion.before + !added, shape->portion.in_all + 1};
+    shape->numbered_columns = 0;
+    return status;
 }
 
 void shape_free(Shape *shape) {

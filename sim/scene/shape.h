@@ -16,6 +16,10 @@ Vec3 shape_center(const Shape *shape);
 // Goes back to `xy_mesh`, if it has one.
 void shape_take_xy_section(Shape *shape);
 
+// Makes a point of the header 0,1,2 of its file, if it had one. With `ranks`, they share the
+// points.
+Status shape_take_header_point(Shape *shape, const Ranks *ranks, Report *report);
+
 void shape_free(Shape *shape);
 
 #endif

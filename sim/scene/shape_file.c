@@ -56,6 +56,7 @@ static Status read_points(const Reading *reading, const Section *section, Shape 
         status =
             mesh_from_points(shape->mesh, cloud.position, cloud.count, bounds, reading->report);
     shape->portion = cloud.portion;
+    shape->numbered_columns = cloud.numbered_columns;
     shape->velocities = cloud.velocity;
     cloud.velocity = NULL;
     cloud_free(&cloud);

@@ -295,6 +295,22 @@ static void the_stored_checkpoints_open(void **state) {
     }
 }
 
+// Release 0.1.0 made a particle of the header 0,1, and the tracked one has the id after it.
+static void a_stored_run_keeps_the_particle_of_a_header(void **state) {
+    Shell *shell = *state;
+    copy_in(shell, "tests/stored/numbered_header.ini", "s.ini");
+    copy_in(shell, "tests/stored/numbered_header.csv", "numbered_header.csv");
+    assert_ok(folder_make(path_in(shell->folder, "old").text, &report));
+    copy_in(shell, "tests/stored/numbered_header.checkpoint", "old/checkpoint");
+    spume(shell, "run s.ini --out old --resume --steps 2", 0);
+    spume(shell, "run s.ini --out old --resume", 0);
+    assert_near(last_row(contents(shell, "old/totals.csv"), 1), 5, 0);
+    assert_near(last_row(contents(shell, "old/probes.csv"), 1), 0.25, 1e-6);
+    assert_near(last_row(contents(shell, "old/probes.csv"), 2), 0.05 - 9.81 * 0.2 * 0.2 / 2, 1e-3);
+    spume(shell, "run s.ini --out new", 0);
+    assert_near(last_row(contents(shell, "new/totals.csv"), 1), 4, 0);
+}
+
 static void a_folder_takes_one_run_and_keeps_what_is_not_spumes(void **state) {
     Shell *shell = *state;
     Folder folder = {0};
@@ -332,6 +348,7 @@ int main(void) {
         shell_test(only_a_change_that_matters_is_refused),
         shell_test(a_damaged_checkpoint_gives_way_to_the_previous),
         shell_test(the_stored_checkpoints_open),
+        shell_test(a_stored_run_keeps_the_particle_of_a_header),
         shell_test(a_folder_takes_one_run_and_keeps_what_is_not_spumes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

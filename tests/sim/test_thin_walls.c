@@ -292,7 +292,7 @@ static void a_section_is_chosen_aloud_or_named(void **state) {
 static size_t sample_early(Bench *bench, const char *text) {
     sample_scene(bench, text);
     setup_free(&bench->setup);
-    scene_keep_early_geometry(&bench->scene);
+    assert_ok(scene_keep_early_geometry(&bench->scene, NULL, &report));
     assert_ok(setup_from_scene(&bench->setup, &bench->scene, &report));
     return bench->setup.samples[0].count;
 }

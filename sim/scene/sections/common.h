@@ -45,6 +45,7 @@ typedef struct {
     // If another section than xy was chosen automatically: see scene_keep_early_geometry.
     Mesh *xy_mesh;
     Pose xy_placement;
+    int numbered_columns; // of a header 0,1,2 in a file of points, for the same purpose
 } Shape;
 
 #endif
