@@ -41,7 +41,7 @@ typedef struct {
 
     int dimensions;
     Features features;
-    bool viscous, many_fluids;
+    bool viscous, many_fluids, soil_rubs;
     real h, spacing, lattice_fill, fluid_density, standing_pressure, shifted_share, surface_fade;
     real per_lattice_moment, touching_fill, touching_slope;
     real per_mean_square; // 1 / the mean of q^2 in a viscous sum
@@ -89,6 +89,7 @@ static inline View view_of(const State *state) {
     view.dimensions = model->space.dimensions;
     view.features = model->features;
     view.viscous = model->viscous;
+    view.soil_rubs = model->soil_rubs;
     view.surface_fade = (real)model->surface_fade;
     view.shifted_share = (real)model->shifted_share;
     view.standing_pressure = (real)model->standing_pressure;

@@ -34,7 +34,7 @@ typedef struct {
     bool mie_gruneisen;
     double hugoniot_slope, gruneisen;
     double spall_strength;          // 0 for none
-    double friction, wall_friction; // against other bodies, and free-slip walls
+    double friction, wall_friction; // against other bodies, and walls; a wall has the first
     double per_contact_stress;      // 1/Pa, if granular: see physics/boundary/soil_boundary.h
     double constraint_fraction; // of a fluid particle's closing speed, that it takes away in a step
     bool is_rigid;
@@ -65,6 +65,7 @@ typedef struct {
     Features features;
     unsigned sets; // a bit for each that has particles, or may get some; the engine sets it
     bool many_groups[SET_COUNT];
+    bool soil_rubs;           // on walls, with a coefficient of friction
     bool viscous;             // some fluid has a viscosity
     double surface_fade;      // see physics/terms/free_surface.h
     bool raises_sound;        // where a flow outruns it

@@ -94,11 +94,13 @@ static void describe_wall(Setup *setup, const Scene *scene, int w) {
     *part = (BodyParameters){.set = SET_WALL,
                              .no_slip = wall->slip == SLIP_NO,
                              .follows_law = wall->slip == SLIP_LAW,
+                             .friction = wall->friction,
                              .roughness = wall->roughness,
                              .surface_velocity = wall->surface_velocity,
                              .motion = wall->motion.moves ? (int)model->motion_count : NONE};
     if (wall->manning > 0 && (model->features & WITH_TURBULENCE))
         part->manning = wall->manning, part->roughness = 0;
+    model->soil_rubs |= wall->friction > 0 && (model->features & WITH_SOIL);
     if (wall->slip != SLIP_FREE)
         model->features |= WITH_NO_SLIP | (wall->slip == SLIP_LAW ? WITH_WALL_LAW : 0);
     if (wall->motion.moves) {

@@ -77,10 +77,10 @@ void setup_solid_part(Setup *setup, const Scene *scene, int body) {
     part->friction = is_given(friction) ? friction : friction_of(material);
     if (part->traits)
         setup->model.features |= WITH_HISTORY;
-    if (!(part->traits & GRANULAR)) {
-        part->wall_friction = part->friction;
+    part->wall_friction = is_given(friction) ? friction : 0;
+    if (!(part->traits & GRANULAR))
         return;
-    }
+    setup->model.soil_rubs |= part->wall_friction > 0;
     setup->model.features |= WITH_SOIL;
     part->per_contact_stress = 1 / full_contact_stress(scene, part->density, stiffness);
 }

@@ -1,5 +1,6 @@
 // What is allowed in a scene, but is likely to be a mistake or to give a poor result.
 #include "base/memory.h"
+#include "kernels/physics/solid_models/table.h"
 #include "sim/geometry/period.h"
 #include "sim/geometry/remote_points.h"
 #include "sim/geometry/thickness.h"
@@ -220,6 +221,25 @@ static void warn_of_background_pressures(const Setup *setup, const Scene *scene,
     }
 }
 
+// Without dilation, the stress across a plane strain ends midway between the other two. The cone's
+// tan(angle) then acts as the hexagon's sine does.
+static void warn_of_cone(const Scene *scene, int body, Report *report) {
+    const SceneMaterial *material = &scene->materials[scene->bodies[body].material];
+    for (int earlier = 0; earlier < body; earlier++)
+        if (scene->bodies[earlier].material == scene->bodies[body].material)
+            return;
+    const double angle = material_constant(material, "friction_angle");
+    if (material->model != FIRST_SOLID_MODEL + SOLID_MODEL_soil || angle == 0)
+        return;
+    const double friction = tan(angle * PI / 180), ratio = sqrt(3) * friction;
+    warn(scene, body, report,
+         "is of model = soil, whose friction_angle of %g acts as Mohr-Coulomb's of %.0f in plane "
+         "strain and of %.0f in a triaxial test; for earth pressure and bearing, use model = "
+         "mohr_coulomb",
+         angle, asin(fmin(friction, 1)) * 180 / PI,
+         asin(fmin(3 * ratio / (6 + ratio), 1)) * 180 / PI);
+}
+
 static Status warn_of_file_velocities(const Setup *setup, const Scene *scene, int body,
                                       Report *report) {
     const Shape *shape = &scene->bodies[body].shape;
@@ -290,11 +310,17 @@ static void warn_of_friction(const Setup *setup, const Scene *scene, int wall, R
              "fluid "
              "turbulence = les",
              setup->fluid_speed);
+    if (source->friction > 0 && setup->in_all[SET_SOLID] == 0)
+        warn(
+            scene, part, report,
+            "has a 'friction', which acts only on solids, soil and rigid bodies; for a fluid, give "
+            "it a 'roughness'");
     if (source->slip != SLIP_LAW)
         return;
     if (isinf(thinnest))
         warn(scene, part, report,
-             "follows the wall law, which acts only on fluids; for soil or solids, use slip = no");
+             "follows the wall law, which acts only on fluids; for soil or solids, give it a "
+             "'friction'");
     else if (source->roughness == 0 && thinnest == 0)
         warn(scene, part, report,
              "is smooth and the fluid has no viscosity, so its wall law gives no friction; give "
@@ -320,6 +346,7 @@ Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report) {
     warn_of_viscous_torque(setup, scene, report);
     for (int body = 0; body < scene->body_count; body++) {
         warn_of_body(setup, scene, body, report);
+        warn_of_cone(scene, body, report);
         if (setup->parts[body].set == SET_FLUID && scene->wall_count == 0 &&
             vec3_length(scene->bodies[body].angular_velocity) > 0)
             warn(scene, body, report,

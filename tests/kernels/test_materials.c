@@ -187,6 +187,50 @@ static void soil_dilates(void **state) {
     assert_close(SHEARING(block), SHEAR * (0.001 - slip));
 }
 
+#define SAND "model = mohr_coulomb\nfriction_angle = 30\n"
+
+// Triaxial tests end on the hexagon's two edges, and plane strain on a face.
+static void mohr_coulomb_yields_on_its_hexagon(void **state) {
+    (void)state;
+    const double cell = 5e6, passive = 3, unconfined = 2 * COHESION * sqrt(passive);
+    Specimen squeezed = specimen_of(SAND "cohesion = 1e6\n", cell), drawn = squeezed,
+             block = squeezed;
+    pull(&squeezed, -0.002, -cell);
+    assert_close(-AXIAL(squeezed), passive * cell + unconfined);
+    pull(&drawn, 0.002, -cell);
+    assert_close(-AXIAL(drawn), (cell - unconfined) / passive);
+    deform(&block, shear(0.01), 1, 30);
+    assert_close(SHEARING(block), COHESION * cos(PI / 6) + cell * sin(PI / 6));
+    assert_close(pressure_of(&block), cell);
+    assert_close(block.state.plastic_strain, (0.01 - SHEARING(block) / SHEAR) / sqrt(3));
+}
+
+// In plane strain, the volume grows by the sine of the dilation angle times the shear. That holds
+// the stress steady once it is on a face.
+static void mohr_coulomb_dilates(void **state) {
+    (void)state;
+    const double swell = sin(PI / 18);
+    Specimen block = specimen_of(SAND "dilation_angle = 10\n", 5e6);
+    deform(&block, stretch(1e-3, -1e-3, 0), 1, 20);
+    const Specimen yielded = block;
+    deform(&block, stretch(0.01 * (1 + swell), -0.01 * (1 - swell), 0), 1, 20);
+    assert_close(AXIAL(block), AXIAL(yielded));
+    assert_close(block.state.stress.at[1][1], 3 * AXIAL(yielded));
+}
+
+static void mohr_coulomb_cuts_tension_off(void **state) {
+    (void)state;
+    Specimen bar = specimen_of(SAND "cohesion = 1e6\ntensile_strength = 2e5\n", 0), sheet = bar;
+    pull(&bar, 1e-4, 0);
+    assert_close(AXIAL(bar), 2e5);
+    deform(&sheet, stretch(1e-5, 0.8e-5, -1.75e-5), 1, 1);
+    assert_close(AXIAL(sheet), 2e5);
+    assert_close(sheet.state.stress.at[1][1], 2e5);
+    Specimen column = specimen_of(SAND "cohesion = 1e6\n", 0);
+    pull(&column, -0.002, -1);
+    assert_close(-AXIAL(column), 3 + 2 * COHESION * sqrt(3));
+}
+
 static void cracks_close_before_pressure_returns(void **state) {
     (void)state;
     Specimen clod = specimen_of(SOIL, 0);
@@ -224,8 +268,12 @@ static void mie_gruneisen_gives_the_hugoniot(void **state) {
     assert_close(pressure_of(&slow), DENSITY * 4000.0 * 4000 * (exp(2 * -0.05) - 1) / 2);
 }
 
-static const char *const EVERY_MODEL[] = {"model = elastic\nspall_strength = 1e9\n", PLASTIC,
-                                          COLD_CURVE "d1 = 1\n", SOIL, SHOCKED};
+static const char *const EVERY_MODEL[] = {"model = elastic\nspall_strength = 1e9\n",
+                                          PLASTIC,
+                                          COLD_CURVE "d1 = 1\n",
+                                          SOIL,
+                                          SAND "cohesion = 1e6\n",
+                                          SHOCKED};
 
 static void a_turned_strain_gives_the_turned_stress(void **state) {
     (void)state;
@@ -267,6 +315,9 @@ int main(void) {
         cmocka_unit_test(johnson_cook_breaks_at_its_fracture_strain),
         cmocka_unit_test(soil_yields_on_its_cone),
         cmocka_unit_test(soil_dilates),
+        cmocka_unit_test(mohr_coulomb_yields_on_its_hexagon),
+        cmocka_unit_test(mohr_coulomb_dilates),
+        cmocka_unit_test(mohr_coulomb_cuts_tension_off),
         cmocka_unit_test(cracks_close_before_pressure_returns),
         cmocka_unit_test(spall_goes_by_the_largest_principal_stress),
         cmocka_unit_test(mie_gruneisen_gives_the_hugoniot),

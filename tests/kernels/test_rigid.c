@@ -71,6 +71,18 @@ static void a_block_slides_or_sticks_by_coulombs_law(void **state) {
     }
 }
 
+static void the_larger_of_a_walls_and_a_bodys_friction_counts(void **state) {
+    static const char *const cases[][2] = {{"wall.floor.friction=0.3", "body.b.friction=0.1"},
+                                           {"wall.floor.friction=0.1", "body.b.friction=0.3"}};
+    FOR_EACH (keys, cases, COUNT_OF(cases)) {
+        Rig *rig = rig_open(backend_of(state), PLANE BLOCK FLOOR PROBES, "simulation.gravity=5 -8",
+                            (*keys)[0], (*keys)[1], NULL);
+        const double slid = rig_read(rig, 0.2).probes[0] - 0.06;
+        assert_near(slid, (5 - 0.3 * 8) * pow(rig->engine->clock.time, 2) / 2, 0.001);
+        rig_close(rig);
+    }
+}
+
 static void a_disc_rolls(void **state) {
     Rig *rig = rig_open(
         backend_of(state),
@@ -200,6 +212,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mass_and_inertia_are_those_of_the_shape),
         ON_BOTH_AND_TILES(a_block_slides_or_sticks_by_coulombs_law),
+        ON_BOTH_AND_TILES(the_larger_of_a_walls_and_a_bodys_friction_counts),
         ON_BOTH_AND_TILES(a_disc_rolls),
         ON_BOTH_AND_TILES(a_brick_dropped_on_its_corner_comes_to_rest),
         ON_BOTH_AND_TILES(a_heavy_block_gains_no_energy_from_a_light_one),

@@ -96,6 +96,7 @@ static void what_water_cannot_get_right_is_said(void **state) {
          "'manning' belongs to slip = law", 2},
         {"check w.ini --set wall.bed.roughness=1mm --set wall.bed.manning=0.02",
          "say the same thing", 2},
+        {"check w.ini --set wall.bed.friction=0.5", "acts only on solids", 0},
         {"check w.ini --set wall.bed.manning=0.04", "[wall bed] is so rough", 0},
         {"run w.ini --out vessel --set simulation.end_time=0.01 --set wall.bed.hollow=yes --set "
          "wall.bed.min=0,0 --set wall.bed.max=0.1,0.1 --set body.pool.angular_velocity=300",
@@ -123,6 +124,18 @@ static void what_water_cannot_get_right_is_said(void **state) {
         spume(shell, each->line, each->status);
         assert_says(shell->err, each->says);
     }
+}
+
+static void soil_says_what_its_cone_and_its_walls_do(void **state) {
+    Shell *shell = *state;
+    spume(shell, "init retaining_wall", 0);
+    spume(shell, "check retaining_wall.ini --set wall.face.friction=0.3", 0);
+    assert_string_equal(shell->err, "");
+    spume(shell, "check retaining_wall.ini --set material.sand.model=soil", 0);
+    assert_says(shell->err, "Mohr-Coulomb's of 35 in plane strain and of 25 in a triaxial test");
+    spume(shell, "check retaining_wall.ini --set wall.face.friction=0.3 --set wall.face.slip=no",
+          2);
+    assert_says(shell->err, "'friction' does nothing with slip = no");
 }
 
 static void unequal_background_pressures_are_doubted(void **state) {
@@ -408,6 +421,7 @@ int main(void) {
         shell_test(options_may_stand_anywhere),
         shell_test(the_typeface_comes_with_its_notice),
         shell_test(what_water_cannot_get_right_is_said),
+        shell_test(soil_says_what_its_cone_and_its_walls_do),
         shell_test(unequal_background_pressures_are_doubted),
         shell_test(a_rigid_body_tells_what_it_cannot_do),
         shell_test(a_run_writes_its_summary),

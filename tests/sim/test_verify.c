@@ -61,6 +61,9 @@ static void rare_couplings_agree(void **state) {
                   20);
     for (uint64_t step = 150; step <= 450; step += 150)
         assert_agrees(rig_open(backend, SINKING_SCENE, NULL), step);
+    assert_agrees(rig_open(backend, CLAY_SCENE, "material.clay.model=mohr_coulomb",
+                           "wall.blade.friction=0.3", NULL),
+                  70);
     // With too few substeps, the solid limits the step.
     Rig *rig = rig_open(backend, FLAP_SCENE, NULL);
     rig->model->half_substeps = 1;

@@ -5,6 +5,7 @@ from . import (
     channels,
     dam_breaks,
     elastic,
+    foundations,
     impacts,
     rigid,
     soil,
@@ -28,6 +29,7 @@ MODULES = (
     elastic,
     impacts,
     soil,
+    foundations,
     rigid,
     structures,
 )

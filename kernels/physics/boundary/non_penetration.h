@@ -163,6 +163,12 @@ DEVICE_INLINE bool would_penetrate(const View *view, uint32_t i, Real3 fluid_vel
             worst_violation(view, FLUID_SOLID, i, fluid_velocity).excess > 0);
 }
 
+// Of a solid's particle at a wall. As between bodies, the larger coefficient counts.
+DEVICE_INLINE real read_wall_friction(const View *view, uint32_t i, Neighbor j) {
+    return (real)fmax(parameters_of(view, SET_SOLID, i)->wall_friction,
+                      read_parameters(view, j)->friction);
+}
+
 // A solid that a wall has just stopped sticks to it, or else slides against Coulomb's friction.
 DEVICE_INLINE Real3 apply_wall_friction(const View *view, uint32_t i, const Violation *violation,
                                         Real3 velocity) {
@@ -170,7 +176,7 @@ DEVICE_INLINE Real3 apply_wall_friction(const View *view, uint32_t i, const Viol
     const Quad surface = read_surface_velocity(view, violation->disc);
     const Real3 relative = real3_add_scaled(velocity, -1, xyz(surface));
     const Real3 slip = real3_add_scaled(relative, -real3_dot(relative, normal), normal);
-    const real most = (real)parameters_of(view, SET_SOLID, i)->wall_friction * violation->excess;
+    const real most = read_wall_friction(view, i, violation->disc) * violation->excess;
     return real3_add_scaled(velocity, -1, surface.w > 0 ? slip : real3_within(slip, most));
 }
 

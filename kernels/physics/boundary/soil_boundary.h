@@ -9,6 +9,10 @@
 
 #include "kernels/physics/pair.h"
 
+DEVICE_INLINE wide at_most_one(wide a) {
+    return 1 - at_least(1 - a, 0);
+}
+
 // All of `v` at a no-slip wall, and otherwise its part along the normal.
 DEVICE_INLINE Wide3 constrained_part(Wide3 v, Wide3 normal, wide no_slip) {
     const wide across = (1 - no_slip) * wide3_dot(v, normal);
@@ -18,7 +22,28 @@ DEVICE_INLINE Wide3 constrained_part(Wide3 v, Wide3 normal, wide no_slip) {
 
 // From 0 in tension to 1 once the stress across a wall presses as hard as 1 / `per_contact_stress`.
 DEVICE_INLINE wide contact_share(wide normal_stress, wide per_contact_stress) {
-    return 1 - at_least(1 - at_least(-normal_stress * per_contact_stress, 0), 0);
+    return at_most_one(at_least(-normal_stress * per_contact_stress, 0));
+}
+
+// Coulomb's limit on the shear stress along a wall, over that stress.
+DEVICE_INLINE wide friction_reserve(const WideTensor *stress, Wide3 normal, wide friction) {
+    Wide3 shear = wide_apply(stress, normal);
+    const wide across = wide3_dot(shear, normal);
+    accumulate(&shear, -across, normal);
+    return friction * at_least(-across, 0) * inverse_root(wide3_dot(shear, shear) + R(1e-20));
+}
+
+// The soil comes unstuck from a wall over this range of that ratio, around 1.
+#define SLIP_RANGE 0.1
+
+// Each of these two is 1 at a no-slip wall. This is how far the wall's velocity shears the soil.
+DEVICE_INLINE wide sticking_share(wide no_slip, wide reserve) {
+    return wide_max(no_slip, at_most_one(R(0.5) + (reserve - 1) * R(1 / SLIP_RANGE)));
+}
+
+// And this is how much of the soil's shear stress the wall bears.
+DEVICE_INLINE wide borne_share(wide no_slip, wide reserve) {
+    return wide_max(no_slip, at_most_one(reserve));
 }
 
 // The sum of the soil's and the wall particle's stress, on the offset `d` from the first to the
@@ -34,6 +59,12 @@ DEVICE_INLINE Wide3 soil_wall_traction(const View *view, const WideTensor *stres
     return wide3(share * (along.x - head * d.x - slip * (height * across.x + sideways * normal.x)),
                  share * (along.y - head * d.y - slip * (height * across.y + sideways * normal.y)),
                  share * (along.z - head * d.z - slip * (height * across.z + sideways * normal.z)));
+}
+
+// Of a soil's particle at these walls. As between bodies, the larger coefficient counts.
+DEVICE_INLINE wide gather_wall_friction(const View *view, uint32_t i, Neighbors j) {
+    return at_least(GATHER_PARAMETER(view, j, friction),
+                    (real)parameters_of(view, SET_SOLID, i)->wall_friction);
 }
 
 #endif

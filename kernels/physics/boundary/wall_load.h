@@ -31,16 +31,18 @@ DECLARE_SUMS(wall_load);
 typedef struct {
     Point at;
     Quad normal, surface_velocity;
-    real seam_pressure;
+    real seam_pressure, friction;
     bool follows_law;
 } wall_load_Self;
 
 DEVICE_INLINE wall_load_Self wall_load_load(const View *view, uint32_t i) {
     const Arrays *wall = &view->of[SET_WALL];
     const Quad slips = {0, 0, 0, 0};
-    const wall_load_Self self = {wall->point[i], wall->normal[i],
+    const wall_load_Self self = {wall->point[i],
+                                 wall->normal[i],
                                  view->features & WITH_NO_SLIP ? wall->surface_velocity[i] : slips,
                                  view->features & WITH_SEAMS ? wall->last_seam[i].x : 0,
+                                 (real)parameters_of(view, SET_WALL, i)->friction,
                                  parameters_of(view, SET_WALL, i)->follows_law > 0};
     return self;
 }
@@ -50,11 +52,16 @@ DEVICE_INLINE void add_soil_load(const View *view, const wall_load_Self *self, N
     const WideTensor stress = {{gather_quad(view, j, FIELD_TRACTION_X, 0).v,
                                 gather_quad(view, j, FIELD_TRACTION_Y, 0).v,
                                 gather_quad(view, j, FIELD_TRACTION_Z, 0).v}};
+    const Wide3 normal = wide3_of(xyz(self->normal));
+    wide no_slip = wide_of(self->surface_velocity.w);
+    if (view->soil_rubs) {
+        const wide friction = at_least(GATHER_PARAMETER(view, j, wall_friction), self->friction);
+        no_slip = borne_share(no_slip, friction_reserve(&stress, normal, friction));
+    }
     accumulate(force, -pair->slope,
                soil_wall_traction(view, &stress, GATHER_PARAMETER(view, j, density),
                                   GATHER_PARAMETER(view, j, per_contact_stress),
-                                  wide3_scale(pair->d, wide_of(-1)), wide3_of(xyz(self->normal)),
-                                  wide_of(self->surface_velocity.w)));
+                                  wide3_scale(pair->d, wide_of(-1)), normal, no_slip));
 }
 
 DEVICE_INLINE void add_fluid_drag(const View *view, const wall_load_Self *self, Neighbors j,

@@ -130,8 +130,7 @@ DEVICE_INLINE WallContact rigid_wall_contact(const View *view, uint32_t i, Real3
         real3_cross(real3_of(mat3_apply(&state->inverse_inertia, state->spin)), reach);
     contact.relative =
         real3_add_scaled(xyz(surface), -1, real3_add_scaled(xyz(solid->velocity[i]), 1, rolling));
-    contact.friction = surface.w > 0 ? R(NO_SLIP_FRICTION)
-                                     : (real)parameters_of(view, SET_SOLID, i)->wall_friction;
+    contact.friction = surface.w > 0 ? R(NO_SLIP_FRICTION) : read_wall_friction(view, i, j);
 
     const Quad spring = compress_spring(view, i, &contact, &solid->wall_spring[i]);
     const real stiffness = view->volume / (view->spacing * view->spacing *

@@ -53,6 +53,9 @@ DEVICE_INLINE void add_wall_to_fit(const View *view, const solid_strain_Self *se
     WideQuad surface = {wall.velocity, wide_of(0)};
     if (view->features & WITH_NO_SLIP)
         surface = gather_quad(view, j, FIELD_SURFACE_VELOCITY, 0);
+    if (view->soil_rubs)
+        surface.w = sticking_share(
+            surface.w, friction_reserve(&stress, normal, gather_wall_friction(view, self->i, j)));
     const wide share =
         contact_share(wide3_dot(wide_apply(&stress, normal), normal), wide_of(per_stress));
     const Wide3 slip = constrained_part(wide3_minus(surface.v, self->velocity), normal, surface.w);

@@ -13,8 +13,8 @@
 static inline void solid_strain_declare(Stage *stage, const SolverModel *model) {
     stage->gathers[SET_SOLID] = BIT_OF(MIDWAY) | BIT_OF(VELOCITY) | BIT_OF(ORIGIN);
     if (model->features & WITH_SOIL)
-        stage->gathers[SET_WALL] =
-            BIT_OF(MIDWAY) | BIT_OF(VELOCITY) | BIT_OF(NORMAL) | BIT_OF(SURFACE_VELOCITY);
+        stage->gathers[SET_WALL] = BIT_OF(MIDWAY) | BIT_OF(VELOCITY) | BIT_OF(NORMAL) |
+                                   BIT_OF(SURFACE_VELOCITY) | (model->soil_rubs ? BIT_OF(PART) : 0);
     stage->writes = DRIFT_WRITES | BIT_OF(STRESS) | BIT_OF(VOLUME) | BIT_OF(ENERGY) |
                     BIT_OF(HISTORY) | BIT_OF(HOURGLASS) | BIT_OF(TRACTION_X) | BIT_OF(TRACTION_Y) |
                     BIT_OF(TRACTION_Z) | BIT_OF(INTERFACE_NORMAL);

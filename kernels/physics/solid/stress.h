@@ -87,9 +87,11 @@ DEVICE_INLINE void add_wall_to_solid(const View *view, const solid_stress_Self *
     const BodyParameters *soil = parameters_of(view, SET_SOLID, self->i);
     const WideTensor stress = {{wide3_of(xyz(self->traction[0])), wide3_of(xyz(self->traction[1])),
                                 wide3_of(xyz(self->traction[2]))}};
-    const wide no_slip = view->features & WITH_NO_SLIP
-                             ? gather_quad(view, j, FIELD_SURFACE_VELOCITY, 0).w
-                             : wide_of(0);
+    wide no_slip = view->features & WITH_NO_SLIP ? gather_quad(view, j, FIELD_SURFACE_VELOCITY, 0).w
+                                                 : wide_of(0);
+    if (view->soil_rubs)
+        no_slip = borne_share(
+            no_slip, friction_reserve(&stress, normal.v, gather_wall_friction(view, self->i, j)));
     accumulate(&sums->force, pair->slope * wall.fraction,
                soil_wall_traction(view, &stress, wide_of((real)soil->density),
                                   wide_of((real)soil->per_contact_stress), pair->d, normal.v,

@@ -12,6 +12,8 @@ typedef struct {
     real strain_rate;                          // 1/s: equivalent, of the deviator
     real volume;                               // over the volume at rest, without cracks
     real pressure, von_mises;
+    Tensor deviator;                          // It is scaled to `von_mises` in the end,
+    real deviator_size;                       // from this von Mises stress.
     real plastic_strain, damage, temperature; // these last, and start at 0
     real strength; // the von Mises stress that it can bear now; arrives infinite
     real opened;   // the volumetric strain that went into cracks in this step

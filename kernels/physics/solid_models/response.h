@@ -11,7 +11,7 @@ typedef struct {
     real volume; // over the volume at rest, without cracks
     real energy; // J per cubic metre at rest
     real plastic_strain, damage, temperature;
-    real gap;      // the volumetric strain in cracks, which close old_pressure pressure builds
+    real gap;      // the volumetric strain in cracks, which close before pressure builds
     real strength; // von Mises, after the step
 } SolidState;
 
@@ -44,10 +44,11 @@ HOST_DEVICE_INLINE bool stays_below(Tensor stress, real limit) {
            tensor_determinant(room) > 0;
 }
 
-HOST_DEVICE_INLINE Tensor stress_of_point(const MaterialPoint *point, Tensor trial,
-                                          real trial_von_mises) {
-    const real share = point->von_mises == trial_von_mises ? 1 : point->von_mises / trial_von_mises;
-    return tensor_add_scaled(tensor_scale(trial, share), -point->pressure, tensor_identity());
+HOST_DEVICE_INLINE Tensor stress_of_point(const MaterialPoint *point) {
+    const real size = point->deviator_size,
+               share = point->von_mises == size ? 1 : point->von_mises / size;
+    return tensor_add_scaled(tensor_scale(point->deviator, share), -point->pressure,
+                             tensor_identity());
 }
 
 HOST_DEVICE_INLINE void apply_model(const BodyParameters *part, MaterialPoint *point) {
@@ -63,10 +64,9 @@ HOST_DEVICE_INLINE void apply_model(const BodyParameters *part, MaterialPoint *p
     }
 }
 
-// `pressure` and `von_mises` are the elastic trial's. Cracks close old_pressure the pressure
-// builds.
+// `pressure` and `deviator` are the elastic trial's. Cracks close before the pressure builds.
 HOST_DEVICE_INLINE MaterialPoint trial_point(const BodyParameters *part, const SolidState *state,
-                                             real pressure, real von_mises) {
+                                             real pressure, Tensor deviator) {
     const real bulk = (real)part->bulk_modulus;
     const real closed = real_clamp(pressure / bulk, 0, state->gap);
     MaterialPoint point;
@@ -76,7 +76,9 @@ HOST_DEVICE_INLINE MaterialPoint trial_point(const BodyParameters *part, const S
     point.strain_rate = 0;
     point.volume = state->volume;
     point.pressure = closed < state->gap ? real_min(pressure, 0) : pressure - bulk * closed;
-    point.von_mises = von_mises;
+    point.deviator = deviator;
+    point.von_mises = point.deviator_size =
+        REAL(sqrt)(R(1.5) * tensor_contract(deviator, deviator));
     point.plastic_strain = state->plastic_strain;
     point.damage = state->damage;
     point.temperature = state->temperature;
@@ -86,14 +88,13 @@ HOST_DEVICE_INLINE MaterialPoint trial_point(const BodyParameters *part, const S
 }
 
 // A point fails by its model's damage or by spall, and then bears pressure alone.
-HOST_DEVICE_INLINE void apply_failure(const BodyParameters *part, MaterialPoint *point,
-                                      Tensor trial, real trial_von_mises) {
+HOST_DEVICE_INLINE void apply_failure(const BodyParameters *part, MaterialPoint *point) {
     if (part->spall_strength > 0 &&
-        !stays_below(stress_of_point(point, trial, trial_von_mises), (real)part->spall_strength))
+        !stays_below(stress_of_point(point), (real)part->spall_strength))
         point->damage = 1;
     if (point->damage >= 1) {
         point->damage = 1;
-        point->von_mises = point->strength = 0 * trial_von_mises; // which keeps a NaN
+        point->von_mises = point->strength = 0 * point->deviator_size; // which keeps a NaN
         crack_to(point, 0);
     }
 }
@@ -117,19 +118,18 @@ HOST_DEVICE_INLINE void solid_respond(const BodyParameters *part, SolidState *st
     const Tensor distortion = tensor_deviator(strain_rate);
     const Tensor trial = tensor_add_scaled(tensor_deviator(state->stress),
                                            2 * (real)part->shear_modulus * dt, distortion);
-    const real von_mises = REAL(sqrt)(R(1.5) * tensor_contract(trial, trial));
     const real pressure = part->mie_gruneisen
                               ? shock_pressure(part, state, old_pressure, volume_change)
                               : old_pressure - (real)part->bulk_modulus * dilatation;
 
-    MaterialPoint point = trial_point(part, state, pressure, von_mises);
+    MaterialPoint point = trial_point(part, state, pressure, trial);
     point.strain_rate = REAL(sqrt)(R(2.0 / 3) * tensor_contract(distortion, distortion));
     point.volume += volume_change;
     if (point.damage < 1)
         apply_model(part, &point);
-    apply_failure(part, &point, trial, von_mises);
+    apply_failure(part, &point);
 
-    const Tensor stress = stress_of_point(&point, trial, von_mises);
+    const Tensor stress = stress_of_point(&point);
     state->energy += R(0.5) * dt * midway_volume *
                      tensor_contract(tensor_add_scaled(state->stress, 1, stress), strain_rate);
     state->stress = stress;

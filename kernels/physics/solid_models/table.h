@@ -4,6 +4,7 @@
 
 #include "kernels/physics/solid_models/elastic.h"
 #include "kernels/physics/solid_models/johnson_cook.h"
+#include "kernels/physics/solid_models/mohr_coulomb.h"
 #include "kernels/physics/solid_models/plastic.h"
 #include "kernels/physics/solid_models/soil.h"
 
@@ -12,6 +13,7 @@
     X(elastic, 0)                                                                                  \
     X(plastic, YIELDS)                                                                             \
     X(johnson_cook, YIELDS | BREAKS | HEATS)                                                       \
+    X(mohr_coulomb, YIELDS | GRANULAR)                                                             \
     X(soil, YIELDS | GRANULAR)
 
 enum {

@@ -21,7 +21,7 @@ static const Key keys[] = {
      .meaning = "at the start; without it, fluid and soil under gravity bear their weight"},
     {"pack", VALUE_SWITCH, AT(body.pack), .variants = DRAWN,
      .meaning = "moves the outer particles off the lattice, to follow the surface"},
-    {"friction", VALUE_NUMBER, AT(body.friction), AS_NUMBER, &not_negative, .fallback = "0; for soil, tan(friction_angle)", .models = RIGID | SOLID,
+    {"friction", VALUE_NUMBER, AT(body.friction), AS_NUMBER, &not_negative, .fallback = "0; for soil on bodies, tan(friction_angle)", .models = RIGID | SOLID,
      .meaning = "a solid's or rigid body's Coulomb coefficient in contact"},
     {"bond", VALUE_BODY, AT(body.bond), .models = SOLID,
      .meaning = "the name of a body that this solid is welded to"},

@@ -29,6 +29,8 @@ static const Key keys[] = {
      .meaning = "the size of the sand grains that are as rough; it implies slip = law"},
     {"manning", VALUE_NUMBER, AT(wall.manning), AS_NUMBER, &manning,
      .meaning = "or else Manning's n, in s/m^(1/3)"},
+    {"friction", VALUE_NUMBER, AT(wall.friction), AS_NUMBER, &not_negative, .fallback = "0",
+     .meaning = "Coulomb's coefficient for solids, soil and rigid bodies, unless theirs is larger"},
     {"surface_velocity", VALUE_VECTOR, AT(wall.surface_velocity), AS_SPEED,
      .meaning = "the surface slides at this velocity, like a belt"},
     {"move_x", VALUE_HISTORY, AT(wall.motion.formula[MOTION_X]), AS_LENGTH,
@@ -155,6 +157,10 @@ static Status complete_friction(const Reading *reading, const Section *section, 
     if (given && section_entry(section, "slip") && wall->slip != SLIP_LAW)
         return fail_at(reading->report, given->origin,
                        "'%s' belongs to slip = law; leave out either it or 'slip'", given->key);
+    if (section_entry(section, "friction") && wall->slip == SLIP_NO)
+        return fail_at(reading->report, section_origin(section, "friction"),
+                       "'friction' does nothing with slip = no, to which everything sticks; leave "
+                       "one of them out");
     wall->slip = given ? SLIP_LAW : wall->slip;
     wall->roughness = n ? pow(STRICKLER * wall->manning, 6) : wall->roughness;
     return STATUS_OK;

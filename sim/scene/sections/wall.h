@@ -21,9 +21,10 @@ typedef struct {
     Shape shape;
     int material_side; // a MaterialSide
     bool hollow;
-    unsigned open_faces;             // bit 2 * axis for the low face, 2 * axis + 1 for the high one
-    int slip;                        // a Slip
-    double roughness, manning;       // m, s/m^(1/3); the first follows from the second
+    unsigned open_faces;       // bit 2 * axis for the low face, 2 * axis + 1 for the high one
+    int slip;                  // a Slip
+    double roughness, manning; // m, s/m^(1/3); the first follows from the second
+    double friction;
     Vec3 surface_velocity;           // turns with the wall
     Motion motion;                   // a piston's stroke is not known before the set-up
     double wave_height, wave_period; // 0 unless it is a piston
