@@ -133,7 +133,7 @@ DEVICE_INLINE void strain_finish(const View *view, uint32_t i, const strain_Sums
     view->of[SET_FLUID].viscous[i] =
         quad(real3_add_scaled(update.acceleration, (1 + update.viscous_gain) * view->gradient,
                               sums->force),
-             update.shifting_speed);
+             update.interior * update.stirring_speed);
     drift(view, SET_FLUID, i, update.pressure);
 }
 

@@ -13,6 +13,11 @@
 
 #define DENSITY_DIFFUSION 0.1 // delta: the usual value of delta-SPH (Marrone et al. 2011)
 
+// A violent flow hits with a row of particles at a time, and sets the water ringing. So delta rises
+// to twice that between these stirring speeds, over c. The step is stable up to about 0.24.
+#define CALM_STIRRING 0.001
+#define VIOLENT_STIRRING 0.005
+
 // The pressure that acts has a bulk viscosity, -ACOUSTIC_DAMPING rho c h div v, which damps sound
 // and leaves shear alone. The value is Spume's own, for which the step is stable at FLUID_CFL.
 #define ACOUSTIC_DAMPING 0.3
@@ -55,7 +60,11 @@ DEVICE_INLINE void continuity_finish(const View *view, uint32_t i, const continu
     real *pressure = &view->of[SET_FLUID].pressure[i];
     const real c = (real)fluid->sound_speed;
     const real divergence = unsqueezed_share(view, i) * view->gradient * sums->divergence;
-    const real diffusion = R(2 * DENSITY_DIFFUSION) * c * view->gradient * sums->pressure_diffusion;
+    const real violence = real_clamp((update->stirring_speed / c - R(CALM_STIRRING)) /
+                                         R(VIOLENT_STIRRING - CALM_STIRRING),
+                                     0, 1);
+    const real diffusion =
+        R(2 * DENSITY_DIFFUSION) * (1 + violence) * c * view->gradient * sums->pressure_diffusion;
     const real rate =
         eos_bulk_modulus(fluid, *pressure) * (update->compression - divergence) + diffusion;
     const real modulus = (real)fluid->bulk_modulus,

@@ -62,7 +62,7 @@ DEVICE_INLINE void volume_correction_finish(const View *view, uint32_t i,
                       (speed * speed / (speed * speed + least * least));
     const real excess =
         update->concentration - 1 - eos_compression(fluid, view->of[SET_FLUID].pressure[i]);
-    update->shifting_speed = update->interior * speed;
+    update->stirring_speed = speed;
     update->compression = view->shifted_share * update->interior * rate * excess;
 }
 

@@ -50,7 +50,7 @@ typedef struct {
     real interior;       // falls from 1 to 0 towards a free surface
     real compression;    // 1/s, beside that of the velocity's divergence
     real pressure;       // that acts
-    real shifting_speed; // m/s
+    real stirring_speed; // m/s: U of shifting.h
     Real3 acceleration;  // beside that of the pass's force
     real viscous_gain;   // the share by which that force is raised
 
