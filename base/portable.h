@@ -12,7 +12,12 @@
 #define HOST_DEVICE_INLINE static __forceinline__ __host__ __device__
 #else
 #define HOST_DEVICE static inline
+// Instrumented kernels take minutes to compile if all is inlined.
+#ifdef __SANITIZE_ADDRESS__
+#define HOST_DEVICE_INLINE static inline
+#else
 #define HOST_DEVICE_INLINE static inline __attribute__((always_inline))
+#endif
 #endif
 
 #if defined(__CUDA_ARCH__)

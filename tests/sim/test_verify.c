@@ -119,7 +119,7 @@ static void tiles_agree_with_less_shared_memory(void **state) {
     const Backend backend = backend_of(state);
     for (size_t k = 0; k < 2 * COUNT_OF(scenes); k++) {
         Rig *rig = rig_open(backend, scenes[k / 2][0], scenes[k / 2][1], NULL);
-        const size_t bytes = (k % 2 ? 64 : 100) << 10;
+        const size_t bytes = (k % 2 ? 64U : 100U) << 10;
         const bool has_as_much = rig->device->shared_bytes >= bytes;
         rig->device->shared_bytes = has_as_much ? bytes : rig->device->shared_bytes;
         rig_reload(rig);
