@@ -96,6 +96,7 @@ static void what_water_cannot_get_right_is_said(void **state) {
          "'manning' belongs to slip = law", 2},
         {"check w.ini --set wall.bed.roughness=1mm --set wall.bed.manning=0.02",
          "say the same thing", 2},
+        {"check w.ini --set wall.bed.roughness=xяяяяяяяяяяяя", "'xяяяяяяяяя' is not a number", 2},
         {"check w.ini --set wall.bed.friction=0.5", "acts only on solids", 0},
         {"check w.ini --set wall.bed.manning=0.04", "[wall bed] is so rough", 0},
         {"run w.ini --out vessel --set simulation.end_time=0.01 --set wall.bed.hollow=yes --set "
