@@ -119,7 +119,11 @@ def judge_splash(outputs: Sequence[Output], _: Path) -> Findings:
     level = Series(gauges[0].x, [mean(row) for row in zip(*(g.y for g in gauges), strict=True)])
     still = (0.4 * 0.8 + 0.1 * 0.1) / SPLASH_TANK
     return Findings(
-        [within_percent("mean level in the last second", mean(level.between(4, 5).y), still, 2)],
+        [
+            within_percent(
+                "mean level in the last three seconds", mean(level.between(5, 8).y), still, 2
+            )
+        ],
         [Panel("time, s", "mean level, m", [Curve("Spume", level)])],
     )
 
