@@ -38,4 +38,7 @@ void remark(Report *report, const char *format, ...) __attribute__((format(print
 
 END_C
 
+// Makes the call only while all is well, for code that has more to do after a failure.
+#define ATTEMPT(status, call) ((status) = (status) == STATUS_OK ? (call) : (status))
+
 #endif

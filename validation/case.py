@@ -85,13 +85,16 @@ class Run:
     large: bool = False  # takes the GPU under --device mixed
 
 
+# Takes the runs' outputs and the case's folder of records.
+Judge = Callable[[Sequence[Output], Path], Findings]
+
+
 @dataclass(frozen=True)
 class Case:
     name: str
     title: str
     runs: Sequence[Run]
-    # Takes the runs' outputs and the case's folder of records.
-    judge: Callable[[Sequence[Output], Path], Findings]
+    judge: Judge
     records: str = ""  # the folder under REFERENCE that it needs, if any
     colour: str = "pressure"  # of the last run's last frame: a frame's array, or "speed"
     may_spill: bool = False  # spray can leave its open tank; otherwise a lost particle is a miss

@@ -41,7 +41,7 @@ static inline uint32_t next_candidate(const View *view, Interaction with, uint32
     const InteractionInfo info = interaction_info(with);
     const Arrays *own = &view->of[info.set], *other = &view->of[info.other];
     const uint32_t group = view->parts[own->part[i]].group;
-    const double nearby = NEARBY_SUPPORTS * SUPPORT * model->h;
+    const double nearby = NEARBY_SUPPORTS * view->clock->reach;
     if (!has_features(model->features, info.needs) ||
         (info.pairing == PAIRS_SAME_GROUP && group >= FIRST_RIGID_GROUP))
         return UINT32_MAX;

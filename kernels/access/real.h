@@ -101,6 +101,10 @@ HOST_DEVICE_INLINE Real3 real3_add_scaled(Real3 a, real factor, Real3 b) {
     return real3(a.x + factor * b.x, a.y + factor * b.y, a.z + factor * b.z);
 }
 
+HOST_DEVICE_INLINE Real3 real3_times(Real3 a, Real3 b) {
+    return real3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
 HOST_DEVICE_INLINE real real3_dot(Real3 a, Real3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
@@ -192,6 +196,13 @@ HOST_DEVICE_INLINE real tensor_contract(Tensor t, Tensor u) {
     real sum = 0;
     EACH_ENTRY(a, b) sum += t.at[a][b] * u.at[a][b];
     return sum;
+}
+
+// A bound on the most that it lengthens a vector, which is at most 15% too high.
+HOST_DEVICE_INLINE real tensor_norm(Tensor t) {
+    const Tensor square = tensor_product(t, tensor_transpose(t));
+    const Tensor fourth = tensor_product(square, square);
+    return REAL(sqrt)(REAL(sqrt)(REAL(sqrt)(tensor_contract(fourth, fourth))));
 }
 
 HOST_DEVICE_INLINE Tensor tensor_cofactors(Tensor t) {

@@ -85,4 +85,28 @@ DEVICE_INLINE RealMatrix unpack_Matrix(const real *from) {
     enum { prefix##_SUM_COUNT = 0 SUMS(COUNT_SUM) }
 #define DECLARE_SUMS(prefix) DECLARE_SUMS_OF(prefix, prefix##_SUMS)
 
+// Likewise for the sums of `base`, as the member `common`, and then those of `prefix_SUMS`.
+#define EXTEND_SUMS(prefix, base)                                                                  \
+    typedef struct {                                                                               \
+        base##_Lanes common;                                                                       \
+        prefix##_SUMS(WIDE_SUM)                                                                    \
+    } prefix##_Lanes;                                                                              \
+    typedef struct {                                                                               \
+        base##_Sums common;                                                                        \
+        prefix##_SUMS(REAL_SUM)                                                                    \
+    } prefix##_Sums;                                                                               \
+    DEVICE_INLINE wide *prefix##_pack(const prefix##_Lanes *lanes, wide *to) {                     \
+        to = base##_pack(&lanes->common, to);                                                      \
+        prefix##_SUMS(PACK_SUM) return to;                                                         \
+    }                                                                                              \
+    DEVICE_INLINE const real *prefix##_unpack(const real *from, prefix##_Sums *sums) {             \
+        from = base##_unpack(from, &sums->common);                                                 \
+        prefix##_SUMS(UNPACK_SUM) return from;                                                     \
+    }                                                                                              \
+    static inline SumInfo *prefix##_describe(SumInfo *info) {                                      \
+        info = base##_describe(info);                                                              \
+        prefix##_SUMS(DESCRIBE_SUM) return info;                                                   \
+    }                                                                                              \
+    enum { prefix##_SUM_COUNT = base##_SUM_COUNT prefix##_SUMS(COUNT_SUM) }
+
 #endif

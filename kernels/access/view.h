@@ -29,6 +29,11 @@ typedef struct {
     const RigidBody *rigid_bodies;
     RigidArrays rigid;
     const Absorber *absorbers;
+    const Signal *signals;
+    SignalValue *signal_values;
+    const Grip *grips;
+    const LoadShare *load_shares;
+    const Knot *knots;
     uint32_t rigid_count, absorber_count;
 
     // These are shares of the step.
@@ -43,12 +48,14 @@ typedef struct {
     Features features;
     bool viscous, many_fluids, soil_rubs;
     real h, spacing, lattice_fill, fluid_density, standing_pressure, shifted_share, surface_fade;
-    real per_lattice_moment, touching_fill, touching_slope;
-    real per_mean_square; // 1 / the mean of q^2 in a viscous sum
-    real volume;          // of a particle at rest
-    real peak;            // volume * W(0)
-    real gradient;        // volume * grad W = gradient * (1 - q/2)^3 * offset / h
-    Real3 unit;           // of fixed point, over h
+    real per_lattice_moment, lagrangian_slope, touching_fill, touching_slope;
+    real fastest_sound;
+    real per_mean_square;  // 1 / the mean of q^2 in a viscous sum
+    real volume;           // of a particle at rest
+    real peak;             // volume * W(0)
+    real gradient;         // volume * grad W = gradient * (1 - q/2)^3 * offset / h
+    Real3 unit;            // of fixed point, over h
+    Real3 reference_scale; // of the range of FIELD_REFERENCE, over the usual one
     Real3 gravity, head_gravity;
     Vec3 exact_gravity, origin, per_range;
     Box bounds, sink;
@@ -76,6 +83,11 @@ static inline View view_of(const State *state) {
     view.rigid_bodies = model->rigid_bodies;
     view.rigid = state->rigid;
     view.absorbers = model->absorbers;
+    view.signals = model->signals;
+    view.signal_values = state->signal_values;
+    view.grips = model->grips;
+    view.load_shares = model->load_shares;
+    view.knots = model->knots;
     view.rigid_count = model->rigid_count;
     view.absorber_count = model->absorber_count;
 
@@ -95,11 +107,13 @@ static inline View view_of(const State *state) {
     view.standing_pressure = (real)model->standing_pressure;
     view.lattice_fill = (real)model->lattice_fill;
     view.per_lattice_moment = (real)(model->lattice_slope / model->lattice_moment);
+    view.lagrangian_slope = (real)model->lagrangian_slope;
     view.fluid_density = (real)model->fluid_density;
     view.exact_gravity = model->gravity;
     view.touching_fill = (real)model->touching_fill;
     view.touching_slope = (real)model->touching_slope;
     view.many_fluids = model->many_groups[SET_FLUID];
+    view.fastest_sound = (real)fmax(model->sound_speed, model->solid_sound_speed);
     view.h = (real)model->h;
     view.spacing = (real)model->spacing;
     view.volume = (real)particle_volume(model);
@@ -118,6 +132,9 @@ static inline View view_of(const State *state) {
     const double range[3] = {fixed_range(model, 0), fixed_range(model, 1), fixed_range(model, 2)};
     view.per_range = vec3(1 / range[0], 1 / range[1], 1 / range[2]);
     view.unit = real3_of(vec3_scale(vec3_at(range), 1 / (FIXED_RANGE * model->h)));
+    view.reference_scale = real3_of(vec3_times(
+        vec3(reference_range(model, 0), reference_range(model, 1), reference_range(model, 2)),
+        view.per_range));
     return view;
 }
 

@@ -53,7 +53,7 @@ typedef struct {
                      Sample *samples, Report *report);
     Status (*totals)(const State *state, const TotalsRequest *request, Report *report);
     // `ids` rise. A lost particle's place is left as it was.
-    Status (*locate)(const State *state, const uint32_t *ids, uint32_t count, Vec3 *places,
+    Status (*locate)(const State *state, const uint32_t *ids, uint32_t count, Located *places,
                      Report *report);
     // `answer` takes reals, laid out as observation.h says.
     Status (*observe)(const State *state, const Observation *asked, void *answer, Report *report);

@@ -58,13 +58,13 @@ static Status totals(const State *state, const TotalsRequest *request, Report *r
             place = (*request->count)++;
             if (place < request->capacity)
                 request->partials[place] = (PartialTotals){
-                    slot, r, totals_of_run(&view, &sampler, request->slots, run, slot, 0, 1)};
+                    slot, r, totals_of_run(&view, &sampler, request, run, slot, 0, 1)};
         }
     }
     return STATUS_OK;
 }
 
-static Status locate(const State *state, const uint32_t *ids, uint32_t count, Vec3 *places,
+static Status locate(const State *state, const uint32_t *ids, uint32_t count, Located *places,
                      Report *report) {
     (void)report;
     const View view = view_of(state);

@@ -52,7 +52,7 @@ __global__ void __launch_bounds__(THREADS)
         if (slot == NO_SLOT)
             return;
         const Totals sum = Reduce(storage).Reduce(
-            totals_of_run(&view, &sampler, request.slots, run, slot, threadIdx.x, THREADS),
+            totals_of_run(&view, &sampler, &request, run, slot, threadIdx.x, THREADS),
             MergeTotals());
         if (threadIdx.x == 0) {
             const uint32_t place = atomicAdd(request.count, 1);
@@ -72,12 +72,12 @@ Status totals(const State *state, const TotalsRequest *request, Report *report) 
 }
 
 __global__ void locate_kernel(const __grid_constant__ View view, SetId set, const uint32_t *ids,
-                              uint32_t count, Vec3 *places) {
+                              uint32_t count, Located *places) {
     if (global_thread() < view.of[set].present)
         locate_particle(&view, set, global_thread(), ids, count, places);
 }
 
-Status locate(const State *state, const uint32_t *ids, uint32_t count, Vec3 *places,
+Status locate(const State *state, const uint32_t *ids, uint32_t count, Located *places,
               Report *report) {
     for (const SetId set : {SET_FLUID, SET_SOLID})
         TRY(launch(state->device, report, locate_kernel, blocks_for(state->present[set], THREADS),

@@ -57,6 +57,7 @@ _Static_assert((int)STAGE_COUNT + 2 * SET_COUNT <= (int)MOST_STAGES, "raise MOST
 #define DEFINE_PARTICLES(name, set, meets)                                                         \
     DEFINE_WITHOUT_SUMS(name, name##_apply(view, item, &result->reductions))
 #define DEFINE_BODIES DEFINE_PARTICLES
+#define DEFINE_SIGNALS DEFINE_PARTICLES
 #define DEFINE_EMITTERS DEFINE_PARTICLES
 #define DEFINE_CHUNKS(name, set, meets)                                                            \
     DEFINE_WITHOUT_SUMS(name, view->rigid.chunk_loads[item.i] = name##_share(view, item.i, 0, 1))

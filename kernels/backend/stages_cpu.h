@@ -108,6 +108,7 @@ HOST_DEVICE_INLINE void pair_pass(const View *shared, StageRun launch, Span task
             name##_apply(view, (StageItem){over, rows_at(launch.rows, k), k}, reductions);         \
     }
 #define DEFINE_BODIES DEFINE_PARTICLES
+#define DEFINE_SIGNALS DEFINE_PARTICLES
 #define DEFINE_EMITTERS DEFINE_PARTICLES
 
 #define DEFINE_CHUNKS(name, set, meets)                                                            \

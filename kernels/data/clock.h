@@ -24,7 +24,8 @@ typedef struct {
     uint64_t pause_step;
     double pause_time; // pauses before the step that would reach it
     uint64_t stale_step;
-    double skin; // m: the global one, which no two particles' drifts may differ by
+    double reach; // m within which the lists hold all pairs: the support, or more for long bonds
+    double skin;  // m: the global one, which no two particles' drifts may differ by
     double anchor_time;
     double half_life; // s after that, for which the local skin holds; 0 without one
     uint32_t halt;
@@ -62,6 +63,8 @@ HOST_DEVICE bool outruns_sound(const SolverModel *model, const Reductions *reduc
     return model->raises_sound && (double)reductions->of[MAX_MACH] > MOST_MACH;
 }
 
+#define BOND_MARGIN 1.05 // for what a bond may grow by in a step
+
 // Ends a step: moves the time on, chooses the step after next, and decides whether to halt.
 HOST_DEVICE void clock_tick(Clock *clock, const SolverModel *model, Reductions reductions,
                             bool has_still_set) {
@@ -81,14 +84,14 @@ HOST_DEVICE void clock_tick(Clock *clock, const SolverModel *model, Reductions r
 
     if (clock->step >= clock->pause_step || clock->time + clock->dt >= clock->pause_time)
         clock->halt |= HALT_PAUSED;
-    if (reductions.of[ANY_SET_CHANGE] > 0 || clock->step >= clock->stale_step ||
-        outruns_sound(model, &reductions) ||
+    if (reductions.of[MAX_EVENT] >= EVENT_SET_CHANGE || clock->step >= clock->stale_step ||
+        outruns_sound(model, &reductions) || BOND_MARGIN * reductions.of[MAX_BOND] > clock->reach ||
         reductions_spread(&reductions, BOX_OF_DRIFT) * 1.0001 > clock->skin)
         clock->halt |= HALT_STALE;
     if (clock->half_life > 0 && (reductions.of[MAX_EXCESS_DRIFT] > 0 ||
                                  clock->time + clock->dt > clock->anchor_time + clock->half_life))
         clock->halt |= HALT_STALE;
-    if (reductions.of[ANY_FAULT] > 0 || clock->dt_next < model->least_step)
+    if (reductions.of[MAX_EVENT] >= EVENT_FAULT || clock->dt_next < model->least_step)
         clock->halt |= HALT_FAULT;
 }
 

@@ -61,6 +61,17 @@ enum {
     X(CONTACT_STRESS,     contact_stress,     Quad,     1, OF_SOLID, WITH_CONTACT, CARRIED) /* shear; w: pressure */ \
     X(REST_FILL,          rest_fill,          real,     1, OF_SOLID, WITH_CONTACT, CARRIED) /* what other bodies may fill of its kernel freely */ \
     X(ORIGIN,             origin,             Point,    1, OF_SOLID, ALWAYS, CARRIED) /* where it began */ \
+    X(REFERENCE,          reference,          Point,    1, OF_SOLID, WITH_HYPERELASTIC, CARRIED) /* likewise, with a wider range */ \
+    X(DEFORMATION,        deformation,        Quad,     3, OF_SOLID, WITH_DEFORMATION, CARRIED) /* the rows of F - I */ \
+    X(OVERSTRAIN,         overstrain,         real,     1, OF_SOLID, ALWAYS, CARRIED) /* see physics/solid/bonds.h */ \
+    X(SURFACE,            surface,            Quad,     1, OF_SOLID, WITH_CURVED_SOLIDS, CARRIED) /* its normal; w: spacings that it lies beyond the cell */ \
+    X(WALL_PUSH,          wall_push,          Quad,     1, OF_SOLID, WITH_WALL_PUSH, CARRIED) /* see physics/solid/surface.h */ \
+    X(SPARE_FRICTION,     spare_friction,     real,     1, OF_SOLID, WITH_STICKING, CARRIED) /* m/s: see physics/boundary/non_penetration.h */ \
+    X(GRIP,               grip,               uint32_t, 3, OF_SOLID, WITH_GRIPS, CARRIED) /* for each axis: 0, or one more than the grip that holds it */ \
+    X(LOAD_SHARE,         load_share,         uint32_t, 1, OF_SOLID, WITH_SURFACE_LOADS, CARRIED) /* 0, or one more than its first */ \
+    X(FORCES,             forces,             Quad,     2, OF_SOLID | OF_WALL, WITH_FORCE_PARTS, SHOWN) /* see data/measures.h */ \
+    X(IMPULSES,           impulses,           Quad,     3, OF_SOLID, WITH_FORCE_PARTS, CARRIED) /* likewise */ \
+    X(WALL_IMPULSE,       wall_impulse,       Quad,     1, OF_SOLID | OF_WALL, WITH_LOADS, CARRIED) /* likewise */ \
     X(TRACTION_X,         traction_x,         Quad,     1, OF_SOLID, ALWAYS, DERIVED) /* a row of the corrected stress; w: hourglass */ \
     X(TRACTION_Y,         traction_y,         Quad,     1, OF_SOLID, ALWAYS, DERIVED) \
     X(TRACTION_Z,         traction_z,         Quad,     1, OF_SOLID, ALWAYS, DERIVED) \
@@ -71,12 +82,13 @@ enum {
     X(SEAM,               seam,               Quad,     1, OF_SOLID, WITH_SEAMS, CARRIED) /* pressure and density, each times the third: how wet it is; w: how far it is known */ \
     X(LAST_SEAM,          last_seam,          Quad,     1, OF_SOLID | OF_WALL, WITH_SEAMS, SHOWN) /* a solid's from the last step, to gather */ \
     X(OWN_KERNEL,         own_kernel,         Quad,     3, OF_SOLID, WITH_SEAMS | WITH_RIGID, CARRIED) /* see sim/setup/rigid_kernel.c */ \
-    X(BODY_LOAD,          body_load,          Quad,     2, OF_SOLID, WITH_CONSTRAINED_PARTICLES, SHOWN) /* force; torque. w: its contacts' inverse mass, at walls; at bodies */ \
+    X(BODY_LOAD,          body_load,          Quad,     2, OF_SOLID, WITH_CONSTRAINED_PARTICLES, SHOWN) /* force; torque. w: see physics/rigid/particles.h */ \
     X(ARM,                arm,                Vec3,     1, OF_SOLID, WITH_RIGID, CARRIED) /* from its body's pivot, at the start */ \
     X(ARM_NORMAL,         arm_normal,         Quad,     1, OF_SOLID, WITH_RIGID, CARRIED) /* at the start; w: depth, over h */ \
-    X(WALL_SPRING,        wall_spring,        Quad,     1, OF_SOLID, WITH_RIGID, CARRIED) /* its contact's slip; w: share of the stiffness */ \
+    X(WALL_SPRING,        wall_spring,        Quad,     1, OF_SOLID, WITH_RIGID, CARRIED) /* its contact's slip; w: the overlap that is forgiven */ \
+    X(WALL_CONTACT,       wall_contact,       Quad,     2, OF_SOLID, WITH_RIGID, CARRIED) /* the rest of a Spring of physics/rigid/contact.h */ \
     X(BODY_SPRING,        body_spring,        Quad,     1, OF_SOLID, WITH_RIGID | WITH_CONTACT, CARRIED) /* likewise */ \
-    X(REST_OVERLAP,       rest_overlap,       real,     1, OF_SOLID, WITH_RIGID, CARRIED) /* m that it may be in a wall freely */ \
+    X(BODY_CONTACT,       body_contact,       Quad,     2, OF_SOLID, WITH_RIGID | WITH_CONTACT, CARRIED) \
     \
     X(NORMAL,             normal,             Quad,     1, OF_WALL,  ALWAYS, CARRIED) /* w: depth below the surface, over h */ \
     X(SURFACE_VELOCITY,   surface_velocity,   Quad,     1, OF_WALL,  WITH_NO_SLIP, CARRIED) /* w: 1 for no slip */ \
@@ -93,7 +105,7 @@ typedef enum {
         FIELD_COUNT
 } Field;
 
-typedef uint64_t FieldSet;
+__extension__ typedef unsigned __int128 FieldSet;
 #define FIELD_BIT(field) ((FieldSet)1 << (field))
 #define BIT_OF(NAME) FIELD_BIT(FIELD_##NAME)
 #define ALL_FIELDS (FIELD_BIT(FIELD_COUNT) - 1)

@@ -36,10 +36,13 @@ enum {
     TOTAL_MOMENTUM = TOTAL_MOMENT + 3,
     TOTAL_ANGULAR = TOTAL_MOMENTUM + 3,
     TOTAL_FORCE = TOTAL_ANGULAR + 3,
-    TOTAL_SCALARS = TOTAL_FORCE + 3, // times the mass; add SCALAR_ and a field's NAME
+    TOTAL_TORQUE = TOTAL_FORCE + 3,    // of that force, about the model's origin
+    TOTAL_PRESSING = TOTAL_TORQUE + 3, // the sizes of a wall's rough impulses
+    TOTAL_SCALARS,                     // times the mass; add SCALAR_ and a field's NAME
     TOTAL_SUMS = TOTAL_SCALARS + SCALAR_COUNT,
     TOTAL_SPEED_SQUARED = TOTAL_SUMS,
     TOTAL_COMPRESSION,
+    TOTAL_TORN, // the last body that has an overstrain of 1
     TOTAL_HIGH,
     TOTAL_MINUS_LOW = TOTAL_HIGH + 3,
     TOTAL_COUNT = TOTAL_MINUS_LOW + 3,
@@ -62,9 +65,35 @@ typedef struct {
 
 #define NO_SLOT UINT32_MAX
 
+typedef enum { BY_ALL, BY_FLUID, BY_CONTACT, FORCE_SOURCES } ForceSource;
+
+// What TOTAL_FORCE is to hold. Solids sum their impulses over their substeps, in IMPULSES and
+// WALL_IMPULSE, until the host clears those. Other forces are known only between steps.
+typedef enum {
+    FORCE_NOW,
+    STEP_IMPULSE,  // exact, if they were cleared one step ago
+    ROUGH_IMPULSE, // since they were cleared: a wall has its pressure times its area, and no drag
+} ForceSpan;
+
+typedef struct {
+    ForceSource by;
+    ForceSpan span;
+} ForceQuery;
+
+// The Quads of FORCES and IMPULSES. Only the second has the total. A wall has the first, for soil.
+enum { FORCE_OF_CONTACT, FORCE_OTHER, FORCE_IN_ALL };
+
+// A particle that is followed.
+typedef struct {
+    Vec3 place;
+    double stress[6]; // a solid's
+} Located;
+
 // Sums of particles into slots, such as one for each probe.
 typedef struct {
-    const uint32_t *slots; // for each part; NO_SLOT leaves it out
+    const uint32_t *slots; // for each part, and then each grip; NO_SLOT leaves it out
+    uint32_t first_grip;   // among those
+    ForceQuery force;
     uint32_t slot_count;
     unsigned sets; // that may add to a slot
     // Takes one for each slot in each run of particles, in any order, as far as there is room.

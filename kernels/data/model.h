@@ -4,6 +4,7 @@
 
 #include "base/motion.h"
 #include "kernels/data/absorber.h"
+#include "kernels/data/loading.h"
 #include "kernels/data/particles.h"
 #include "kernels/data/rigid_body.h"
 #include "kernels/data/traits.h"
@@ -31,14 +32,21 @@ typedef struct {
     unsigned traits;
     double shear_modulus, damping;
     double compliance; // 1 / (density * sound_speed^2)
+    // A welded neighbour counts by this modulus: see physics/solid/weld.h.
+    double weld_modulus;
+    double is_lagrangian;       // 1 or 0
+    uint32_t first_knot, knots; // of its hardening curve
     bool mie_gruneisen;
     double hugoniot_slope, gruneisen;
     double spall_strength;          // 0 for none
     double friction, wall_friction; // against other bodies, and walls; a wall has the first
+    double friction_memory;         // s: see physics/boundary/non_penetration.h
     double per_contact_stress;      // 1/Pa, if granular: see physics/boundary/soil_boundary.h
     double constraint_fraction; // of a fluid particle's closing speed, that it takes away in a step
     bool is_rigid;
-    uint32_t rigid; // its place among the rigid bodies
+    uint32_t rigid;     // its place among the rigid bodies
+    double rigid_share; // that flag as 1 or 0, to gather
+    double restitution; // negated where it is the default, so that a given one is the larger
     // wall
     bool no_slip;
     double follows_law; // 1 or 0
@@ -76,6 +84,7 @@ typedef struct {
     double lattice_moment; // the second again, which a solid's gradient is not scaled by
     // The share of a kernel that a flat body fills from one spacing away, and its slope, 1/m.
     double touching_fill, touching_slope;
+    double lagrangian_slope; // times lagrangian_taper, gives a lattice a moment of 1
 
     double cfl, sound_speed; // the fastest material's
     double damping_rate;     // 1/s: what viscosity and damping add to the inverse of the step
@@ -94,7 +103,12 @@ typedef struct {
     const RigidBody *rigid_bodies;
     const RigidState *rigid_starts;
     const Absorber *absorbers;
+    const Signal *signals;
+    const Grip *grips;
+    const LoadShare *load_shares;
+    const Knot *knots;
     uint32_t part_count, motion_count, rigid_count, absorber_count;
+    uint32_t signal_count, grip_count, load_share_count, knot_count;
 } SolverModel;
 
 HOST_DEVICE uint32_t substeps_of(const SolverModel *model) {
@@ -116,6 +130,12 @@ static inline double set_work(const SolverModel *model, SetId set, double rows, 
 HOST_DEVICE double fixed_range(const SolverModel *model, int axis) {
     const double period = vec3_get(model->space.period, axis), span = 32 * model->h;
     return model->space.periodic[axis] ? period / fmax(floor(period / span), 1.0) : span;
+}
+
+// m: likewise for where hyperelastic particles began. Two that a fold has brought together must not
+// seem to have begun side by side.
+HOST_DEVICE double reference_range(const SolverModel *model, int axis) {
+    return model->space.periodic[axis] ? vec3_get(model->space.period, axis) : 2048 * model->h;
 }
 
 #endif

@@ -11,9 +11,9 @@
     X(MAX_ACCELERATION_SQUARED, max_acceleration_squared, 1) /* a solid's over substeps^4 */       \
     X(MAX_SIGNAL_SPEED, max_signal_speed, 1) /* in a solid, where it may outrun sound */           \
     X(MAX_SOUND_SPEED, max_sound_speed, 1)   /* in a fluid that stiffens or has eddies */          \
-    X(MAX_MACH, max_mach, 1) /* in a fluid; halved near its surface, and 0 for spray */            \
-    X(ANY_SET_CHANGE, any_set_change, 1) /* a particle is lost, or has a SetChange */              \
-    X(ANY_FAULT, any_fault, 1)                                                                     \
+    X(MAX_MACH, max_mach, 1)        /* in a fluid; halved near its surface, and 0 for spray */     \
+    X(MAX_BOND, max_bond, 1)        /* m, in a hyperelastic solid */                               \
+    X(MAX_EVENT, any_set_change, 1) /* an Event */                                                 \
     X(MAX_EXCESS_DRIFT, max_excess_drift, 1) /* m beyond the allowance of the local skin */        \
     X(BOX_OF_DRIFT, drift_box, 6)            /* from the anchors, through the next step */         \
     X(BOX_OF_VELOCITY, velocity_box, 6)      /* in the next step */                                \
@@ -26,6 +26,9 @@ enum {
 #undef X
         REDUCTION_COUNT
 };
+
+// The first is for a particle that is lost, or has a SetChange.
+typedef enum { EVENT_SET_CHANGE = 1, EVENT_FAULT } Event;
 
 typedef struct {
     float of[REDUCTION_COUNT];

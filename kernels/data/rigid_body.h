@@ -4,6 +4,10 @@
 
 #include "base/vector.h"
 
+// A body's contacts have the frequency CONTACT_FREQUENCY U / spacing, so an impact at the speed U
+// overlaps by about a fifth of a spacing. Spume's own.
+#define CONTACT_FREQUENCY 5.0
+
 enum { RIGID_CHUNK = 1024 }; // particles whose loads are summed together
 
 // It turns about its pivot: the hinge, or else its centre of mass. Arms count from there, and are
@@ -18,6 +22,8 @@ typedef struct {
     double hinge_clearance; // m from a hinge, within which particles pass through walls
     Vec3 spring_arm, spring_to;
     double spring_stiffness, spring_length;
+    uint32_t force[3], torque[3], move[3]; // signals
+    double usual_frequency;                // rad/s of its contacts: see CONTACT_FREQUENCY
     uint32_t part, first_id, particles;
     uint32_t first_slot, first_chunk; // among those of all rigid bodies
 } RigidBody;
@@ -27,8 +33,9 @@ typedef struct {
     /* At the end of the coming step. */                                                           \
     X(Vec3, pivot)                                                                                 \
     X(Mat3, rotation)                                                                              \
-    X(Mat3, inverse_inertia) /* the angular velocity for each unit of `spin` */                    \
-    X(double, frequency)     /* rad/s of its contacts */                                           \
+    X(Mat3, inverse_inertia)   /* the angular velocity for each unit of `spin` */                  \
+    X(double, frequency)       /* rad/s that its contacts are given */                             \
+    X(double, fastest_ringing) /* rad/s that the step must resolve; infinite once it is crushed */ \
     /* In the middle of that step. */                                                              \
     X(Vec3, velocity) /* of the pivot */                                                           \
     X(Vec3, spin)     /* the angular momentum about the pivot */                                   \
@@ -45,8 +52,17 @@ typedef struct {
 #undef X
 } RigidState;
 
-// The force and the torque on a body or a chunk of it, and the inverse mass that its contacts feel.
-enum { LOAD_FORCE, LOAD_TORQUE = 3, LOAD_INVERSE_MASS = 6, LOAD_SUMS };
+// Sums over a body's particles, or over a chunk of them.
+enum {
+    LOAD_FORCE,
+    LOAD_TORQUE = LOAD_FORCE + 3,
+    LOAD_CONTACT_FORCE = LOAD_TORQUE + 3,
+    LOAD_PRESSING = LOAD_CONTACT_FORCE + 3, // the sizes of those forces
+    LOAD_INVERSE_MASS,                      // that its contacts feel
+    LOAD_STIFFNESS,                         // the same, each times its stiffness over the usual one
+    LOAD_TOO_DEEP,                          // the number of its contacts that are
+    LOAD_SUMS
+};
 
 typedef struct {
     double of[LOAD_SUMS];

@@ -25,7 +25,22 @@ enum {
     WITH_TURBULENCE = 1 << 13,
     WITH_SEAMS = 1 << 14,           // fluid, and solids other than soil
     WITH_SOLIDS_AT_WALLS = 1 << 15, // that, or soil whose load is asked for
-    FIRST_TERM_FEATURE = 1 << 16,   // this bit and those above are for a fluid's terms
+    WITH_HYPERELASTIC = 1 << 16,
+    WITH_UNLIKE_SOLIDS = 1 << 17, // welded together, with different moduli
+    WITH_GRIPS = 1 << 18,
+    WITH_SURFACE_LOADS = 1 << 19,
+    WITH_DEFORMATION = 1 << 20,   // those, or a hyperelastic solid
+    WITH_CURVED_SOLIDS = 1 << 21, // and walls
+    WITH_FORCE_PARTS = 1 << 22, // a probe asks for the force on a solid, or for one part of a force
+    WITH_STICKING = 1 << 23,    // a solid other than soil rubs on a wall
+    WITH_WALL_PUSH = 1 << 24,   // such a solid, and a wall
+    FIRST_TERM_FEATURE = 1 << 25, // this bit and those above are for a fluid's terms
+};
+
+// With any of these, solids take the passes of physics/solid/general.h.
+enum {
+    GENERAL_SOLID_FEATURES =
+        WITH_HYPERELASTIC | WITH_UNLIKE_SOLIDS | WITH_GRIPS | WITH_SURFACE_LOADS
 };
 
 // A set has its own arrays and its own grid. Those that hold bodies come before the walls.

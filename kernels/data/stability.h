@@ -5,9 +5,14 @@
 
 #define LEAST_DENSITY 0.3 // over the density at rest
 #define MOST_DENSITY 2.0
-#define MOST_KICK 1.0   // the change of velocity in a step, over the speed of sound
-#define LEAST_STEP 1e-4 // over the first step
+#define MOST_KICK 1.0    // the change of velocity in a step, over the speed of sound
+#define LEAST_STEP 1e-4  // over the first step
+#define LONGEST_BOND 8.0 // over h
 #define MOST_SQUARED_SPEED 1e30
+
+// The Courant numbers in dt = cfl h / (c + v_max); see clock.h. They are Spume's own.
+#define FLUID_CFL 1.2
+#define SOLID_CFL 0.5
 
 // dt <= VISCOUS_STEP h^2 / nu. Morris, Fox and Zhu (1997) take 0.125 for their kernel.
 #define VISCOUS_STEP 0.2

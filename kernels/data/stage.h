@@ -10,6 +10,7 @@ typedef enum {
     OVER_PARTICLES, // updates each particle by itself
     OVER_CHUNKS,    // sums the particles of each chunk of a rigid body into a RigidLoad
     OVER_BODIES,    // updates each rigid body
+    OVER_SIGNALS,   // evaluates each signal
     OVER_EMITTERS,  // fills in a new particle for each one that asked to emit
 } StageKind;
 

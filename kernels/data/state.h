@@ -26,6 +26,7 @@ typedef struct {
     LocalSkin skin;
     Clock *clock;
     WallPoses *poses;
+    SignalValue *signal_values;
     RigidArrays rigid;
     void *reductions; // uint32_t[REDUCTION_ROWS][REDUCTION_ROW_WORDS]
 

@@ -19,6 +19,8 @@ enum {
     // It lies on the global lattice, starts geostatic, and leans on walls. See
     // physics/boundary/soil_boundary.h.
     GRANULAR = 1 << 3,
+    // Its stress follows from its deformation since the start. See physics/solid/lagrangian.h.
+    LAGRANGIAN = 1 << 4,
 };
 
 #endif

@@ -94,7 +94,7 @@ DEVICE_INLINE Sample sample_at(const View *view, const Sampler *sampler, Vec3 at
 }
 
 DEVICE_INLINE void locate_particle(const View *view, SetId set, uint32_t i, const uint32_t *ids,
-                                   uint32_t count, Vec3 *places) {
+                                   uint32_t count, Located *places) {
     const Arrays *arrays = &view->of[set];
     const uint32_t id = arrays->id[i];
     uint32_t low = 0, high = count;
@@ -105,8 +105,11 @@ DEVICE_INLINE void locate_particle(const View *view, SetId set, uint32_t i, cons
         else
             high = middle;
     }
-    if (low < count && ids[low] == id && arrays->group[i] != GROUP_ABSENT)
-        places[low] = arrays->position[i];
+    if (low == count || ids[low] != id || arrays->group[i] == GROUP_ABSENT)
+        return;
+    places[low].place = arrays->position[i];
+    for (size_t k = 0; k < 6; k++)
+        places[low].stress[k] = set == SET_SOLID ? arrays->stress[(size_t)6 * i + k] : -INFINITY;
 }
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef SPUME_KERNELS_OBSERVE_TOTALS_H
 #define SPUME_KERNELS_OBSERVE_TOTALS_H
 
+#include "kernels/observe/forces.h"
 #include "kernels/observe/sample.h"
 #include "kernels/physics/rigid/contact.h"
 
@@ -34,13 +35,24 @@ DEVICE_INLINE void add_rigid_particle(const View *view, const Sampler *sampler, 
                share * vec3_dot(state->angular_velocity, state->angular_momentum));
 }
 
+DEVICE_INLINE void add_wrench(const View *view, Vec3 position, Wrench wrench, Totals *totals) {
+    const Vec3 force = vec3_of(wrench.force);
+    add_vector(totals->of + TOTAL_FORCE, 1, force);
+    add_vector(
+        totals->of + TOTAL_TORQUE, 1,
+        vec3_add(vec3_of(wrench.torque), vec3_cross(vec3_sub(position, view->origin), force)));
+}
+
 // A wall's mass is its volume, so that it has a centre.
-DEVICE_INLINE void add_wall_particle(const View *view, uint32_t i, Totals *totals) {
+DEVICE_INLINE void add_wall_particle(const View *view, uint32_t i, ForceQuery query,
+                                     Totals *totals) {
     const Arrays *wall = &view->of[SET_WALL];
     add_place(totals, view->volume * volume_fraction(view, SET_WALL, i), wall->position[i],
               wall->position[i]);
-    if (view->features & WITH_LOADS)
-        add_vector(totals->of + TOTAL_FORCE, 1, vec3_of(xyz(wall->load[i])));
+    const Wrench wrench = force_on_wall(view, i, query);
+    add_wrench(view, wall->position[i], wrench, totals);
+    if (query.span == ROUGH_IMPULSE)
+        totals->of[TOTAL_PRESSING] += vec3_length(vec3_of(wrench.force));
 }
 
 DEVICE_INLINE void add_internal_energy(const View *view, const Sampler *sampler, SetId set,
@@ -48,6 +60,9 @@ DEVICE_INLINE void add_internal_energy(const View *view, const Sampler *sampler,
     const Arrays *arrays = &view->of[set];
     if (set == SET_SOLID) {
         totals->of[TOTAL_INTERNAL] += sampler->volume * arrays->energy[i];
+        const bool has_failed = (view->features & WITH_HISTORY) && arrays->history[i].y >= 1;
+        if (arrays->overstrain[i] >= 1 && !has_failed)
+            totals->of[TOTAL_TORN] = fmax(totals->of[TOTAL_TORN], (double)arrays->part[i]);
         return;
     }
     const double pressure = shown_pressure(arrays->pressure[i], arrays->point[i].w);
@@ -69,13 +84,7 @@ DEVICE_INLINE void add_body_particle(const View *view, const Sampler *sampler, S
     const double speed_squared = vec3_dot(velocity, velocity);
     if (speed_squared > totals->of[TOTAL_SPEED_SQUARED])
         totals->of[TOTAL_SPEED_SQUARED] = speed_squared;
-    const bool rigid = set == SET_SOLID && is_rigid(view, i);
-    if (rigid || (set == SET_SOLID && is_clamped(view, i)))
-        add_vector(totals->of + TOTAL_FORCE, 1, vec3_of(xyz(arrays->body_load[(size_t)2 * i])));
-    else
-        add_vector(totals->of + TOTAL_FORCE, mass,
-                   vec3_of(real3_add_scaled(xyz(arrays->acceleration[i]), -1, view->gravity)));
-    if (rigid) {
+    if (set == SET_SOLID && is_rigid(view, i)) {
         add_rigid_particle(view, sampler, i, totals);
         return;
     }
@@ -117,20 +126,32 @@ DEVICE_INLINE Run run_at(const View *view, const Runs *runs, uint32_t number) {
     return run;
 }
 
-// A particle adds to its own part's slot, and with its force to that of a wall that has stopped it.
+// A particle adds to its own part's slot, and with its force to those of a wall that has stopped it
+// and of the grip that holds it along each axis.
+enum { OWN_SLOT, WALL_SLOT, GRIP_SLOTS, SLOTS_OF_A_PARTICLE = GRIP_SLOTS + 3 };
+
 typedef struct {
-    uint32_t own, wall;
+    uint32_t of[SLOTS_OF_A_PARTICLE];
 } Slots;
 
-DEVICE_INLINE Slots slots_of(const View *view, const uint32_t *slots, SetId set, uint32_t i) {
+DEVICE_INLINE Slots slots_of(const View *view, const TotalsRequest *request, SetId set,
+                             uint32_t i) {
     const Arrays *arrays = &view->of[set];
-    Slots found = {NO_SLOT, NO_SLOT};
+    Slots found = {{NO_SLOT, NO_SLOT, NO_SLOT, NO_SLOT, NO_SLOT}};
     if (arrays->group[i] == GROUP_ABSENT)
         return found;
-    found.own = slots[arrays->part[i]];
+    found.of[OWN_SLOT] = request->slots[arrays->part[i]];
     // Part 0 is a body, so it stands for no wall.
-    if ((view->features & WITH_LOADS) && arrays->wall_reaction[i].w > 0)
-        found.wall = slots[(uint32_t)arrays->wall_reaction[i].w];
+    const real wall = wall_reaction_of(view, set, i, request->force).w;
+    if (wall > 0)
+        found.of[WALL_SLOT] = request->slots[(uint32_t)wall];
+    UNROLL
+    for (uint32_t a = 0; a < 3; a++) {
+        const uint32_t grip =
+            set == SET_SOLID && (view->features & WITH_GRIPS) ? arrays->grip[(size_t)3 * i + a] : 0;
+        if (grip > 0)
+            found.of[GRIP_SLOTS + a] = request->slots[request->first_grip + grip - 1];
+    }
     return found;
 }
 
@@ -141,25 +162,38 @@ DEVICE_INLINE uint32_t least_slot(const View *view, const TotalsRequest *request
     if (from == request->slot_count)
         return least;
     for (uint32_t i = run.begin + lane; i < run.end && least > from; i += lanes) {
-        const Slots found = slots_of(view, request->slots, run.set, i);
-        least = found.own >= from && found.own < least ? found.own : least;
-        least = found.wall >= from && found.wall < least ? found.wall : least;
+        const Slots found = slots_of(view, request, run.set, i);
+        UNROLL
+        for (int k = 0; k < SLOTS_OF_A_PARTICLE; k++)
+            least = found.of[k] >= from && found.of[k] < least ? found.of[k] : least;
     }
     return least;
 }
 
-DEVICE_INLINE Totals totals_of_run(const View *view, const Sampler *sampler, const uint32_t *slots,
-                                   Run run, uint32_t slot, uint32_t lane, uint32_t lanes) {
+DEVICE_INLINE Totals totals_of_run(const View *view, const Sampler *sampler,
+                                   const TotalsRequest *request, Run run, uint32_t slot,
+                                   uint32_t lane, uint32_t lanes) {
     Totals totals = totals_empty();
+    const ForceQuery query = request->force;
     for (uint32_t i = run.begin + lane; i < run.end; i += lanes) {
-        const Slots found = slots_of(view, slots, run.set, i);
-        if (found.own == slot && run.set == SET_WALL)
-            add_wall_particle(view, i, &totals);
-        else if (found.own == slot)
+        const Slots found = slots_of(view, request, run.set, i);
+        const Vec3 position = view->of[run.set].position[i];
+        if (found.of[OWN_SLOT] == slot && run.set == SET_WALL) {
+            add_wall_particle(view, i, query, &totals);
+        } else if (found.of[OWN_SLOT] == slot) {
             add_body_particle(view, sampler, run.set, i, &totals);
-        if (found.wall == slot)
-            add_vector(totals.of + TOTAL_FORCE, -1,
-                       vec3_of(xyz(view->of[run.set].wall_reaction[i])));
+            add_wrench(view, position, force_on_body(view, run.set, i, query), &totals);
+        }
+        if (found.of[WALL_SLOT] == slot)
+            add_wrench(view, position,
+                       plain_force(xyz(wall_reaction_of(view, run.set, i, query)), -1), &totals);
+        const uint32_t *grips = found.of + GRIP_SLOTS;
+        const Real3 held = real3(grips[0] == slot, grips[1] == slot, grips[2] == slot);
+        if (real3_dot(held, held) > 0) {
+            const Real3 force = recorded_force(view, i, query.span, FORCE_OTHER);
+            add_place(&totals, view->volume, position, position);
+            add_wrench(view, position, plain_force(real3_times(force, held), 1), &totals);
+        }
     }
     return totals;
 }

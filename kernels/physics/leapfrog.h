@@ -58,7 +58,7 @@ DEVICE_INLINE void store_acceleration(const View *view, SetId set, uint32_t i, R
     const real most =
         R(MOST_KICK) * (real)parameters_of(view, set, i)->sound_speed / kick_time(view, set);
     if (!(real3_dot(acceleration, acceleration) < most * most))
-        reductions_raise(reductions, ANY_FAULT, 1);
+        reductions_raise(reductions, MAX_EVENT, EVENT_FAULT);
     view->of[set].acceleration[i] = quad(acceleration, 0);
 }
 
@@ -107,7 +107,7 @@ DEVICE_INLINE void predict_midway(const View *view, SetId set, uint32_t i, Vec3 
     const Vec3 midway = vec3_add_scaled(position, half, vec3_of(velocity));
     arrays->midway[i] = point_at(view, midway, w);
     if (!(real3_dot(velocity, velocity) < R(MOST_SQUARED_SPEED)))
-        reductions_raise(reductions, ANY_FAULT, 1);
+        reductions_raise(reductions, MAX_EVENT, EVENT_FAULT);
     if (!reports_reductions(view, set))
         return;
 
@@ -128,13 +128,13 @@ DEVICE_INLINE void lose_if_outside(const View *view, SetId set, uint32_t i, Vec3
                                    Reductions *reductions) {
     if (is_out_of_bounds(view, at)) {
         view->of[set].group[i] = GROUP_ABSENT;
-        reductions_raise(reductions, ANY_SET_CHANGE, 1);
+        reductions_raise(reductions, MAX_EVENT, EVENT_SET_CHANGE);
     }
 }
 
 DEVICE_INLINE void check_density(real over_rest_density, Reductions *reductions) {
     if (!(over_rest_density > R(LEAST_DENSITY) && over_rest_density < R(MOST_DENSITY)))
-        reductions_raise(reductions, ANY_FAULT, 1);
+        reductions_raise(reductions, MAX_EVENT, EVENT_FAULT);
 }
 
 // What a body's particle reads and writes from its kick to the end of the step.

@@ -21,7 +21,7 @@ DEVICE_INLINE void anchors_apply(const View *view, StageItem item, Reductions *r
 // Gives a particle the fixed-point positions that the passes read.
 static inline void fixed_points_declare(Stage *stage, const SolverModel *model) {
     (void)model;
-    stage->writes = BIT_OF(MIDWAY) | BIT_OF(POINT) | BIT_OF(ORIGIN);
+    stage->writes = BIT_OF(MIDWAY) | BIT_OF(POINT) | BIT_OF(ORIGIN) | BIT_OF(REFERENCE);
 }
 
 DEVICE_INLINE void fixed_points_apply(const View *view, StageItem item, Reductions *reductions) {
@@ -36,8 +36,16 @@ DEVICE_INLINE void fixed_points_apply(const View *view, StageItem item, Reductio
                                  : item.set == SET_SOLID ? solid_pressure(view, i)
                                                          : 0);
     arrays->point[i] = point_at(view, position, 0);
-    if (item.set == SET_SOLID && view->clock->time == 0)
-        arrays->origin[i] = arrays->point[i];
+    if (item.set != SET_SOLID || view->clock->time > 0)
+        return;
+    arrays->origin[i] = arrays->point[i];
+    if (!(view->features & WITH_HYPERELASTIC))
+        return;
+    const Vec3 ranges = vec3_times(vec3_sub(position, view->origin), view->per_range);
+    const Real3 scale = view->reference_scale;
+    const Point reference = {fixed_of(ranges.x / scale.x), fixed_of(ranges.y / scale.y),
+                             fixed_of(ranges.z / scale.z), 0};
+    arrays->reference[i] = reference;
 }
 
 #endif

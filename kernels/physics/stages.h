@@ -3,7 +3,7 @@
 // A stage is a `name_declare` function (data/stage.h), and by its kind:
 //
 //   - PAIRS: name_Self, DECLARE_SUMS(name), name_load, name_pair and name_finish
-//   - PARTICLES, BODIES, EMITTERS: name_apply(view, item, reductions)
+//   - PARTICLES, BODIES, SIGNALS, EMITTERS: name_apply(view, item, reductions)
 //   - CHUNKS: name_share(view, chunk, lane, lanes)
 //
 // A pair function is written without branches on what it gathers, over the type `wide`. If its Self
@@ -21,8 +21,7 @@
 #include "kernels/physics/placement.h"
 #include "kernels/physics/rigid/constraints.h"
 #include "kernels/physics/rigid/motion.h"
-#include "kernels/physics/solid/strain.h"
-#include "kernels/physics/solid/stress.h"
+#include "kernels/physics/solid/general.h"
 
 // clang-format off
 #define ALL_OF_FLUID (MEETS(FLUID_FLUID) | MEETS(FLUID_OTHER_FLUID) | MEETS(FLUID_WALL) | MEETS(FLUID_SOLID))
@@ -35,7 +34,9 @@
     X(fluid_strain,       PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(corrected_strain,   PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(general_strain,     PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
+    X(signals,            SIGNALS,   EACH_SUBSTEP,    SET_SOLID, 0) \
     X(solid_strain,       PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_WALL)) \
+    X(general_solid_strain, PAIRS,   EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_WALL)) \
     X(solid_contact,      PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_OTHER_SOLID)) \
     X(wall_pressure,      PAIRS,     EACH_STEP,       SET_WALL,  MEETS(WALL_FLUID)) \
     X(interface_pressure, PAIRS,     EACH_STEP,       SET_SOLID, MEETS(SOLID_FLUID)) \
@@ -46,6 +47,7 @@
     X(wall_seam,          PAIRS,     EACH_STEP,       SET_WALL,  MEETS(WALL_SOLID)) \
     X(wetted_area,        PAIRS,     EACH_STEP,       SET_SOLID, ALL_OF_SOLID) \
     X(solid_stress,       PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
+    X(general_solid_stress, PAIRS,   EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
     X(rigid_loads,        CHUNKS,    EACH_SUBSTEP,    SET_SOLID, 0) \
     X(rigid_constraints,  BODIES,    EACH_SUBSTEP,    SET_SOLID, 0) \
     X(rigid_motion,       BODIES,    EACH_SUBSTEP,    SET_SOLID, 0) \

@@ -164,10 +164,14 @@ static Status find_border(Engine *engine, SetId set, Purpose purpose, Report *re
 static Status clear_rigid_places(Engine *engine, Report *report) {
     const State *state = &engine->state;
     const Particles *solid = &state->of[SET_SOLID];
-    const size_t bytes = field_bytes(FIELD_BODY_LOAD, state->model.double_precision);
-    TRY(state->device->ops->fill(state->device,
-                                 (char *)solid->field[FIELD_BODY_LOAD] + solid->count * bytes, 0,
-                                 bytes, report));
+    static const Field loads[] = {FIELD_BODY_LOAD, FIELD_INTERFACE_LOAD};
+    FOR_EACH (field, loads, COUNT_OF(loads)) {
+        const size_t bytes = field_bytes(*field, state->model.double_precision);
+        char *array = solid->field[*field];
+        if (array)
+            TRY(state->device->ops->fill(state->device, array + solid->count * bytes, 0, bytes,
+                                         report));
+    }
     return assign(engine,
                   (Assignment){.count = state->rigid.particle_count,
                                .to = state->rigid.places,
@@ -189,7 +193,7 @@ static Status distribute(Engine *engine, SetId set, double reach, Purpose purpos
 }
 
 static double reach_for(const Engine *engine, SetId set) {
-    const double support = SUPPORT * engine->model.h, step = WALL_REACH_STEP * support;
+    const double support = engine->clock.reach, step = WALL_REACH_STEP * support;
     const bool still = !engine_moves(engine, set);
     const double skin = engine_widest_skin(engine);
     return REACH_MARGIN * (support + (still ? step * ceil(skin / step) : skin));

@@ -35,6 +35,7 @@ static StateItem *list_clock(StateItem *item, Engine *engine) {
                       (numbers) * sizeof(float));
     REDUCTIONS(X)
 #undef X
+    *item++ = VALUE("lists", "reach", "f64", clock->reach);
     *item++ = VALUE("lists", "skin", "f64", clock->skin);
     *item++ = VALUE("lists", "stale_step", "u64", clock->stale_step);
     *item++ = VALUE("lists", "built_at", "u64", engine->listed_at);

@@ -56,6 +56,26 @@ static Status upload_motions(Engine *engine, Report *report) {
     return STATUS_OK;
 }
 
+// Likewise for the signals.
+static Status upload_loading(Engine *engine, Report *report) {
+    const SolverModel *model = &engine->model;
+    State *state = &engine->state;
+    Signal *signals = NULL;
+    TRY(HOLD(engine, signals, NULL, model->signal_count, report));
+    TRY(HOLD(engine, state->signal_values, NULL, model->signal_count, report));
+    state->model.signals = signals;
+    for (uint32_t s = 0; s < model->signal_count; s++) {
+        Signal signal = model->signals[s];
+        if (signal.record.count > 0)
+            TRY(HOLD(engine, signal.record.knots, signal.record.knots, signal.record.count,
+                     report));
+        TRY(state->device->ops->upload(state->device, signals + s, &signal, sizeof signal, report));
+    }
+    TRY(HOLD(engine, state->model.grips, model->grips, model->grip_count, report));
+    return HOLD(engine, state->model.load_shares, model->load_shares, model->load_share_count,
+                report);
+}
+
 static Status upload_rigid_bodies(Engine *engine, Report *report) {
     const SolverModel *model = &engine->model;
     RigidArrays *rigid = &engine->state.rigid;
@@ -86,7 +106,9 @@ static Status upload_model(Engine *engine, Report *report) {
     TRY(HOLD(engine, state->clock, &engine->clock, 1, report));
     TRY(hold(engine, NULL, sizeof(uint32_t[REDUCTION_ROWS][REDUCTION_ROW_WORDS]),
              (void *)&state->reductions, report));
+    TRY(HOLD(engine, state->model.knots, model->knots, model->knot_count, report));
     TRY(upload_motions(engine, report));
+    TRY(upload_loading(engine, report));
     return model->rigid_count > 0 ? upload_rigid_bodies(engine, report) : STATUS_OK;
 }
 
@@ -149,6 +171,7 @@ Status engine_open(Engine *engine, Device *device, Ranks *ranks, const SolverMod
     engine->clock = (Clock){
         .dt_next = stable_step(model, &reductions, vec3_length(model->gravity)),
         .reductions = reductions,
+        .reach = SUPPORT * model->h,
         .halt = HALT_STALE,
     };
     engine->first_box =

@@ -179,11 +179,13 @@ Status engine_sample(Engine *engine, const Vec3 *points, uint32_t count, Sample 
                      Report *report);
 // Of a part, or of ALL_BODIES.
 Status engine_totals(Engine *engine, int part, Totals *totals, Report *report);
-// Of distinct parts, in one pass.
-Status engine_totals_of_parts(Engine *engine, const int *parts, uint32_t count, Totals *totals,
-                              Report *report);
+// Of distinct parts, in one pass. Grips count on after the parts.
+Status engine_totals_of_parts(Engine *engine, const int *parts, uint32_t count, ForceQuery force,
+                              Totals *totals, Report *report);
+// Only probes read them: see ForceSpan.
+Status engine_clear_impulses(Engine *engine, Report *report);
 // `ids` rise. A lost particle's place is NaN.
-Status engine_locate(Engine *engine, const uint32_t *ids, uint32_t count, Vec3 *places,
+Status engine_locate(Engine *engine, const uint32_t *ids, uint32_t count, Located *places,
                      Report *report);
 // Of all the rigid bodies.
 Status engine_rigid_states(Engine *engine, RigidState *states, Report *report);

@@ -55,8 +55,4 @@ static inline Division division_on_device(const Subdomain *subdomain) {
     return division;
 }
 
-// The others wait for a rank's messages until the next vote. So a rank that fails between two votes
-// skips its work, but still sends and receives.
-#define ATTEMPT(status, call) ((status) = (status) == STATUS_OK ? (call) : (status))
-
 #endif

@@ -45,7 +45,7 @@ typedef struct {
 } ListPlan;
 
 static double support_of(const Engine *engine) {
-    return SUPPORT * engine->model.h;
+    return engine->clock.reach;
 }
 
 static ListPlan plan_for(const Engine *engine, uint32_t steps, bool is_local) {
@@ -229,7 +229,11 @@ static Status follow_plan(Engine *engine, ListPlan plan, Report *report) {
     return STATUS_OK;
 }
 
+#define BOND_GROWTH 1.1 // that the lists last through
+
 Status engine_plan_lists(Engine *engine, Report *report) {
+    const double bond = BOND_GROWTH * BOND_MARGIN * engine->clock.reductions.of[MAX_BOND];
+    engine->clock.reach = fmax(SUPPORT * engine->model.h, bond);
     ListPlan plan = cheapest_plan(engine, longest_life(engine));
     TRY(follow_plan(engine, plan, report));
     while (plan.is_local && plan.steps > 1 &&

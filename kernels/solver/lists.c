@@ -77,7 +77,7 @@ static Status sort_set(Engine *engine, SetId set, Report *report) {
     State *state = &engine->state;
     uint32_t present = state->of[set].count = state->present[set];
     TRY(engine_sort(engine, set, (SortExtras){0}, report));
-    if (engine->list_builds == 0 || engine->clock.reductions.of[ANY_SET_CHANGE] > 0)
+    if (engine->list_builds == 0 || engine->clock.reductions.of[MAX_EVENT] >= EVENT_SET_CHANGE)
         TRY(cell_index_present(state->device, &state->cells[set], &present, report));
     engine_own_all(engine, set, present);
     engine->sets[set].listed = present;
@@ -133,7 +133,7 @@ Status engine_list(Engine *engine, bool by_listed_groups, Report *report) {
     RowSet sets[SET_COUNT];
     describe_rows(engine, by_listed_groups, sets);
     state->has_new_lists = true;
-    return neighbor_list(state->device, &state->lists, sets, SET_COUNT, SUPPORT * engine->model.h,
+    return neighbor_list(state->device, &state->lists, sets, SET_COUNT, engine->clock.reach,
                          report);
 }
 

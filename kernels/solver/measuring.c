@@ -33,7 +33,7 @@ static int compare_partials(const void *first, const void *second) {
 static Status collect_partials(Engine *engine, TotalsRequest *request, uint32_t *count,
                                Report *report) {
     Device *device = engine->state.device;
-    const size_t parts = engine->model.part_count;
+    const size_t parts = engine->model.part_count + engine->model.grip_count;
     TRY(buffer_set(device, &engine->question, request->slots, (parts + 1) * sizeof(uint32_t),
                    report));
     request->slots = engine->question.data;
@@ -76,7 +76,7 @@ static Status sum_slots(Engine *engine, TotalsRequest request, Totals *totals, R
     Device *device = engine->state.device;
     uint32_t count = 0;
     PartialTotals *partials = NULL;
-    if (request.sets & OF_WALL)
+    if ((request.sets & OF_WALL) && request.force.span != ROUGH_IMPULSE)
         TRY(engine_meet_demand(engine, report));
     TRY(collect_partials(engine, &request, &count, report));
     TRY(NEW(partials, count, report));
@@ -93,19 +93,24 @@ static Status sum_slots(Engine *engine, TotalsRequest request, Totals *totals, R
     return join_totals(engine->ranks, totals, request.slot_count, report);
 }
 
-Status engine_totals_of_parts(Engine *engine, const int *parts, uint32_t count, Totals *totals,
-                              Report *report) {
+Status engine_totals_of_parts(Engine *engine, const int *parts, uint32_t count, ForceQuery force,
+                              Totals *totals, Report *report) {
     const SolverModel *model = &engine->model;
     if (count == 0)
         return STATUS_OK;
     uint32_t *slots = NULL;
-    TRY(NEW(slots, (size_t)model->part_count + 1, report));
+    TRY(NEW(slots, (size_t)model->part_count + model->grip_count + 1, report));
     const bool of_all = parts[0] == ALL_BODIES;
-    TotalsRequest request = {.slots = slots, .slot_count = count, .sets = of_all ? OF_BODY : 0};
-    for (uint32_t p = 0; p < model->part_count; p++)
-        slots[p] = of_all && model->parts[p].set != SET_WALL ? 0 : NO_SLOT;
+    TotalsRequest request = {.slots = slots,
+                             .first_grip = model->part_count,
+                             .force = force,
+                             .slot_count = count,
+                             .sets = of_all ? OF_BODY : 0};
+    for (uint32_t p = 0; p < model->part_count + model->grip_count; p++)
+        slots[p] = of_all && p < model->part_count && model->parts[p].set != SET_WALL ? 0 : NO_SLOT;
     for (uint32_t k = 0; k < count && !of_all; k++) {
-        const SetId set = model->parts[parts[k]].set;
+        const SetId set =
+            parts[k] < (int)model->part_count ? model->parts[parts[k]].set : SET_SOLID;
         slots[parts[k]] = k;
         request.sets |= set == SET_WALL && (model->features & WITH_LOADS) ? OF_ALL : 1U << set;
     }
@@ -115,7 +120,20 @@ Status engine_totals_of_parts(Engine *engine, const int *parts, uint32_t count, 
 }
 
 Status engine_totals(Engine *engine, int part, Totals *totals, Report *report) {
-    return engine_totals_of_parts(engine, &part, 1, totals, report);
+    return engine_totals_of_parts(engine, &part, 1, (ForceQuery){BY_ALL, FORCE_NOW}, totals,
+                                  report);
+}
+
+Status engine_clear_impulses(Engine *engine, Report *report) {
+    Device *device = engine->state.device;
+    for (SetId set = 0; set < SET_COUNT; set++)
+        for (int k = 0; k < 2; k++) {
+            const Buffer *field =
+                &engine->sets[set].fields[k ? FIELD_IMPULSES : FIELD_WALL_IMPULSE];
+            if (field->data)
+                TRY(device->ops->fill(device, field->data, 0, field->bytes, report));
+        }
+    return STATUS_OK;
 }
 
 Status engine_rigid_states(Engine *engine, RigidState *states, Report *report) {
@@ -124,20 +142,21 @@ Status engine_rigid_states(Engine *engine, RigidState *states, Report *report) {
                                  engine->model.rigid_count * sizeof *states, report);
 }
 
-Status engine_locate(Engine *engine, const uint32_t *ids, uint32_t count, Vec3 *places,
+Status engine_locate(Engine *engine, const uint32_t *ids, uint32_t count, Located *places,
                      Report *report) {
     if (count == 0)
         return STATUS_OK;
     Device *device = engine->state.device;
-    for (uint32_t k = 0; k < count; k++)
-        places[k] = vec3(-INFINITY, -INFINITY, -INFINITY);
+    const size_t numbers = count * sizeof *places / sizeof(double);
+    FOR_EACH (number, (double *)places, numbers)
+        *number = -INFINITY;
     TRY(buffer_set(device, &engine->question, ids, count * sizeof *ids, report));
     TRY(buffer_set(device, &engine->answer, places, count * sizeof *places, report));
     TRY(engine->driver->measure.locate(&engine->state, engine->question.data, count,
                                        engine->answer.data, report));
     TRY(device->ops->download(device, places, engine->answer.data, count * sizeof *places, report));
-    TRY(ranks_max(engine->ranks, (double *)places, 3 * (size_t)count, report));
-    for (uint32_t k = 0; k < count; k++)
-        places[k] = places[k].x > -INFINITY ? places[k] : vec3(NAN, NAN, NAN);
+    TRY(ranks_max(engine->ranks, (double *)places, numbers, report));
+    FOR_EACH (number, (double *)places, numbers)
+        *number = *number > -INFINITY ? *number : NAN;
     return STATUS_OK;
 }

@@ -147,7 +147,7 @@ static Status adopt_reductions(Engine *engine, Report *report) {
 Status engine_change_sets(Engine *engine, Report *report) {
     State *state = &engine->state;
     if (!(engine->model.features & WITH_SET_CHANGES) ||
-        !(engine->clock.reductions.of[ANY_SET_CHANGE] > 0))
+        !(engine->clock.reductions.of[MAX_EVENT] >= EVENT_SET_CHANGE))
         return STATUS_OK;
     for (SetId set = 0; set < SET_COUNT; set++)
         if (engine_moves(engine, set))

@@ -45,6 +45,8 @@ static Rows rows_of(const Engine *engine, const Stage *stage) {
         return (Rows){NULL, engine->state.rigid.chunk_count};
     if (stage->kind == OVER_BODIES)
         return (Rows){NULL, engine->model.rigid_count};
+    if (stage->kind == OVER_SIGNALS)
+        return (Rows){NULL, engine->model.signal_count};
     return engine->sets[stage->over].owned;
 }
 

@@ -53,5 +53,7 @@ void handle_drop_summary(spume_simulation *handle);
 Status handle_note(spume_simulation *handle, Status status);
 // Gives the walls that were steered before the start their scene's motion back.
 void handle_unsteer(spume_simulation *handle);
+// Before a step: opens the probes, if any of them gives a mean over the steps.
+Status handle_follow_means(spume_simulation *handle);
 
 #endif

@@ -104,6 +104,14 @@ static Status open_probes(spume_simulation *handle, Report *report) {
     return STATUS_OK;
 }
 
+Status handle_follow_means(spume_simulation *handle) {
+    bool has_mean = false;
+    FOR_EACH (probe, handle->scene.probes, handle->scene.probe_count)
+        has_mean |= probe->is_mean;
+    spume_row row;
+    return has_mean && !handle->has_probes ? (Status)spume_probes(handle, &row) : STATUS_OK;
+}
+
 static Status read_probes(spume_simulation *handle, spume_row *row) {
     TRY(prepare(handle, row, sizeof *row, "row"));
     TRY((Status)spume_start(handle));
@@ -111,6 +119,7 @@ static Status read_probes(spume_simulation *handle, spume_row *row) {
         TRY(open_probes(handle, &handle->report));
     TRY(probes_measure(&handle->probes, &handle->simulation.engine, handle->probe_values,
                        &handle->report));
+    probes_finish_row(&handle->probes, handle->simulation.engine.clock.time, handle->probe_values);
     *row = (spume_row){handle->probe_names, handle->probe_values, handle->probes.columns};
     return STATUS_OK;
 }

@@ -25,12 +25,14 @@ static Status advance_and_warn(spume_simulation *handle, uint64_t pause_step, bo
     const double row =
         fmax((floor(clock->time / interval) + 1) * interval, nextafter(clock->time, INFINITY));
     const double pause_time = fmin(row, time);
-    TRY(simulation_advance(&handle->simulation, pause_step, pause_time, &handle->report));
+    TRY(handle_follow_means(handle));
+    TRY(simulation_advance_for(&handle->simulation, &handle->probes, pause_step, pause_time,
+                               &handle->report));
     if (clock->time < pause_time && !(is_last && clock->step == pause_step))
         return STATUS_OK;
     Totals totals;
     TRY(engine_totals(engine, ALL_BODIES, &totals, &handle->report));
-    warn_once(&handle->warned, engine, &totals, clock->time, &handle->report);
+    warn_once(&handle->warned, &handle->scene, engine, &totals, clock->time, &handle->report);
     return STATUS_OK;
 }
 

@@ -60,9 +60,7 @@ Status survey_choices(Survey *survey, Report *report) {
     const bool fluid = setup->particles.of[SET_FLUID].count > 0;
     Writer writer = {survey, "simulation", STATUS_OK, report};
     add(&writer, "smoothing", scene->smoothing, model->h / scene->spacing, "",
-        model->h > 1.4 * scene->spacing
-            ? "flow draws neighbours apart, and the kernel must still hold them"
-            : "elastic solids keep their neighbours");
+        "flow draws neighbours apart, and the kernel must still hold them");
     if (!is_given(scene->time_step))
         add(&writer, "cfl", scene->cfl, model->cfl, "", "the longest step that is safe for %s",
             fluid ? "a fluid" : "a solid");

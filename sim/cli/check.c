@@ -85,6 +85,10 @@ static void print_text(const Survey *survey, const Device *cpu, const char *pict
            survey->particles, survey->wall_particles, scene->dimensions, scene->spacing);
     for (int part = 0; part < survey->part_count; part++)
         print_part(survey, part);
+    for (int l = 0; l < scene->load_count; l++)
+        printf("\n[load %s] on %s\n  area     %.5g %s\n", scene->loads[l].name,
+               scene->bodies[scene->loads[l].body].name, survey->setup->loaded_areas[l],
+               scene->dimensions == 3 ? "m2" : "m2 per metre");
     if (survey->choice_count > 0)
         printf("\nChosen automatically\n");
     FOR_EACH (choice, survey->choices, survey->choice_count)
@@ -148,6 +152,10 @@ static json_t *survey_json(const Survey *survey, const Warnings *warnings, const
                                          json_text(survey->parts[overlap->body].name), "taken_by",
                                          json_text(survey->parts[overlap->part].name), "sites",
                                          (json_int_t)overlap->count));
+    json_t *loads = json_array();
+    for (int l = 0; l < survey->scene->load_count; l++)
+        json_append(&loads, json_pack("{s:o, s:o}", "name", json_text(survey->scene->loads[l].name),
+                                      "area", json_double(survey->setup->loaded_areas[l])));
     FOR_EACH (choice, survey->choices, survey->choice_count)
         json_append(&automatic,
                     json_pack("{s:o, s:o, s:o}", "key", json_text(choice->key), "value",
@@ -160,6 +168,7 @@ static json_t *survey_json(const Survey *survey, const Warnings *warnings, const
     json_put(&json, "wall_particles", json_integer((int64_t)survey->wall_particles));
     json_put(&json, "bodies", bodies);
     json_put(&json, "walls", walls);
+    json_put(&json, "loads", loads);
     json_put(&json, "overlaps", overlaps);
     json_put(&json, "automatic", automatic);
     json_put(&json, "warnings", remarks);
@@ -189,6 +198,10 @@ static Status check(const Options *options, Scene *scene, Setup *setup, Survey *
                     const Warnings *warnings, Report *report) {
     TRY(scene_read_file(scene, options->scene, options_overrides(options), report));
     TRY(setup_from_scene(setup, scene, report));
+    Probes probes; // They refuse a point that is in no material of their kind.
+    const Status opened = probes_open(&probes, scene, setup, report);
+    probes_free(&probes);
+    TRY(opened);
     Machine machine = options->machine;
     machine.device = DEVICE_CPU;
     Device cpu;

@@ -4,6 +4,7 @@
 #include "sim/geometry/packing.h"
 
 #include "base/memory.h"
+#include "sim/geometry/cut_surface.h"
 #include "sim/geometry/packing_points.h"
 
 // Lengths in spacings.
@@ -20,13 +21,25 @@ enum { ROUNDS = 8, MOVES = 12, FIRST_PINNING_ROUND = 3 };
 
 typedef struct {
     Solid solid;
+    Where where;
     double spacing;
     PackingPoints points;
 } Packing;
 
+// Right within so many spacings.
+static double distance_to(const Packing *packing, Vec3 point, double spacings) {
+    return where_cuts(&packing->where) ? cut_solid_nearest(&packing->solid, &packing->where, point,
+                                                           spacings * packing->spacing)
+                                             .distance
+                                       : solid_distance(&packing->solid, point);
+}
+
 static double ghost_clearance(const void *context, Vec3 point) {
     const Packing *packing = context;
-    const double distance = solid_distance(&packing->solid, point);
+    const double seen = 2 * REACH,
+                 distance =
+                     fmax(distance_to(packing, point, seen),
+                          where_cuts(&packing->where) ? -seen * packing->spacing : -INFINITY);
     return fmax(-distance - packing->spacing, distance - REACH * packing->spacing);
 }
 
@@ -38,13 +51,13 @@ static bool make_ghost(const void *context, Vec3 point, void *memory) {
     const Box centres = {{-quarter, -quarter, -rise}, {quarter, quarter, rise}};
     PackingPoint *ghost = memory;
     *ghost = (PackingPoint){.at = point, .volume = 1, .site = SIZE_MAX};
-    if (solid_distance(&packing->solid, point) > packing->spacing)
+    if (distance_to(packing, point, 2) > packing->spacing)
         return true;
     double volume = 0;
     Vec3 moment = {0, 0, 0};
     for (int piece = 0; piece < pieces; piece++) {
         const Vec3 offset = box_corner(centres, piece);
-        const double distance = solid_distance(&packing->solid, vec3_add(point, offset));
+        const double distance = distance_to(packing, vec3_add(point, offset), 2);
         const double fraction = fmin(fmax(0.5 + distance / (2 * quarter), 0), 1);
         volume += fraction;
         moment = vec3_add_scaled(moment, fraction, offset);
@@ -61,6 +74,7 @@ static Status gather_grains(Packing *packing, const Scan *lattice, const Vec3 *s
     Scan scan = *lattice;
     scan.bounds = (Box){vec3_add_scaled(scan.bounds.low, -margin, vec3(1, 1, 1)),
                         vec3_add_scaled(scan.bounds.high, margin, vec3(1, 1, 1))};
+    scan.where = (Where){0};
     scan.clearance = ghost_clearance;
     scan.make_site = make_ghost;
     scan.context = packing;
@@ -71,7 +85,8 @@ static Status gather_grains(Packing *packing, const Scan *lattice, const Vec3 *s
     points->of = ghosts;
     const size_t ghost_count = points->capacity = points->count;
     for (size_t i = 0; i < count; i++) {
-        const double depth = -solid_distance(&packing->solid, sites[i]) / packing->spacing;
+        const double depth =
+            -distance_to(packing, sites[i], MOVING_DEPTH + REACH) / packing->spacing;
         if (depth >= MOVING_DEPTH + REACH)
             continue;
         TRY(MAKE_ROOM(points->of, points->count, &points->capacity, report));
@@ -96,7 +111,7 @@ static void find_surfaces(Packing *packing) {
         PackingPoint *point = &packing->points.of[i];
         if (point->site == SIZE_MAX)
             continue;
-        const Surface surface = solid_nearest(&near, point->at);
+        const Surface surface = cut_solid_nearest(&near, &packing->where, point->at, near.reach);
         point->normal = surface.normal;
         point->height = -surface.distance < near.reach
                             ? vec3_dot(point->at, surface.normal) - surface.distance
@@ -162,7 +177,7 @@ static Status pack(Packing *packing, const Scan *lattice, Vec3 *sites, size_t co
     TRY(packing_points_distribute(points, relax, packing, report));
     // In a part that is thinner than a spacing, one face can push a particle out of the other.
     FOR_EACH (point, points->of, points->count)
-        if (point->site != SIZE_MAX && solid_distance(&packing->solid, point->at) < 0)
+        if (point->site != SIZE_MAX && distance_to(packing, point->at, 1) < 0)
             sites[point->site] = point->at;
     return STATUS_OK;
 }
@@ -170,6 +185,7 @@ static Status pack(Packing *packing, const Scan *lattice, Vec3 *sites, size_t co
 Status packing_relax(const Solid *solid, const Scan *lattice, Ranks *ranks, Vec3 *sites,
                      size_t count, Report *report) {
     Packing packing = {.solid = *solid,
+                       .where = lattice->where,
                        .spacing = lattice->spacing,
                        .points = {.dimensions = solid->dimensions, .ranks = ranks}};
     packing.solid.reach = (MOVING_DEPTH + REACH) * lattice->spacing;

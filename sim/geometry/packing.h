@@ -4,7 +4,8 @@
 
 #include "sim/geometry/scan.h"
 
-// `sites` are all the points of `lattice` inside the solid. They keep their number and their order.
+// `sites` are all the points of `lattice` inside the solid, where its `where` holds. They keep
+// their number and their order.
 Status packing_relax(const Solid *solid, const Scan *lattice, Ranks *ranks, Vec3 *sites,
                      size_t count, Report *report);
 

@@ -88,14 +88,23 @@ static bool is_wanted(const Geometry *geometry, int body, Vec3 site) {
            solid_where_holds(&geometry->bodies[body], place_of(geometry, site));
 }
 
-// A body that is packed keeps all its sites until then.
+// Fluid and soil are packed whole and cut afterwards, so that layers meet on the lattice. So was
+// every body in a run that began with the early solids.
+static bool is_cut_later(const Scene *scene, const SceneBody *body) {
+    return body->pack &&
+           (scene->has_early_solids || !has_own_lattice(&scene->materials[body->material]));
+}
+
 static bool make_body_site(const void *context, Vec3 point, void *site) {
     const BodyScan *scan = context;
     *(Vec3 *)site = point;
     if (scan->own_lattice)
         point = pose_apply(&scan->geometry->bodies[scan->index].shape.placement, point);
-    return scan->geometry->scene->bodies[scan->index].pack ||
-           is_wanted(scan->geometry, scan->index, point);
+    const Scene *scene = scan->geometry->scene;
+    const SceneBody *body = &scene->bodies[scan->index];
+    return is_cut_later(scene, body) ||
+           (body->pack ? solid_where_holds(&scan->geometry->bodies[scan->index], point)
+                       : is_wanted(scan->geometry, scan->index, point));
 }
 
 // The whole number of cells that is nearest to the box in size, with the same centre.
@@ -142,7 +151,7 @@ static Status fill_shape(const Geometry *geometry, int index, BodySites *sites, 
                  .context = &context,
                  .site_size = sizeof(Vec3),
                  .ranks = geometry->ranks,
-                 .where.formula = body->pack ? NULL : &body->shape.where};
+                 .where.formula = is_cut_later(scene, body) ? NULL : &body->shape.where};
     if (context.own_lattice) {
         scan.where.placement = &body->shape.placement;
         scan.bounds = centred_cells(solid.kind->bounds(&solid), scene->spacing);

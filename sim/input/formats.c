@@ -106,9 +106,10 @@ Status format_explain(Status status, Format format, Content wanted, const char *
                       Report *report) {
     if (status != STATUS_INPUT || !format.name || (format.read_for & wanted))
         return status;
-    const char *rule = wanted == CONTENT_SURFACE  ? "a mesh must be STL, OBJ, PLY or legacy VTK"
-                       : wanted == CONTENT_POINTS ? "points must be CSV or legacy VTK"
-                                                  : "a motion must be a table in text, such as CSV";
+    const char *rule = wanted == CONTENT_SURFACE ? "a mesh must be STL, OBJ, PLY or legacy VTK"
+                       : wanted == CONTENT_POINTS
+                           ? "points must be CSV or legacy VTK"
+                           : "a motion or a curve must be a table in text, such as CSV";
     const bool helps = format.remedy && (format.remedy->gives & wanted);
     return fail(report, STATUS_INPUT, "%s: this is %s, and %s%s%s", path, format.name, rule,
                 helps ? "; " : "", helps ? format.remedy->text : "");

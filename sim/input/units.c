@@ -52,6 +52,7 @@ static const Atom atoms[] = {
     {"bar", PRESSURE, 5, 1}, {"atm", PRESSURE, 0, 101325}, {"psi", PRESSURE, 0, PSI},
     {"ksi", PRESSURE, 3, PSI},
     {"Pas", VISCOSITY, 0, 1}, {"mPas", VISCOSITY, -3, 1}, {"cP", VISCOSITY, -3, 1},
+    {"Nm", ENERGY, 0, 1}, {"kNm", ENERGY, 3, 1}, {"Nmm", ENERGY, -3, 1},
     {"J", ENERGY, 0, 1}, {"kJ", ENERGY, 3, 1},
     {"K", DEGREES, 0, 1}, {"degC", DEGREES, 0, 1}, {"C", DEGREES, 0, 1},
     {"kgK", {0, 1, 0, 1}, 0, 1},

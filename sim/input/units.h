@@ -18,6 +18,8 @@
     X(DENSITY, "kg/m3", "a density", "g/cm3")                                                      \
     X(PRESSURE, "Pa", "a pressure or stress", "MPa")                                               \
     X(VISCOSITY, "Pa s", "a dynamic viscosity", "cP")                                              \
+    X(FORCE, "N", "a force", "kN")                                                                 \
+    X(TORQUE, "N m", "a torque", "kN m")                                                           \
     X(STIFFNESS, "N/m", "a stiffness", "N/mm")                                                     \
     X(INERTIA, "kg m2", "a moment of inertia", "g cm2")                                            \
     X(TEMPERATURE, "K", "a temperature", "degC")                                                   \

@@ -4,7 +4,7 @@
 #define SPUME_SIM_PROBES_METHOD_H
 
 #include "kernels/solver/engine.h"
-#include "sim/setup/setup.h"
+#include "sim/probes/tracer.h"
 
 enum { MOST_PROBE_COLUMNS = 6 };
 
@@ -18,7 +18,10 @@ typedef struct {
     // With `of`.
     const Totals *totals;
     const RigidState *rigid; // for a type that is PROBE_OF_RIGID
+    Vec3 force, torque; // for a type that is PROBE_OF_LOAD; the second about the model's origin
     // With `at`.
+    const Tracer *tracer; // where it follows the material
+    const Followed *followed;
     Pose pose;             // from where it was drawn to where its carrier has taken it
     const Sample *samples; // at its points
     uint32_t sample_count;
@@ -57,6 +60,17 @@ static inline void put_components(const Measured *measured, double *values, Vec3
 // 1, or NaN once the part has lost all its particles.
 static inline double presence(const Measured *measured) {
     return measured->totals->of[TOTAL_PARTICLES] > 0 ? 1 : NAN;
+}
+
+#define TENSOR_COLUMNS                                                                             \
+    .planar_columns = {".xx", ".yy", ".zz", ".xy"},                                                \
+    .columns = {".xx", ".yy", ".zz", ".xy", ".yz", ".xz"}
+
+static inline void put_tensor(const Measured *measured, double *values, Mat3 tensor) {
+    const Vec3 *row = tensor.row;
+    const double six[6] = {row[0].x, row[1].y, row[2].z, row[0].y, row[1].z, row[0].z};
+    for (int k = 0; k < (measured->scene->dimensions == 3 ? 6 : 4); k++)
+        values[k] = six[k];
 }
 
 static inline uint32_t aim_at_point(const Measured *measured, Vec3 *points) {

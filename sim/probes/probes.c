@@ -27,7 +27,8 @@ static Status assign_slots(Probes *probes, Report *report) {
     const Scene *scene = probes->scene;
     uint32_t *slots_after = NULL; // for each part: 0, or one more than its slot
     TRY(NEW(probes->parts, (size_t)scene->probe_count, report));
-    TRY(NEW(slots_after, probes->setup->model.part_count, report));
+    TRY(NEW(slots_after, probes->setup->model.part_count + probes->setup->model.grip_count,
+            report));
     for (int p = 0; p < scene->probe_count; p++) {
         const int part = scene->probes[p].of;
         if (part == NONE)
@@ -43,12 +44,27 @@ static Status assign_slots(Probes *probes, Report *report) {
 }
 
 static bool follows_material(const Scene *scene, const SceneProbe *probe) {
-    return probe->on != NONE ? probe->on < scene->body_count
-                             : probe->of == NONE && probe_type_is(probe->type, PROBE_AT_OR_OF);
+    return probe->on != NONE
+               ? probe->on < scene->body_count
+               : probe->of == NONE && probe_type_is(probe->type, PROBE_AT_OR_OF | PROBE_IN_SOLID);
+}
+
+static Status open_tracer(Probes *probes, int p, Report *report) {
+    const SceneProbe *source = &probes->scene->probes[p];
+    const bool in_solid = probe_type_is(source->type, PROBE_IN_SOLID);
+    Tracer *tracer = &probes->probes[p].tracer;
+    TRY(tracer_open(tracer, &probes->followed, probes->setup, in_solid ? TRACE_FIELD : TRACE_PLACE,
+                    source->on, source->at, report));
+    if (in_solid && tracer->count == 0)
+        return fail(report, STATUS_INPUT,
+                    "%s:%d: [probe %s] is in no deformable solid; put its 'at' in one or on its "
+                    "surface, as that starts",
+                    probes->scene->path, source->line, source->name);
+    return STATUS_OK;
 }
 
 Status probes_open(Probes *probes, const Scene *scene, const Setup *setup, Report *report) {
-    *probes = (Probes){.scene = scene, .setup = setup};
+    *probes = (Probes){.scene = scene, .setup = setup, .last_row = NAN, .summed = NAN};
     TRY(NEW(probes->probes, (size_t)scene->probe_count, report));
     TRY(NEW(probes->names, (size_t)scene->probe_count * MOST_PROBE_COLUMNS, report));
     for (int p = 0; p < scene->probe_count; p++) {
@@ -56,12 +72,13 @@ Status probes_open(Probes *probes, const Scene *scene, const Setup *setup, Repor
         Probe *probe = &probes->probes[p];
         probe->column = probes->columns;
         name_columns(probes, source);
+        probes->sums_every_step |= source->is_mean;
         if (follows_material(scene, source))
-            TRY(tracer_open(&probe->tracer, &probes->followed, setup, source->on, source->at,
-                            report));
+            TRY(open_tracer(probes, p, report));
         if (probe_type_is(source->type, PROBE_OF_RIGID) && !probes->rigid_states)
             TRY(NEW(probes->rigid_states, setup->model.rigid_count, report));
     }
+    TRY(NEW(probes->impulses, probes->columns, report));
     TRY(followed_complete(&probes->followed, report));
     return assign_slots(probes, report);
 }
@@ -70,8 +87,9 @@ void probes_free(Probes *probes) {
     for (int p = 0; probes->probes && p < probes->scene->probe_count; p++)
         tracer_free(&probes->probes[p].tracer);
     followed_free(&probes->followed);
-    void *const arrays[] = {probes->probes,       probes->names,  probes->parts,  probes->totals,
-                            probes->rigid_states, probes->points, probes->samples};
+    void *const arrays[] = {probes->probes,  probes->names,        probes->parts,
+                            probes->totals,  probes->rigid_states, probes->points,
+                            probes->samples, probes->impulses};
     FOR_EACH (array, arrays, COUNT_OF(arrays))
         free(*array);
     *probes = (Probes){0};
@@ -93,7 +111,12 @@ static Pose pose_of(const Probes *probes, int p, double time) {
 // All but its samples.
 static Measured measured_for(const Probes *probes, int p, const Engine *engine) {
     const SceneProbe *source = &probes->scene->probes[p];
-    Measured measured = {source, probes->scene, probes->setup, engine,
+    Measured measured = {source,
+                         probes->scene,
+                         probes->setup,
+                         engine,
+                         .tracer = &probes->probes[p].tracer,
+                         .followed = &probes->followed,
                          .pose = pose_of(probes, p, engine->clock.time)};
     if (source->of != NONE)
         measured.totals = &probes->totals[probes->probes[p].slot];
@@ -137,14 +160,138 @@ static Status sample_points(Probes *probes, Engine *engine, Report *report) {
     return engine_sample(engine, probes->points, (uint32_t)count, probes->samples, report);
 }
 
-Status probes_measure(Probes *probes, Engine *engine, double *values, Report *report) {
+static size_t columns_of(const Probes *probes, int p) {
+    return (p + 1 < probes->scene->probe_count ? probes->probes[p + 1].column : probes->columns) -
+           probes->probes[p].column;
+}
+
+static bool is_load_by(const SceneProbe *probe, ForceSource by) {
+    return probe_type_is(probe->type, PROBE_OF_LOAD) && probe->by == (int)by;
+}
+
+// Takes the totals of all the probes' parts, unless no probe needs them for this source.
+static Status take_totals(Probes *probes, Engine *engine, ForceQuery query, Report *report) {
+    bool is_needed = query.by == BY_ALL && query.span == FORCE_NOW;
+    FOR_EACH (probe, probes->scene->probes, probes->scene->probe_count)
+        is_needed |= is_load_by(probe, query.by);
+    return is_needed ? engine_totals_of_parts(engine, probes->parts, probes->part_count, query,
+                                              probes->totals, report)
+                     : STATUS_OK;
+}
+
+static void read_load(const Probes *probes, int p, const Engine *engine, double factor,
+                      double *values) {
+    Measured measured = measured_for(probes, p, engine);
+    measured.force = vec3_scale(vec3_at(measured.totals->of + TOTAL_FORCE), factor);
+    measured.torque = vec3_scale(vec3_at(measured.totals->of + TOTAL_TORQUE), factor);
+    probe_method(measured.probe->type)->read(&measured, values);
+}
+
+static Status add_impulses(Probes *probes, Engine *engine, Report *report) {
+    if (probes->summed == engine->clock.time)
+        return STATUS_OK;
+    for (ForceSource by = 0; by < FORCE_SOURCES; by++) {
+        TRY(take_totals(probes, engine,
+                        (ForceQuery){by, probes->sums_every_step ? STEP_IMPULSE : ROUGH_IMPULSE},
+                        report));
+        for (int p = 0; p < probes->scene->probe_count; p++) {
+            if (!is_load_by(&probes->scene->probes[p], by))
+                continue;
+            double values[MOST_PROBE_COLUMNS];
+            Impulse *impulses = probes->impulses + probes->probes[p].column;
+            read_load(probes, p, engine, 1, values);
+            for (size_t c = 0; c < columns_of(probes, p); c++) {
+                impulses[c].so_far += values[c];
+                impulses[c].pressing += probes->totals[probes->probes[p].slot].of[TOTAL_PRESSING];
+            }
+        }
+    }
+    probes->summed = engine->clock.time;
+    return engine_clear_impulses(engine, report);
+}
+
+static Status locate_followed(Probes *probes, Engine *engine, Report *report) {
     const Followed *followed = &probes->followed;
-    TRY(engine_totals_of_parts(engine, probes->parts, probes->part_count, probes->totals, report));
+    return engine_locate(engine, followed->ids, (uint32_t)followed->count, followed->places,
+                         report);
+}
+
+Status probes_follow_step(Probes *probes, Engine *engine, Report *report) {
+    bool rides = false;
+    FOR_EACH (probe, probes->scene->probes, probes->scene->probe_count)
+        rides |=
+            probe_type_is(probe->type, PROBE_OF_LOAD) && follows_material(probes->scene, probe);
+    if (rides)
+        TRY(locate_followed(probes, engine, report));
+    return add_impulses(probes, engine, report);
+}
+
+// Leaves the totals of all sources together.
+static Status measure_loads(Probes *probes, Engine *engine, double *values, Report *report) {
+    TRY(add_impulses(probes, engine, report));
+    for (ForceSource by = FORCE_SOURCES; by-- > 0;) {
+        TRY(take_totals(probes, engine, (ForceQuery){by, FORCE_NOW}, report));
+        for (int p = 0; p < probes->scene->probe_count; p++) {
+            const Probe *probe = &probes->probes[p];
+            if (!is_load_by(&probes->scene->probes[p], by))
+                continue;
+            read_load(probes, p, engine,
+                      probes->totals[probe->slot].of[TOTAL_PARTICLES] > 0 ? 1 : NAN,
+                      values + probe->column);
+            for (size_t c = 0; c < columns_of(probes, p) && probes->scene->probes[p].is_mean; c++)
+                values[probe->column + c] = probes->impulses[probe->column + c].so_far;
+        }
+    }
+    return STATUS_OK;
+}
+
+Status probes_measure(Probes *probes, Engine *engine, double *values, Report *report) {
+    TRY(locate_followed(probes, engine, report));
+    TRY(measure_loads(probes, engine, values, report));
     if (probes->rigid_states)
         TRY(engine_rigid_states(engine, probes->rigid_states, report));
-    TRY(engine_locate(engine, followed->ids, (uint32_t)followed->count, followed->places, report));
     TRY(sample_points(probes, engine, report));
     FOR_EACH (probe, probes->probes, probes->scene->probe_count)
-        probe_method(probe->measured.probe->type)->read(&probe->measured, values + probe->column);
+        if (!probe_type_is(probe->measured.probe->type, PROBE_OF_LOAD))
+            probe_method(probe->measured.probe->type)
+                ->read(&probe->measured, values + probe->column);
     return STATUS_OK;
+}
+
+// Where the pressures on a wall cancel to less than this share, their rough sum says nothing.
+#define LEAST_NET_SHARE 0.2
+
+void probes_finish_row(Probes *probes, double time, double *values) {
+    const double interval = time - probes->last_row;
+    probes->last_row = time;
+    for (int p = 0; p < probes->scene->probe_count; p++)
+        for (size_t c = probes->probes[p].column, end = c + columns_of(probes, p); c < end; c++) {
+            Impulse *impulse = &probes->impulses[c];
+            const bool is_mean = probes->scene->probes[p].is_mean;
+            const double now = is_mean ? values[c] : impulse->so_far,
+                         change = now - impulse->at_last_row;
+            if (is_mean)
+                values[c] = interval > 0 ? change / interval : 0;
+            if (interval > 0 && fabs(change) > LEAST_NET_SHARE * (impulse->pressing -
+                                                                  impulse->pressing_at_last_row))
+                impulse->real += fabs(change);
+            impulse->shown += interval > 0 && !isnan(values[c]) ? fabs(values[c]) * interval : 0;
+            impulse->at_last_row = now;
+            impulse->pressing_at_last_row = impulse->pressing;
+        }
+}
+
+void probes_remark_on_impulses(const Probes *probes, Report *report) {
+    const Scene *scene = probes->scene;
+    for (int p = 0; p < scene->probe_count; p++) {
+        double real = 0, shown = 0;
+        FOR_EACH (impulse, probes->impulses + probes->probes[p].column, columns_of(probes, p))
+            real += impulse->real, shown += impulse->shown;
+        if (scene->probes[p].type == PROBE_TYPE_force && shown < real / 2)
+            remark(report,
+                   "Warning: the rows of [probe %s] hold only %.0f%% of its impulse, since the "
+                   "force came and went "
+                   "between them. Give it over = interval, or take a shorter probe_interval.",
+                   scene->probes[p].name, 100 * shown / real);
+    }
 }

@@ -15,12 +15,24 @@ typedef struct {
     Measured measured;
 } Probe;
 
+// Of one column of a force or a moment.
+typedef struct {
+    double so_far;      // the impulse
+    double pressing;    // as TOTAL_PRESSING
+    double at_last_row; // the impulse then,
+    double pressing_at_last_row;
+    double real, shown; // and the sizes of its changes: as they were, and by the rows
+} Impulse;
+
 typedef struct {
     const Scene *scene;
     const Setup *setup;
     Probe *probes;
     char (*names)[COLUMN_NAME_SIZE];
     size_t columns;
+    Impulse *impulses;       // for each column
+    bool sums_every_step;    // some probe gives a mean, so probes_follow_step must follow each
+    double last_row, summed; // their times; NaN before the first
 
     // What is asked of the engine for all probes at once, and its answers.
     int *parts;
@@ -35,8 +47,14 @@ typedef struct {
 
 // Reads the set-up's particles. Whatever this returns, probes_free releases the result.
 Status probes_open(Probes *probes, const Scene *scene, const Setup *setup, Report *report);
-// NaN where there is nothing to measure.
+// NaN where there is nothing to measure. A mean's column gets its impulse so far.
 Status probes_measure(Probes *probes, Engine *engine, double *values, Report *report);
+// Adds the impulses since the last call or measurement.
+Status probes_follow_step(Probes *probes, Engine *engine, Report *report);
+// Makes a row of the values for `time`: each impulse becomes the mean since the last row.
+void probes_finish_row(Probes *probes, double time, double *values);
+// Tells of the forces whose rows have missed most of their impulse.
+void probes_remark_on_impulses(const Probes *probes, Report *report);
 void probes_free(Probes *probes);
 
 enum {

@@ -2,33 +2,32 @@
 
 #include "base/memory.h"
 #include "base/order.h"
+#include "sim/setup/areas.h"
 
 // Particles are sampled row by row, so a run of consecutive ones lies in a small box.
-enum { MOST_FOLLOWED = 5 * 5 * 5, RUN_LENGTH = 64 };
+enum { MOST_FOLLOWED = MOST_FITTED, RUN_LENGTH = 64 };
+
+// In spacings from the nearest particle. The second smooths the steps of a curved surface.
+#define PLACE_REACH 1.8
+#define FIELD_REACH 3.7
 
 static Vec3 offset_of(const Setup *setup, SetId set, size_t i, Vec3 at) {
     return vec3_sub(host_get_vector(&setup->particles, set, FIELD_POSITION, i), at);
 }
 
-// The weights of a linear least-squares fit, so that a point on a solid's surface, beyond the last
-// particles, turns and stretches with them. `places` holds the particles' offsets from the point.
-static void fit_weights(Tracer *tracer, const Vec3 *places, double spacing) {
-    Vec3 mean = {0, 0, 0};
+// With a least-squares fit, a point on a solid's surface, beyond the last particles, turns and
+// stretches with them. `places` holds the particles' offsets from the point.
+static void fit_weights(Tracer *tracer, TracerUse use, const Vec3 *places, double spacing) {
+    Vec3 points[MOST_FOLLOWED];
     for (uint32_t k = 0; k < tracer->count; k++)
-        mean = vec3_add_scaled(mean, 1.0 / tracer->count, places[k]);
-    // Along a direction in which the particles do not spread, the offset takes over.
-    const double least = 1e-9 * spacing * spacing;
-    Mat3 spread = {{{least, 0, 0}, {0, least, 0}, {0, 0, least}}};
+        points[k] = vec3_scale(places[k], 1 / spacing);
+    least_squares(points, tracer->count, use == TRACE_FIELD ? 2 : 1, tracer->weights);
+    tracer->rest = mat3_identity();
     for (uint32_t k = 0; k < tracer->count; k++) {
-        const Vec3 apart = vec3_sub(places[k], mean);
-        for (int a = 0; a < 3; a++)
-            spread.row[a] = vec3_add_scaled(spread.row[a], vec3_get(apart, a), apart);
-    }
-    const Mat3 inverse = mat3_inverse(spread);
-    const Vec3 slope = mat3_apply(&inverse, vec3_scale(mean, -1));
-    for (uint32_t k = 0; k < tracer->count; k++) {
-        tracer->weights[k] = 1.0 / tracer->count + vec3_dot(slope, vec3_sub(places[k], mean));
-        tracer->offset = vec3_add_scaled(tracer->offset, -tracer->weights[k], places[k]);
+        FitWeight *weight = &tracer->weights[k];
+        weight->slope = vec3_scale(weight->slope, 1 / spacing);
+        tracer->offset = vec3_add_scaled(tracer->offset, -weight->value, places[k]);
+        tracer->rest = mat3_add_scaled(tracer->rest, -1, mat3_outer(places[k], weight->slope));
     }
 }
 
@@ -77,8 +76,8 @@ typedef struct {
 } Nearest;
 
 // Of those that are equally near, a fluid's goes first, and then the lowest id.
-static Status find_nearest(const Followed *followed, const Setup *setup, int body, Vec3 at,
-                           double reach, Nearest *nearest, Report *report) {
+static Status find_nearest(const Followed *followed, const Setup *setup, TracerUse use, int body,
+                           Vec3 at, double reach, Nearest *nearest, Report *report) {
     const HostParticles *host = &setup->particles;
     double least = reach;
     *nearest = (Nearest){.set = SET_WALL};
@@ -91,6 +90,8 @@ static Status find_nearest(const Followed *followed, const Setup *setup, int bod
             const double distance = vec3_length(vec3_sub(found.at, at));
             const bool wins_tie =
                 distance == least && set == nearest->set && found.id < nearest->id;
+            if (use == TRACE_FIELD && (set == SET_FLUID || setup->parts[found.part].is_rigid))
+                continue;
             if ((body == NONE || found.part == (uint32_t)body) && (distance < least || wins_tie)) {
                 least = distance;
                 *nearest = found;
@@ -114,9 +115,12 @@ static size_t insert_in_order(size_t *chosen, size_t count, size_t i) {
 
 // The ranks have the part's ids in order, so each adds its own after those of the earlier ones.
 static Status gather(Tracer *tracer, Vec3 *places, const Followed *followed, const Setup *setup,
-                     const Nearest *nearest, Vec3 at, Report *report) {
+                     const Nearest *nearest, TracerUse use, Vec3 at, Report *report) {
     // A fluid's particles part, so only the nearest is followed.
-    const double reach = nearest->set == SET_FLUID ? 0 : 1.8 * setup->model.spacing;
+    const double reach =
+        nearest->set == SET_FLUID
+            ? 0
+            : (use == TRACE_FIELD ? FIELD_REACH : PLACE_REACH) * setup->model.spacing;
     size_t chosen[MOST_FOLLOWED + 1], count = 0, before = 0, total = 0;
     for (Candidates near = candidates_within(nearest->set, nearest->at, reach);
          next_candidate(&near, followed, setup);)
@@ -133,23 +137,83 @@ static Status gather(Tracer *tracer, Vec3 *places, const Followed *followed, con
     return ranks_join_bits(setup->ranks, places, tracer->count * sizeof(Vec3), report);
 }
 
-Status tracer_open(Tracer *tracer, Followed *followed, const Setup *setup, int body, Vec3 at,
-                   Report *report) {
+// Sums for each of the tracer's particles, over its neighbours: of w r, and then of w r_t^2 r_n and
+// w r_t^2.
+static Status sum_around(const Followed *followed, const Setup *setup, const BodyParameters *part,
+                         const Vec3 *places, uint32_t count, Vec3 at, const Vec3 *normals,
+                         Vec3 *sums, Report *report) {
+    const SolverModel *model = &setup->model;
+    for (uint32_t k = 0; k < count; k++) {
+        const Vec3 own = vec3_add(at, places[k]);
+        sums[k] = vec3(0, 0, 0);
+        for (Candidates near = candidates_within(SET_SOLID, own, solid_support(model, part));
+             next_candidate(&near, followed, setup);) {
+            const Vec3 r = vec3_scale(offset_of(setup, SET_SOLID, near.i, own), 1 / model->spacing);
+            const BodyParameters *other =
+                &setup->parts[host_words(&setup->particles, SET_SOLID, FIELD_PART)[near.i]];
+            const double share =
+                other->group == part->group
+                    ? 2 * other->weld_modulus / (other->weld_modulus + part->weld_modulus)
+                    : 0;
+            const double across = normals ? vec3_dot(r, normals[k]) : 0;
+            const Vec3 term =
+                normals ? vec3_scale(vec3(across, 1, 0), vec3_dot(r, r) - across * across) : r;
+            const Vec3 weighted = vec3_scale(
+                term, 0x1p30 * share * solid_weight(model, part, vec3_length(r) * model->spacing));
+            // Whole numbers sum alike on any number of ranks.
+            sums[k] =
+                vec3_add(sums[k], vec3(round(weighted.x), round(weighted.y), round(weighted.z)));
+        }
+    }
+    return ranks_sum(setup->ranks, (double *)sums, 3 * (size_t)count, report);
+}
+
+// A particle near a surface fits its strain to neighbours on one side, so its stress is that of a
+// place a little further in. That does not hold for the stress across the surface, which
+// equilibrium sets.
+static Status fit_stress(Tracer *tracer, const Followed *followed, const Setup *setup,
+                         uint32_t body, const Vec3 *places, Vec3 at, Report *report) {
+    Vec3 normals[MOST_FOLLOWED], points[MOST_FOLLOWED];
+    TRY(sum_around(followed, setup, &setup->parts[body], places, tracer->count, at, NULL, normals,
+                   report));
+    FOR_EACH (normal, normals, tracer->count)
+        *normal = vec3_scale(*normal, 1 / (vec3_length(*normal) + 1));
+    TRY(sum_around(followed, setup, &setup->parts[body], places, tracer->count, at, normals, points,
+                   report));
+    for (uint32_t k = 0; k < tracer->count; k++)
+        points[k] = vec3_add_scaled(vec3_scale(places[k], 1 / setup->model.spacing),
+                                    points[k].x / (points[k].y + 1), normals[k]);
+    uint32_t nearest = 0;
+    for (uint32_t k = 0; k < tracer->count; k++)
+        nearest = vec3_length(places[k]) < vec3_length(places[nearest]) ? k : nearest;
+    const BodyParameters *part = &setup->parts[body];
+    tracer->normal = normals[nearest];
+    tracer->lateral_share =
+        1 - 2 * part->shear_modulus / (part->bulk_modulus + 4 * part->shear_modulus / 3);
+    TRY(NEW(tracer->stress_weights, MOST_FOLLOWED, report));
+    least_squares(points, tracer->count, 2, tracer->stress_weights);
+    return STATUS_OK;
+}
+
+Status tracer_open(Tracer *tracer, Followed *followed, const Setup *setup, TracerUse use, int body,
+                   Vec3 at, Report *report) {
     *tracer = (Tracer){0};
     Nearest nearest;
     for (SetId set = 0; set < SET_WALL; set++)
         if (followed->runs[set].count == 0)
             TRY(index_runs(&followed->runs[set], setup, set, report));
-    TRY(find_nearest(followed, setup, body, at, SUPPORT * setup->model.h, &nearest, report));
+    TRY(find_nearest(followed, setup, use, body, at, SUPPORT * setup->model.h, &nearest, report));
     if (nearest.set == SET_WALL && body != NONE)
-        TRY(find_nearest(followed, setup, body, at, INFINITY, &nearest, report));
+        TRY(find_nearest(followed, setup, use, body, at, INFINITY, &nearest, report));
     if (nearest.set == SET_WALL)
         return STATUS_OK;
     Vec3 places[MOST_FOLLOWED] = {0};
     TRY(NEW(tracer->ids, MOST_FOLLOWED, report));
     TRY(NEW(tracer->weights, MOST_FOLLOWED, report));
-    TRY(gather(tracer, places, followed, setup, &nearest, at, report));
-    fit_weights(tracer, places, setup->model.spacing);
+    TRY(gather(tracer, places, followed, setup, &nearest, use, at, report));
+    fit_weights(tracer, use, places, setup->model.spacing);
+    if (use == TRACE_FIELD)
+        TRY(fit_stress(tracer, followed, setup, nearest.part, places, at, report));
     FOR_EACH (id, tracer->ids, tracer->count) {
         TRY(MAKE_ROOM(followed->ids, followed->count, &followed->capacity, report));
         followed->ids[followed->count++] = *id;
@@ -157,25 +221,62 @@ Status tracer_open(Tracer *tracer, Followed *followed, const Setup *setup, int b
     return STATUS_OK;
 }
 
-static Vec3 place_of(const Followed *followed, uint32_t id) {
+static const Located *located(const Followed *followed, uint32_t id) {
     const uint32_t *found = bsearch(&id, followed->ids, followed->count, sizeof id, compare_words);
-    return followed->places[found - followed->ids];
+    return &followed->places[found - followed->ids];
+}
+
+// From the first, which keeps the digits at map coordinates.
+static Vec3 way_to(const Tracer *tracer, const Followed *followed, uint32_t k) {
+    return vec3_sub(located(followed, tracer->ids[k])->place,
+                    located(followed, tracer->ids[0])->place);
 }
 
 Vec3 tracer_place(const Tracer *tracer, const Followed *followed) {
     if (tracer->count == 0)
         return vec3(NAN, NAN, NAN);
-    const Vec3 first = place_of(followed, tracer->ids[0]);
     Vec3 at = tracer->offset;
     for (uint32_t k = 1; k < tracer->count; k++)
-        at = vec3_add_scaled(at, tracer->weights[k],
-                             vec3_sub(place_of(followed, tracer->ids[k]), first));
-    return vec3_add(at, first);
+        at = vec3_add_scaled(at, tracer->weights[k].value, way_to(tracer, followed, k));
+    return vec3_add(at, located(followed, tracer->ids[0])->place);
+}
+
+Mat3 tracer_deformation(const Tracer *tracer, const Followed *followed) {
+    Mat3 deformation = tracer->count > 0 ? tracer->rest : mat3_diagonal(vec3(NAN, NAN, NAN));
+    for (uint32_t k = 1; k < tracer->count; k++)
+        deformation = mat3_add_scaled(
+            deformation, 1, mat3_outer(way_to(tracer, followed, k), tracer->weights[k].slope));
+    return deformation;
+}
+
+static Mat3 fitted_stress(const Tracer *tracer, const Followed *followed,
+                          const FitWeight *weights) {
+    Mat3 sum = {0};
+    for (uint32_t k = 0; k < tracer->count; k++) {
+        const double *s = located(followed, tracer->ids[k])->stress;
+        sum = mat3_add_scaled(sum, weights[k].value,
+                              (Mat3){{{s[0], s[3], s[5]}, {s[3], s[1], s[4]}, {s[5], s[4], s[2]}}});
+    }
+    return sum;
+}
+
+Mat3 tracer_stress(const Tracer *tracer, const Followed *followed) {
+    const Mat3 along = fitted_stress(tracer, followed, tracer->stress_weights);
+    const Mat3 change =
+        mat3_add_scaled(fitted_stress(tracer, followed, tracer->weights), -1, along);
+    const Mat3 undoing = mat3_inverse(tracer_deformation(tracer, followed));
+    const Vec3 turned = mat3_apply_transposed(&undoing, tracer->normal);
+    const Vec3 normal = vec3_scale(turned, 1 / (vec3_length(turned) + 1e-300));
+    const Mat3 across = mat3_outer(normal, normal);
+    const Mat3 uniaxial_strain = mat3_add_scaled(across, tracer->lateral_share,
+                                                 mat3_add_scaled(mat3_identity(), -1, across));
+    return mat3_add_scaled(along, vec3_dot(normal, mat3_apply(&change, normal)), uniaxial_strain);
 }
 
 void tracer_free(Tracer *tracer) {
     free(tracer->ids);
     free(tracer->weights);
+    free(tracer->stress_weights);
     *tracer = (Tracer){0};
 }
 

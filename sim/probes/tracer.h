@@ -2,13 +2,15 @@
 #ifndef SPUME_SIM_PROBES_TRACER_H
 #define SPUME_SIM_PROBES_TRACER_H
 
+#include "kernels/data/measures.h"
 #include "sim/geometry/box_tree.h"
+#include "sim/probes/least_squares.h"
 #include "sim/setup/setup.h"
 
 // The particles of all tracers, which are located together. Start from a zeroed one.
 typedef struct {
-    uint32_t *ids; // once complete, they rise
-    Vec3 *places;  // for the engine to fill in
+    uint32_t *ids;   // once complete, they rise
+    Located *places; // for the engine to fill in
     size_t count, capacity;
     BoxTree runs[SET_WALL]; // of each set's particles at the start, until complete
 } Followed;
@@ -16,15 +18,24 @@ typedef struct {
 typedef struct {
     uint32_t count; // 0 if no material is near
     uint32_t *ids;
-    double *weights;
+    FitWeight *weights, *stress_weights;
     Vec3 offset; // from the weighted sum of their places
+    Mat3 rest;   // of the deformation gradient, along directions in which they do not spread
+    // For the stress.
+    Vec3 normal;          // of a surface nearby, at the start; or else 0
+    double lateral_share; // of a stress across it, that comes with it along the surface
 } Tracer;
 
+// A stress or a strain is fitted to more particles than a place, and only in a deformable solid.
+typedef enum { TRACE_PLACE, TRACE_FIELD } TracerUse;
+
 // `body` is NONE for any. Whatever this returns, tracer_free releases the result.
-Status tracer_open(Tracer *tracer, Followed *followed, const Setup *setup, int body, Vec3 at,
-                   Report *report);
-// NaN where there is no material, or once it is lost.
+Status tracer_open(Tracer *tracer, Followed *followed, const Setup *setup, TracerUse use, int body,
+                   Vec3 at, Report *report);
+// These three give NaN where there is no material, or once it is lost.
 Vec3 tracer_place(const Tracer *tracer, const Followed *followed);
+Mat3 tracer_deformation(const Tracer *tracer, const Followed *followed);
+Mat3 tracer_stress(const Tracer *tracer, const Followed *followed);
 void tracer_free(Tracer *tracer);
 
 // After the last tracer_open.

@@ -8,11 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_ITEMS = MOST_STATE_ITEMS + 8 };
+enum { MOST_ITEMS = MOST_STATE_ITEMS + 10 };
 
 // The rows are the last two readings. Tables only ever gain columns, at their end.
-static size_t list_items(StateItem *items, Simulation *simulation, const Tables *tables,
-                         size_t columns, Progress *progress) {
+static size_t list_items(StateItem *items, Simulation *simulation, Tables *tables, size_t columns,
+                         Progress *progress) {
     size_t count = engine_state_items(&simulation->engine, items);
     const size_t row = columns * sizeof(double);
     items[count++] = ITEM("output.rows", "u64", progress->rows);
@@ -22,6 +22,13 @@ static size_t list_items(StateItem *items, Simulation *simulation, const Tables 
     items[count++] = ITEM("output.loop_seconds", "f64", progress->loop_seconds);
     items[count++] = (StateItem){"output.earlier_row", "f64", tables->earlier, row, 1, row, false};
     items[count++] = (StateItem){"output.later_row", "f64", tables->later, row, 1, row, false};
+    Probes *probes = &tables->probes;
+    const size_t impulses = probes->columns * sizeof *probes->impulses;
+    items[count++] = ITEM("output.last_row", "f64", probes->last_row);
+    items[count++] = ITEM("output.summed", "f64", probes->summed);
+    if (impulses > 0)
+        items[count++] =
+            (StateItem){"output.impulses", "f64", probes->impulses, impulses, 1, impulses, false};
     return count;
 }
 
@@ -41,10 +48,13 @@ static Status begin_file(RecordWriter *writer, const char *folder, const Scene *
     // Without this record, the walls were sampled as scene_keep_early_geometry says.
     if (!scene->has_early_geometry)
         records_add(writer, "scene.geometry", "u32", &(uint32_t){2}, sizeof(uint32_t));
+    // Likewise for scene_keep_early_solids.
+    if (!scene->has_early_solids)
+        records_add(writer, "scene.solids", "u32", &(uint32_t){2}, sizeof(uint32_t));
     return STATUS_OK;
 }
 
-Status checkpoint_save(const char *folder, Simulation *simulation, const Tables *tables,
+Status checkpoint_save(const char *folder, Simulation *simulation, Tables *tables,
                        Progress progress, Report *report) {
     const bool leads = ranks_leads(simulation->ranks);
     char previous[PATH_SIZE];
@@ -148,10 +158,13 @@ Status checkpoint_find(Checkpoint *checkpoint, const char *folder, Scene *scene,
     if (ranks_leads(ranks))
         TRY(find_file(checkpoint, folder, scene, report));
     const RecordReader *reader = &checkpoint->reader;
-    double news[] = {
-        checkpoint->found,     checkpoint->is_previous,
-        scene->planned_end,    scene->frame_interval,
-        scene->probe_interval, checkpoint->found && !records_find(reader, "scene.geometry")};
+    double news[] = {checkpoint->found,
+                     checkpoint->is_previous,
+                     scene->planned_end,
+                     scene->frame_interval,
+                     scene->probe_interval,
+                     checkpoint->found && !records_find(reader, "scene.geometry"),
+                     checkpoint->found && !records_find(reader, "scene.solids")};
     TRY(ranks_broadcast(ranks, news, sizeof news, 0, report));
     checkpoint->found = news[0] != 0;
     checkpoint->is_previous = news[1] != 0;
@@ -162,6 +175,8 @@ Status checkpoint_find(Checkpoint *checkpoint, const char *folder, Scene *scene,
     }
     if (news[5] != 0)
         TRY(scene_keep_early_geometry(scene, ranks, report));
+    if (news[6] != 0)
+        scene_keep_early_solids(scene);
     return checkpoint->found && ranks_leads(ranks) ? tell_corrections(reader, scene, report)
                                                    : STATUS_OK;
 }

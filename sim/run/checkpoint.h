@@ -19,7 +19,7 @@ typedef struct {
 } Progress;
 
 // The files that `progress` counts must be safe on the disk.
-Status checkpoint_save(const char *folder, Simulation *simulation, const Tables *tables,
+Status checkpoint_save(const char *folder, Simulation *simulation, Tables *tables,
                        Progress progress, Report *report);
 
 typedef struct {

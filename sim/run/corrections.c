@@ -23,6 +23,13 @@ static bool has_fluid(const Scene *scene) {
     return false;
 }
 
+static bool has_solid(const Scene *scene) {
+    for (int b = 0; b < scene->body_count; b++)
+        if (scene_material_of(scene, b)->model != MODEL_FLUID)
+            return true;
+    return false;
+}
+
 // Oldest first. A row is never removed, since its number is in checkpoints.
 static const struct {
     bool (*concerns)(const Scene *scene);
@@ -32,6 +39,9 @@ static const struct {
                    "their clock times and their velocity arrays"},
     {has_fluid, "fluids now yield to weak forces, hold suction, lift bodies off walls, and may "
                 "have another automatic speed of sound"},
+    {has_solid,
+     "rigid contacts now come to rest, solids hold on walls by friction, and unlike solids are "
+     "welded without locking"},
 };
 
 uint32_t method_revision(void) {

@@ -2,6 +2,7 @@
 
 #include "kernels/data/stability.h"
 #include "kernels/physics/eos/table.h"
+#include "sim/run/crushing.h"
 
 #include <stdio.h>
 
@@ -164,6 +165,13 @@ static Sentence advise(const Simulation *simulation, const BodyParameters *part,
 static Status explain(const Simulation *simulation, const HostParticles *host, Report *report) {
     const Scene *scene = simulation->scene;
     const Clock *clock = &simulation->engine.clock;
+    if (clock->reductions.of[MAX_BOND] > LONGEST_BOND * simulation->setup.model.h)
+        return fail(report, STATUS_UNSTABLE,
+                    "the simulation cannot go on at t = %g s: a hyperelastic solid is stretched "
+                    "some tenfold, which is "
+                    "as far as Spume follows it. Pull it less, or see whether its load is more "
+                    "than it can bear",
+                    clock->time);
     Suspect suspect;
     TRY(find_prime_suspect(simulation, host, &suspect, report));
     const BodyParameters *part = &simulation->setup.parts[suspect.part];
@@ -187,6 +195,7 @@ static Status explain(const Simulation *simulation, const HostParticles *host, R
 Status diagnose(Simulation *simulation, Report *report) {
     HostParticles host = {0};
     Status status = engine_download(&simulation->engine, &host, OF_ALL, ALL_FIELDS, report);
+    ATTEMPT(status, refuse_crushing(simulation, &host, report));
     if (status == STATUS_OK)
         status = explain(simulation, &host, report);
     host_particles_free(&host);

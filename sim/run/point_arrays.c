@@ -145,11 +145,9 @@ static void put_particle(const Sheet *sheet, size_t row, SetId set, size_t i) {
     put_material(sheet, row, &model->parts[body], i);
     if (capture->observed[set])
         put_around(sheet, row, set, i);
-    for (FieldSet left = capture->term_fields; left; left &= left - 1) {
-        const Field field = (Field)__builtin_ctzll(left);
-        if (host->of[set].field[field])
+    for (Field field = 0; capture->term_fields >> field; field++)
+        if ((capture->term_fields & FIELD_BIT(field)) && host->of[set].field[field])
             put(sheet->to_field[field], row, 0, host_get(host, set, field, i, 0));
-    }
 }
 
 // Without `rows`, they keep their order.

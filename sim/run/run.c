@@ -29,9 +29,11 @@ static double loop_seconds(const Run *run) {
 
 static Status write_row(Run *run, double time, Report *report) {
     TRY(tables_measure(&run->tables, &run->simulation->engine, report));
-    warn_once(&run->warned, &run->simulation->engine, &run->tables.totals, time, report);
+    warn_once(&run->warned, run->simulation->scene, &run->simulation->engine, &run->tables.totals,
+              time, report);
     schedule_mark(&run->rows, time);
-    return ranks_leads(run->ranks) ? tables_write_row(&run->tables, time, report) : STATUS_OK;
+    tables_make_row(&run->tables, time);
+    return ranks_leads(run->ranks) ? tables_write_row(&run->tables, report) : STATUS_OK;
 }
 
 static Status write_frame(Run *run, double time, Report *report) {
@@ -56,7 +58,8 @@ static Status advance(Run *run, uint64_t steps, Report *report) {
     const double output = fmin(row, schedule_next(&run->pictures));
     if (clock->time + clock->dt >= row)
         TRY(tables_measure(&run->tables, engine, report));
-    return simulation_advance(run->simulation, clock->step + steps, output, report);
+    return simulation_advance_for(run->simulation, &run->tables.probes, clock->step + steps, output,
+                                  report);
 }
 
 // It comes before the row and the frame that close a run, so that a resumed run drops those and
@@ -117,6 +120,7 @@ static Status write_ending(Run *run, Ending *ending, Report *report) {
         TRY(write_row(run, time, report));
     if (*ending == RUN_STOPPED && run->pictures.interval > 0 && run->pictures.last < time)
         TRY(write_frame(run, time, report));
+    probes_remark_on_impulses(&run->tables.probes, report);
     return STATUS_OK;
 }
 

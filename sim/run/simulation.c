@@ -157,6 +157,18 @@ Status simulation_advance(Simulation *simulation, uint64_t pause_step, double pa
     return status == STATUS_UNSTABLE ? diagnose(simulation, report) : status;
 }
 
+Status simulation_advance_for(Simulation *simulation, Probes *probes, uint64_t pause_step,
+                              double pause_time, Report *report) {
+    const Clock *clock = &simulation->engine.clock;
+    if (!probes->sums_every_step)
+        return simulation_advance(simulation, pause_step, pause_time, report);
+    do {
+        TRY(simulation_advance(simulation, clock->step + 1, pause_time, report));
+        TRY(probes_follow_step(probes, &simulation->engine, report));
+    } while (clock->step < pause_step && clock->time + clock->dt < pause_time);
+    return STATUS_OK;
+}
+
 Status simulation_start(Simulation *simulation, Report *report) {
     const Status status = engine_start(&simulation->engine, report);
     return status == STATUS_UNSTABLE ? diagnose(simulation, report) : status;

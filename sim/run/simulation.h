@@ -4,7 +4,7 @@
 
 #include "kernels/solver/engine.h"
 #include "sim/api/spume.h"
-#include "sim/setup/setup.h"
+#include "sim/probes/probes.h"
 
 enum { MOST_THREADS = 4096 };
 
@@ -46,5 +46,8 @@ Status simulation_advance(Simulation *simulation, uint64_t pause_step, double pa
 Status simulation_start(Simulation *simulation, Report *report);
 
 const char *simulation_kernel_name(const Simulation *simulation);
+// As simulation_advance, but a step at a time if these probes need that.
+Status simulation_advance_for(Simulation *simulation, Probes *probes, uint64_t pause_step,
+                              double pause_time, Report *report);
 
 #endif

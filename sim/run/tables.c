@@ -42,7 +42,7 @@ Status tables_measure(Tables *tables, Engine *engine, Report *report) {
     return STATUS_OK;
 }
 
-Status tables_write_row(Tables *tables, double time, Report *report) {
+void tables_make_row(Tables *tables, double time) {
     const size_t split = totals_start(tables);
     const double *earlier = tables->earlier, *later = tables->later;
     const double back = time < later[0] ? (later[0] - time) / (later[0] - earlier[0]) : 0;
@@ -54,8 +54,13 @@ Status tables_write_row(Tables *tables, double time, Report *report) {
             tables->row[c] = later[c] + back * (earlier[c] - later[c]);
     }
     tables->row[0] = tables->row[split] = time;
+    probes_finish_row(&tables->probes, time, tables->row + 1);
+}
+
+Status tables_write_row(Tables *tables, Report *report) {
     TRY(table_file_write_row(&tables->files[TABLE_PROBES], tables->row, report));
-    return table_file_write_row(&tables->files[TABLE_TOTALS], tables->row + split, report);
+    return table_file_write_row(&tables->files[TABLE_TOTALS], tables->row + totals_start(tables),
+                                report);
 }
 
 Status tables_sync(Tables *tables, uint64_t bytes[TABLE_COUNT], Report *report) {

@@ -24,7 +24,8 @@ Status tables_prepare(Tables *tables, const Simulation *simulation, Report *repo
 // Measures the present state, unless that is done.
 Status tables_measure(Tables *tables, Engine *engine, Report *report);
 // `time` lies between the last two states measured.
-Status tables_write_row(Tables *tables, double time, Report *report);
+void tables_make_row(Tables *tables, double time);
+Status tables_write_row(Tables *tables, Report *report);
 // Makes the files safe on the disk, and gives their sizes.
 Status tables_sync(Tables *tables, uint64_t bytes[TABLE_COUNT], Report *report);
 Status tables_close(Tables *tables, Report *report);

@@ -31,8 +31,23 @@ static void warn_of_full_vessel(Warned *warned, const Engine *engine, const Tota
     warned->of_full_vessel = true;
 }
 
-void warn_once(Warned *warned, const Engine *engine, const Totals *totals, double time,
-               Report *report) {
+static void warn_of_tearing(Warned *warned, const Scene *scene, const Totals *totals, double time,
+                            Report *report) {
+    if (warned->of_tearing || !(totals->of[TOTAL_TORN] >= 0))
+        return;
+    const int body = (int)totals->of[TOTAL_TORN];
+    remark(report, "Warning: by t = %g s, %s %s", time, scene_part_title(scene, body).text,
+           scene_material_of(scene, body)->traits & YIELDS
+               ? "is stretched so far that its particles part, and it tears though no failure "
+                 "model says so. Give it "
+                 "damage that breaks it sooner, or trust only what came before."
+               : "is strained by over 30%, where model = elastic is wrong and can tear. For "
+                 "rubber, use model = hyperelastic.");
+    warned->of_tearing = true;
+}
+
+void warn_once(Warned *warned, const Scene *scene, const Engine *engine, const Totals *totals,
+               double time, Report *report) {
     const double *of = totals->of;
     const double lost = engine_body_particles(engine) - of[TOTAL_PARTICLES];
     const double share = of[TOTAL_COMPRESSED] / fmax(engine->sets[SET_FLUID].listed, 1);
@@ -50,6 +65,7 @@ void warn_once(Warned *warned, const Engine *engine, const Totals *totals, doubl
                engine->model.sound_speed);
     warn_of_boiling(warned, totals, time, report);
     warn_of_full_vessel(warned, engine, totals, time, report);
+    warn_of_tearing(warned, scene, totals, time, report);
     warned->of_loss |= lost > 0;
     warned->of_compression |= share > COMPRESSED_SHARE;
 }

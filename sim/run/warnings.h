@@ -3,14 +3,15 @@
 #define SPUME_SIM_RUN_WARNINGS_H
 
 #include "kernels/solver/engine.h"
+#include "sim/scene/scene.h"
 
 // Start from a zeroed one.
 typedef struct {
-    bool of_loss, of_compression, of_boiling, of_full_vessel;
+    bool of_loss, of_compression, of_boiling, of_full_vessel, of_tearing;
 } Warned;
 
 // The totals is that of all bodies, at about `time`.
-void warn_once(Warned *warned, const Engine *engine, const Totals *totals, double time,
-               Report *report);
+void warn_once(Warned *warned, const Scene *scene, const Engine *engine, const Totals *totals,
+               double time, Report *report);
 
 #endif

@@ -139,6 +139,14 @@ static const char *substitute_for(const Section *section, const char *key) {
     return hinged ? "its hinge holds it" : "hold it with 'lock', a hinge or a spring";
 }
 
+static const char *substitute_in_solid(const char *key) {
+    if (strcmp(key, "restitution") == 0)
+        return ". A solid rebounds as its material makes it";
+    return key_find(SECTION_BODY, key, NONE)->kind == VALUE_SIGNAL
+               ? ". A solid takes a [load] or a [grip]"
+               : "";
+}
+
 Status body_keys_check(const Reading *reading, const Section *section, int model) {
     FOR_EACH (entry, section->entries, section->entry_count) {
         if (body_key_suits(entry->key, model))
@@ -153,8 +161,9 @@ Status body_keys_check(const Reading *reading, const Section *section, int model
                            section->title);
         return fail_at(reading->report, entry->origin,
                        "'%s' applies to rigid bodies; leave it out, or give %s a material with "
-                       "model = rigid",
-                       entry->key, section->title);
+                       "model = rigid%s",
+                       entry->key, section->title,
+                       model == MODEL_FLUID ? "" : substitute_in_solid(entry->key));
     }
     return STATUS_OK;
 }

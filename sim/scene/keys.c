@@ -129,12 +129,20 @@ static bool was_attempted(const SectionReader *reader, const Key *key) {
            (!reader->preset && section_entry(reader->section, "preset"));
 }
 
+static bool is_replaced(const Section *section, const Key *key) {
+    FOR_EACH_KEY (other, section->kind)
+        if (other->replaces && strcmp(other->replaces, key->name) == 0 &&
+            section_entry(section, other->name))
+            return true;
+    return false;
+}
+
 static Status fill_in(SectionReader *reader, const Key *key) {
     const Section *section = reader->section;
     const Entry entry = entry_for(reader, key->name);
     if (entry.value)
         return read_entry(reader, &entry);
-    if (!key->example || was_attempted(reader, key))
+    if (!key->example || was_attempted(reader, key) || is_replaced(section, key))
         return STATUS_OK;
     if (section->origin.override)
         return fail_at(reader->reading->report, section->origin,

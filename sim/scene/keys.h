@@ -47,9 +47,11 @@ typedef enum {
     VALUE_ARRAYS,    // unsigned
     VALUE_FIELD,     // Formula in x, y, z
     VALUE_HISTORY,   // Formula in t
+    VALUE_SIGNAL,    // Signal; signals_complete reads its file, if it names one
     VALUE_MATERIAL,  // int
     VALUE_BODY,      // int
     VALUE_PART,      // int
+    VALUE_LOADED,    // int: a part, or a grip, which count on after the parts
     VALUE_PATH,      // not stored: the section's rules read the entry, and add it to the settings
     VALUE_TEXT,      // likewise
 } ValueKind;
@@ -71,10 +73,11 @@ typedef struct {
     Quantity quantity;
     const Range *range;
     const Words *words;
-    const char *example; // marks a key that must be given wherever it applies
-    unsigned variants;   // a bit for each variant that it applies to; 0 for all
-    unsigned models;     // in a [body]: likewise for the model of its material
-    bool selects;        // its value is the section's variant
+    const char *example;  // marks a key that must be given wherever it applies
+    const char *replaces; // such a key, which need not be given beside this one
+    unsigned variants;    // a bit for each variant that it applies to; 0 for all
+    unsigned models;      // in a [body]: likewise for the model of its material
+    bool selects;         // its value is the section's variant
     bool needs_3d, needs_2d;
     bool may_change;                // when a run is resumed, or else is compared by itself
     const char *fallback, *meaning; // for people; the first only where the kind does not tell it

@@ -20,7 +20,7 @@ static const Preset presets[] = {
       {"poisson_ratio", "0.35"}, {"yield_stress", "89.6 MPa"}, {"a", "89.6 MPa"}, {"b", "292 MPa"},
       {"n", "0.31"}, {"c", "0.025"}, {"m", "1.09"}, {"room_temperature", "294"},
       {"melting_temperature", "1356"}, {"specific_heat", "383"}}},
-    {"a stiff grade, taken as linear",
+    {"a stiff grade; it is hyperelastic, unless it is given a model, an eos, a spall_strength or a pressure",
      "the gate of Antoci, Gallati and Sibilla (2007), with the moduli of REEF3D's model of it",
      {{"model", "elastic"}, {"density", "1100"}, {"youngs_modulus", "12 MPa"},
       {"poisson_ratio", "0.4"}}},

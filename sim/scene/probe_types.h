@@ -11,7 +11,9 @@ enum {
     PROBE_AT_OR_OF = 1 << 2, // one of the two, where `at` follows the material
     PROBE_VERTICAL = 1 << 3, // its `at` lacks the last axis
     PROBE_OF_RIGID = 1 << 4, // its `of` must be a rigid body
-    PROBE_OF_LOAD = 1 << 5,  // on a wall, it needs the loads computed
+    PROBE_OF_LOAD = 1 << 5,  // on a wall, it needs the loads computed; `of` may be a grip
+    PROBE_ABOUT = 1 << 6,    // beside its `of`, it takes `at` and `on`
+    PROBE_IN_SOLID = 1 << 7, // its `at` follows a solid, and it takes no `on`
 };
 
 // X(name, traits). Each is a ProbeMethod `name_probe`, in sim/probes/types/name.c.
@@ -24,7 +26,10 @@ enum {
     X(extent, PROBE_OF)                                                                            \
     X(depth, PROBE_AT | PROBE_VERTICAL)                                                            \
     X(surface, PROBE_AT | PROBE_VERTICAL)                                                          \
-    X(orientation, PROBE_OF | PROBE_OF_RIGID)
+    X(orientation, PROBE_OF | PROBE_OF_RIGID)                                                      \
+    X(moment, PROBE_OF | PROBE_OF_LOAD | PROBE_ABOUT)                                              \
+    X(stress, PROBE_IN_SOLID)                                                                      \
+    X(strain, PROBE_IN_SOLID)
 
 typedef enum {
 #define X(name, traits) PROBE_TYPE_##name,

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "sim/scene/settings.h"
 #include "sim/scene/shape.h"
+#include "sim/scene/solids.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -152,11 +153,22 @@ Status scene_keep_early_geometry(Scene *scene, const Ranks *ranks, Report *repor
     return STATUS_OK;
 }
 
+void scene_keep_early_solids(Scene *scene) {
+    scene->has_early_solids = true;
+    FOR_EACH (material, scene->materials, scene->material_count)
+        solid_material_keep_elastic(material);
+}
+
 Title scene_part_title(const Scene *scene, int part) {
-    const bool body = part < scene->body_count;
+    const int wall = part - scene->body_count, grip = wall - scene->wall_count;
     Title title;
-    (void)snprintf(title.text, sizeof title.text, "[%s %s]", body ? "body" : "wall",
-                   body ? scene->bodies[part].name : scene->walls[part - scene->body_count].name);
+    (void)snprintf(title.text, sizeof title.text, "[%s %s]",
+                   wall < 0   ? "body"
+                   : grip < 0 ? "wall"
+                              : "grip",
+                   wall < 0   ? scene->bodies[part].name
+                   : grip < 0 ? scene->walls[wall].name
+                              : scene->grips[grip].name);
     return title;
 }
 

@@ -19,6 +19,7 @@ struct Scene {
     double smoothing, cfl, time_step; // or AUTOMATIC
     bool double_precision;
     bool has_early_geometry; // see scene_keep_early_geometry
+    bool has_early_solids;   // see scene_keep_early_solids
     bool periodic[3];
     Vec3 period_low, period_high;
     Vec3 bounds_min, bounds_max; // infinite where not given
@@ -47,7 +48,11 @@ static inline bool scene_body_is_valid(const Scene *scene, int body) {
     return *scene->bodies[body].name && *scene->materials[scene->bodies[body].material].name;
 }
 
-// A part's title is as in "[wall tank]".
+static inline const SceneMaterial *scene_material_of(const Scene *scene, int body) {
+    return &scene->materials[scene->bodies[body].material];
+}
+
+// A part's title is as in "[wall tank]". Grips count on after the parts.
 typedef struct {
     char text[NAME_SIZE + 8];
 } Title;
@@ -83,6 +88,9 @@ Status scene_read_bytes(Scene *scene, Bytes *bytes, Overrides overrides, Report 
 // thin walls thickened about their middle, sheets lined where they bulge, all sections in xy,
 // and a point for a header 0,1,2. The ranks are those that read the scene.
 Status scene_keep_early_geometry(Scene *scene, const Ranks *ranks, Report *report);
+// For a run that goes on from a checkpoint whose elastic solids had a smoothing of their own, and
+// in which preset = rubber was elastic.
+void scene_keep_early_solids(Scene *scene);
 void scene_free(Scene *scene);
 
 #endif

@@ -72,9 +72,9 @@ static Value formula_text(const char *text) {
     return value;
 }
 
-// A part counts on from the bodies into the walls.
+// A part counts on from the bodies into the walls and the grips.
 static const char *name_at(const Document *document, SectionKind kind, int position) {
-    for (; kind <= SECTION_WALL && position >= 0; position -= document_count(document, kind++))
+    for (; kind <= SECTION_GRIP && position >= 0; position -= document_count(document, kind++))
         if (position < document_count(document, kind))
             return document_at(document, kind, position)->name;
     return "";
@@ -108,8 +108,10 @@ static Value value_text(const Reading *reading, const Section *section, const Ke
         return numbers_text((double[]){*(const unsigned *)stored}, 1);
     case VALUE_FIELD:
     case VALUE_HISTORY:
-        return formula_text(
-            ((const Formula *)stored)->length ? section_entry(section, key->name)->value : "");
+    case VALUE_SIGNAL: { // which begins with its Formula. Two keys may share one.
+        const Entry *entry = section_entry(section, key->name);
+        return formula_text(entry && ((const Formula *)stored)->length ? entry->value : "");
+    }
     case VALUE_CHOICE:
         word = key->words->available[*(const int *)stored];
         break;
@@ -121,6 +123,7 @@ static Value value_text(const Reading *reading, const Section *section, const Ke
     case VALUE_MATERIAL:
     case VALUE_BODY:
     case VALUE_PART:
+    case VALUE_LOADED:
         word = name_at(reading->document,
                        key->kind == VALUE_MATERIAL ? SECTION_MATERIAL : SECTION_BODY,
                        *(const int *)stored);

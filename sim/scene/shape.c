@@ -49,9 +49,9 @@ const Key shape_keys[] = {
 };
 // clang-format on
 
-// Only a solid wall may be drawn with no thickness: sampling thickens it.
+// Sampling thickens a solid wall, and a load's region need only hold a surface.
 static bool may_be_sheet(const Section *section, const SectionValues *values) {
-    return section->kind == SECTION_WALL && !values->wall.hollow;
+    return (section->kind == SECTION_WALL && !values->wall.hollow) || section->kind == SECTION_LOAD;
 }
 
 static Status check_box(const Reading *reading, const Section *section,
@@ -208,6 +208,14 @@ Status shape_complete(const Reading *reading, const Section *section, SectionVal
     *shape = values->shape;
     values->shape = (Shape){0};
     return STATUS_OK;
+}
+
+Status region_complete(const Reading *reading, const Section *section, SectionValues *values,
+                       Shape *shape) {
+    if (values->variant == SHAPE_POINTS)
+        return fail_at(reading->report, section_origin(section, "shape"),
+                       "%s is a volume; use a shape such as box", section->title);
+    return shape_complete(reading, section, values, shape);
 }
 
 static void release_mesh(Mesh *mesh) {

@@ -22,4 +22,8 @@ Status shape_take_header_point(Shape *shape, const Ranks *ranks, Report *report)
 
 void shape_free(Shape *shape);
 
+// As shape_complete, for a shape that marks out a volume.
+Status region_complete(const Reading *reading, const Section *section, SectionValues *values,
+                       Shape *shape);
+
 #endif

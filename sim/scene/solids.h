@@ -7,5 +7,9 @@
 // Adds the model's traits and defaults.
 Status solid_material_complete(const Reading *reading, const Section *section,
                                SceneMaterial *material);
+// Takes back the hyperelastic model that preset = rubber gives by itself.
+void solid_material_keep_elastic(SceneMaterial *material);
+// Refuses the `of` of a grip or a load, unless that body is a deformable solid.
+Status require_solid(const Reading *reading, const Section *section, const Scene *scene, int body);
 
 #endif

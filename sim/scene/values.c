@@ -255,6 +255,14 @@ static Status read_formula(const Reading *reading, const Key *key, const Entry *
     return STATUS_OK;
 }
 
+bool value_names_file(const char *value) {
+    const char *dot = strrchr(value, '.');
+    size_t letters = 0;
+    while (dot && isalpha((unsigned char)dot[1 + letters]))
+        letters++;
+    return letters > 1 && dot[1 + letters] == '\0';
+}
+
 // Finds a name among the sections of the kinds `first` to `last`, numbered in that order.
 static Status read_reference(const Reading *reading, const Entry *entry, SectionKind first,
                              SectionKind last, int *index) {
@@ -280,7 +288,8 @@ static Status read_reference(const Reading *reading, const Entry *entry, Section
     return refuse(reading, entry, "no %s has that name%s; the scene has %s",
                   first == SECTION_MATERIAL ? "[material]"
                   : first == last           ? "[body]"
-                                            : "[body] or [wall]",
+                  : last == SECTION_WALL    ? "[body] or [wall]"
+                                            : "[body], [wall] or [grip]",
                   guess_suggestion(&guess).text, before ? list.text : "none, so add one");
 }
 
@@ -330,6 +339,12 @@ Status value_read(const Reading *reading, const Key *key, const Entry *entry,
                             reading->dimensions == 2 ? FORMULA_IN_PLANE : FORMULA_IN_SPACE, value);
     case VALUE_HISTORY:
         return read_formula(reading, key, entry, FORMULA_IN_TIME, value);
+    case VALUE_SIGNAL:
+        return value_names_file(entry->value) ? STATUS_OK
+                                              : read_formula(reading, key, entry, FORMULA_IN_TIME,
+                                                             &((Signal *)value)->formula);
+    case VALUE_LOADED:
+        return read_reference(reading, entry, SECTION_BODY, SECTION_GRIP, value);
     case VALUE_MATERIAL:
         return read_reference(reading, entry, SECTION_MATERIAL, SECTION_MATERIAL, value);
     case VALUE_BODY:

@@ -10,5 +10,7 @@ Status value_read(const Reading *reading, const Key *key, const Entry *entry,
 
 // The position of `word`, in any letter case, in a list that ends in NULL or is NULL; or NONE.
 int word_index(const char *const *list, const char *word);
+// Whether it ends as in push.csv, which no formula does.
+bool value_names_file(const char *value);
 
 #endif

@@ -100,13 +100,15 @@ static void choose_bounds(SolverModel *model, const Scene *scene, const Speeds *
 static void sum_over_lattice(SolverModel *model, bool has_fluid) {
     const int reach = (int)(SUPPORT * model->h / model->spacing);
     const int reach_z = model->space.dimensions == 3 ? reach : 0;
-    double fill = 0, slope = 0, beyond = 0, rise = 0;
+    double fill = 0, slope = 0, beyond = 0, rise = 0, narrow = 0;
     for (int z = -reach_z; z <= reach_z; z++)
         for (int y = -reach; y <= reach; y++)
             for (int x = -reach; x <= reach; x++) {
                 const double q = vec3_length(vec3(x, y, z)) * model->spacing / model->h;
                 fill += kernel_shape(q);
                 slope += 5 * pow(fmax(1 - q / 2, 0), 3) * q * q / model->space.dimensions;
+                narrow +=
+                    lagrangian_taper(vec3_length(vec3(x, y, z))) * q * q / model->space.dimensions;
                 beyond += x > 0 ? kernel_shape(q) : 0;
                 rise += x > 0 ? 5 * pow(fmax(1 - q / 2, 0), 3) * x * model->spacing : 0;
             }
@@ -116,6 +118,7 @@ static void sum_over_lattice(SolverModel *model, bool has_fluid) {
     model->touching_slope = kernel_peak(model) * rise / (model->h * model->h);
     // A solid corrects its gradients particle by particle.
     model->lattice_slope = has_fluid ? model->lattice_moment : 1;
+    model->lagrangian_slope = model->lattice_slope / (5 * kernel_peak(model) * narrow);
 }
 
 // The interior begins under the third layer of particles. If it began higher, the shifting would

@@ -11,7 +11,7 @@ static const FieldSet FIRST_FIELDS =
     FIELD_BIT(FIELD_NORMAL) | FIELD_BIT(FIELD_SURFACE_VELOCITY) |
     FIELD_BIT(FIELD_REFERENCE_POSITION) | FIELD_BIT(FIELD_REFERENCE_NORMAL) |
     FIELD_BIT(FIELD_INTERFACE_VELOCITY) | FIELD_BIT(FIELD_ARM) | FIELD_BIT(FIELD_ARM_NORMAL) |
-    BIT_OF(OWN_KERNEL);
+    BIT_OF(OWN_KERNEL) | BIT_OF(SURFACE) | BIT_OF(GRIP) | BIT_OF(LOAD_SHARE);
 
 // Where this rank's particles of a part start in their set, and their first id.
 typedef struct {
@@ -120,6 +120,7 @@ static Status place_body(Setup *setup, const Scene *scene, int b, const BodySite
     }
     if (part->is_rigid)
         TRY(setup_rigid_body(setup, scene, b, sites, first.id - sites->portion.before, report));
+    setup_curved_surface(setup, scene, b);
     return check_body(setup, scene, body, sites, held, undefined, report);
 }
 
@@ -191,7 +192,7 @@ Status setup_particles(Setup *setup, const Scene *scene, const Sites *sites, Rep
         const size_t count = w < 0 ? sites->bodies[part].count : sites->walls[w].count;
         setup->samples[part] =
             (PartSample){first.index, count, portion.in_all, solid.kind->measure(&solid).volume,
-                         w < 0 && sites->bodies[part].off_lattice};
+                         .off_lattice = w < 0 && sites->bodies[part].off_lattice};
         if (w < 0)
             TRY(place_body(setup, scene, part, &sites->bodies[part], first, report));
         else

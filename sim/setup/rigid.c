@@ -1,4 +1,5 @@
 // A rigid body's constants and first state, from its keys and the moments of its shape.
+#include "sim/geometry/solid.h"
 #include "sim/setup/setup.h"
 
 #include <stdio.h>
@@ -15,6 +16,9 @@ static Vec3 free_axes(unsigned locks) {
 static void constrain(RigidBody *rigid, const SceneRigid *source, int dimensions) {
     const unsigned locks = source->locks | (dimensions == 2 ? LOCK_Z | LOCK_RX | LOCK_RY : 0);
     rigid->sliding = source->hinged ? vec3(0, 0, 0) : free_axes(locks);
+    for (int a = 0; a < 3; a++)
+        if (signal_is_given(&source->move[a]))
+            rigid->sliding = vec3_with(rigid->sliding, a, 0);
     rigid->turning = source->hinged ? mat3_outer(source->hinge_axis, source->hinge_axis)
                                     : mat3_diagonal(free_axes(locks >> 3));
 }
@@ -58,7 +62,13 @@ static void set_initial_state(RigidState *state, const RigidBody *rigid, const S
         remark(report,
                "%s:%d: [body %s] is given a velocity that its %s does not allow; that part of it "
                "is dropped",
-               scene->path, body->line, body->name, body->rigid.hinged ? "hinge" : "lock");
+               scene->path, body->line, body->name,
+               body->rigid.hinged  ? "hinge"
+               : body->rigid.locks ? "lock"
+                                   : "driven axis");
+    for (int a = 0; a < 3; a++)
+        state->velocity =
+            vec3_add(state->velocity, axis_direction(a, first_rate(&body->rigid.move[a], scene)));
 }
 
 static void place_particles(Setup *setup, int b, const BodySites *sites) {

@@ -10,17 +10,16 @@ static SetId set_of_body(const Scene *scene, int body) {
                                                                                : SET_SOLID;
 }
 
-// h / spacing. Flow draws neighbours apart, and the support must still hold them. The larger value
-// also keeps the foot of the Taylor bar rounder.
-#define FLOWING_SMOOTHING 1.5
-#define ELASTIC_SMOOTHING 1.3
+// h / spacing. Flow draws neighbours apart, and the support must still hold them. The second is for
+// runs that began with it, which had only elastic solids and rigid bodies.
+#define SMOOTHING 1.5
+#define EARLY_SMOOTHING 1.3
 
 static double default_smoothing(const Scene *scene) {
     for (int b = 0; b < scene->body_count; b++)
-        if (set_of_body(scene, b) == SET_FLUID ||
-            (scene->materials[scene->bodies[b].material].traits & YIELDS))
-            return FLOWING_SMOOTHING;
-    return ELASTIC_SMOOTHING;
+        if (set_of_body(scene, b) == SET_FLUID || (scene_material_of(scene, b)->traits & YIELDS))
+            return SMOOTHING;
+    return scene->has_early_solids ? EARLY_SMOOTHING : SMOOTHING;
 }
 
 static void describe_space(SolverModel *model, const Scene *scene) {
@@ -59,6 +58,8 @@ static Status describe_periods(SolverModel *model, const Scene *scene, Report *r
     return STATUS_OK;
 }
 
+#define USUAL_RESTITUTION 0.3
+
 static void describe_body(Setup *setup, const Scene *scene, int b) {
     const SceneMaterial *material = &scene->materials[scene->bodies[b].material];
     BodyParameters *part = &setup->parts[b];
@@ -77,6 +78,10 @@ static void describe_body(Setup *setup, const Scene *scene, int b) {
         setup->model.fluid_density = material->density;
     } else if (material->model == MODEL_RIGID) {
         part->is_rigid = true;
+        part->rigid_share = 1;
+        part->restitution = is_given(scene->bodies[b].rigid.restitution)
+                                ? scene->bodies[b].rigid.restitution
+                                : -USUAL_RESTITUTION;
         part->rigid = setup->model.rigid_count++;
         part->friction = part->wall_friction =
             is_given(scene->bodies[b].friction) ? scene->bodies[b].friction : 0;
@@ -126,6 +131,13 @@ static void describe_interactions(Setup *setup, const Scene *scene) {
         model->features |= WITH_CONTACT;
 }
 
+static Features features_for_force(const Setup *setup, const SceneProbe *probe) {
+    const SetId set =
+        probe->of < (int)setup->model.part_count ? setup->parts[probe->of].set : SET_SOLID;
+    return (set == SET_WALL ? WITH_LOADS : 0) |
+           (set == SET_SOLID || probe->by != 0 ? WITH_FORCE_PARTS : 0);
+}
+
 static Status describe_parts(Setup *setup, const Scene *scene, Report *report) {
     SolverModel *model = &setup->model;
     model->part_count = (uint32_t)(scene->body_count + scene->wall_count);
@@ -144,13 +156,14 @@ static Status describe_parts(Setup *setup, const Scene *scene, Report *report) {
     describe_interactions(setup, scene);
     for (int w = 0; w < scene->wall_count; w++)
         describe_wall(setup, scene, w);
-    for (int p = 0; p < scene->probe_count; p++)
-        if (probe_type_is(scene->probes[p].type, PROBE_OF_LOAD) &&
-            scene->probes[p].of >= scene->body_count)
-            model->features |= WITH_LOADS;
+    FOR_EACH (probe, scene->probes, scene->probe_count)
+        model->features |=
+            probe_type_is(probe->type, PROBE_OF_LOAD) ? features_for_force(setup, probe) : 0;
+    model->features |= scene->grip_count > 0 ? WITH_GRIPS | WITH_CONSTRAINED_PARTICLES : 0;
+    model->features |= scene->load_count > 0 ? WITH_SURFACE_LOADS | WITH_DEFORMATION : 0;
     if (has_features(model->features, WITH_SOIL | WITH_LOADS))
         model->features |= WITH_SOLIDS_AT_WALLS;
-    return STATUS_OK;
+    return setup_hardening(setup, scene, report);
 }
 
 Status setup_plan(Setup *setup, const Scene *scene, Ranks *ranks, Report *report) {
@@ -172,6 +185,9 @@ Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
     sites.overlaps = NULL;
     sites_free(&sites);
     TRY(status);
+    TRY(setup_drives(setup, scene, report));
+    TRY(setup_grips(setup, scene, report));
+    TRY(setup_loads(setup, scene, report));
     TRY(setup_hydrostatics(setup, scene, report));
     TRY(setup_pistons(setup, scene, report));
     TRY(setup_numerics(setup, scene, report));
@@ -192,6 +208,11 @@ void setup_free(Setup *setup) {
     free(setup->rigid_starts);
     free(setup->rigid_properties);
     free(setup->absorbers);
+    free(setup->signals);
+    free(setup->grips);
+    free(setup->load_shares);
+    free(setup->knots);
+    free(setup->loaded_areas);
     free(setup->waves);
     free(setup->samples);
     free(setup->overlaps);

@@ -3,17 +3,16 @@
 #define SPUME_SIM_SETUP_SETUP_H
 
 #include "kernels/data/kernel.h"
+#include "kernels/data/stability.h"
 #include "sim/geometry/sampling.h"
 
-// The Courant numbers in dt = cfl h / (c + v_max); see kernels/data/clock.h. Like every constant in
-// this folder that names no source, they are Spume's own choices and not derived.
-#define FLUID_CFL 1.2
-#define SOLID_CFL 0.5
+// A constant in this folder that names no source is Spume's own choice, and is not derived.
 
 // How a part came out. This rank's particles of it lie together in their set.
 typedef struct {
     size_t first, count, in_all;
     double drawn_volume; // of its shape, before `where` and overlaps
+    double driven_speed; // that its signals, grips and loads can give it
     bool off_lattice;
 } PartSample;
 
@@ -39,6 +38,11 @@ typedef struct {
     RigidBody *rigid_bodies;
     RigidState *rigid_starts;
     Absorber *absorbers;
+    Signal *signals; // their records stay the scene's
+    size_t signal_capacity;
+    Grip *grips;
+    LoadShare *load_shares;
+    Knot *knots;
     // Ids count through the bodies and then the walls, in the scene's order.
     HostParticles particles;
     size_t in_all[SET_COUNT];
@@ -46,7 +50,8 @@ typedef struct {
     // What was found on the way.
     PartSample *samples; // for each part
     RigidProperties *rigid_properties;
-    Wave *waves; // for each wall
+    Wave *waves;          // for each wall
+    double *loaded_areas; // for each load
     Overlap *overlaps;
     size_t overlap_count;
     double expected_speed; // the fastest that the scene is likely to reach
@@ -75,11 +80,16 @@ static inline const Motion *setup_wall_motion(const Setup *setup, const Scene *s
 void setup_solid_part(Setup *setup, const Scene *scene, int body);
 // Makes one continuum of the bodies that are welded together.
 void setup_solid_groups(Setup *setup, const Scene *scene);
+Status setup_hardening(Setup *setup, const Scene *scene, Report *report);
 void warn_of_scales(const Scene *scene, Report *report);
 Status setup_particles(Setup *setup, const Scene *scene, const Sites *sites, Report *report);
 Status setup_rigid_body(Setup *setup, const Scene *scene, int body, const BodySites *sites,
                         size_t first_id, Report *report);
 Status setup_rigid_kernels(Setup *setup, int body, const BodySites *sites, Report *report);
+void setup_curved_surface(Setup *setup, const Scene *scene, int body);
+Status setup_drives(Setup *setup, const Scene *scene, Report *report);
+Status setup_grips(Setup *setup, const Scene *scene, Report *report);
+Status setup_loads(Setup *setup, const Scene *scene, Report *report);
 // Loads fluid and soil with their weight, in the bodies that give no pressure.
 Status setup_hydrostatics(Setup *setup, const Scene *scene, Report *report);
 Status setup_pistons(Setup *setup, const Scene *scene, Report *report);
@@ -87,6 +97,11 @@ Status setup_numerics(Setup *setup, const Scene *scene, Report *report);
 Status setup_step_limits(Setup *setup, const Scene *scene, Report *report);
 Status setup_absorbers(Setup *setup, const Scene *scene, Report *report);
 Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report);
+
+// Adds it to the model, unless it is absent, and gives its place there.
+Status setup_signal(Setup *setup, const Signal *signal, uint32_t *place, Report *report);
+// Of a signal at the start.
+double first_rate(const Signal *signal, const Scene *scene);
 
 // Its centre and inertia, for people.
 typedef struct {

@@ -122,6 +122,7 @@ static void add_part(Energies *energies, const Parts *parts, int part) {
     if (parameters->set == SET_WALL)
         energies->walls =
             fmax(energies->walls, pow(parts->walls[part - parts->scene->body_count].speed, 2));
+    energies->walls = fmax(energies->walls, pow(parts->setup->samples[part].driven_speed, 2));
     if (parameters->is_rigid)
         energies->released =
             fmax(energies->released, rigid_speed_squared(parts->setup, parameters->rigid));

@@ -27,5 +27,8 @@ typedef struct {
 // It refuses a wall that jumps at any time in the run.
 Status measure_wall(const Setup *setup, const Scene *scene, int wall, Horizon horizon,
                     WallTravel *found, Report *report);
+// Likewise for the three signals that move a grip or a body, which must begin at 0.
+Status measure_moves(const Scene *scene, const Signal *moves, Title title, int line, double *speed,
+                     Report *report);
 
 #endif

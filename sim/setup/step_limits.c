@@ -65,33 +65,24 @@ static void limit_for_light_bodies(Setup *setup, const Scene *scene) {
     model->damping_rate = density_ratio * model->damping_rate + model->light_body_rate;
 }
 
-// A rigid body has no sound, so c = factor x the expected speed sets the stiffness of its contacts.
-// A contact is as stiff as the lighter body can bear, so a heavy one needs shorter steps to stop on
-// it: c is multiplied by sqrt(heaviest / lightest) / 2, kept between 1 and MOST_STIFFENING.
+// A rigid body has no sound, so a multiple of the expected speed stands in for it. Without a fluid
+// that sets the step, which then resolves an impact well; beside one, the step shortens when a
+// contact needs it. The stiffness of the contacts follows from the expected speed alone.
 #define RIGID_SOUND_FACTOR 2.0
-#define DRY_RIGID_SOUND_FACTOR 6.0 // without a fluid, or among unequal bodies
-#define MOST_STIFFENING 5.0
+#define RIGID_STEP_FACTOR 6.0
 
-static double rigid_sound_speed(const Setup *setup) {
-    double heaviest = 0, lightest = INFINITY;
-    FOR_EACH (rigid, setup->rigid_bodies, setup->model.rigid_count) {
-        heaviest = fmax(heaviest, rigid->mass);
-        lightest = fmin(lightest, rigid->mass);
+static void set_rigid_stiffness(Setup *setup) {
+    SolverModel *model = &setup->model;
+    const double speed = setup->expected_speed;
+    FOR_EACH (rigid, setup->rigid_bodies, model->rigid_count) {
+        BodyParameters *part = &setup->parts[rigid->part];
+        rigid->usual_frequency = CONTACT_FREQUENCY * speed / model->spacing;
+        part->sound_speed = RIGID_SOUND_FACTOR * speed;
+        part->bulk_modulus = part->density * part->sound_speed * part->sound_speed;
+        part->compliance = 1 / part->bulk_modulus;
+        if (!(model->features & WITH_COUPLING))
+            model->sound_speed = RIGID_STEP_FACTOR * speed;
     }
-    const double stiffening = fmin(fmax(sqrt(heaviest / lightest) / 2, 1), MOST_STIFFENING);
-    return setup->expected_speed * (setup->model.features & WITH_COUPLING && stiffening == 1
-                                        ? RIGID_SOUND_FACTOR
-                                        : DRY_RIGID_SOUND_FACTOR * stiffening);
-}
-
-static void set_rigid_stiffness(Setup *setup, const Scene *scene) {
-    const double rigid_sound = rigid_sound_speed(setup);
-    for (BodyParameters *part = setup->parts; part < setup->parts + scene->body_count; part++)
-        if (part->is_rigid) {
-            part->sound_speed = rigid_sound;
-            part->bulk_modulus = part->density * part->sound_speed * part->sound_speed;
-            part->compliance = 1 / part->bulk_modulus;
-        }
 }
 
 // substeps >= dt (SUBSTEP_MARGIN (c + U) / (cfl h) + damping rate), rounded up to an odd number.
@@ -118,7 +109,7 @@ static Status choose_substeps(Setup *setup, const Scene *scene, StepLimits solid
 
 Status setup_step_limits(Setup *setup, const Scene *scene, Report *report) {
     SolverModel *model = &setup->model;
-    set_rigid_stiffness(setup, scene);
+    set_rigid_stiffness(setup);
     const StepLimits solids = solid_step_limits(setup, scene);
     if (!(model->features & WITH_COUPLING)) {
         model->sound_speed = fmax(model->sound_speed, solids.sound_speed);

@@ -168,7 +168,7 @@ static Status check_set(Lists *lists, Engine *engine, SetId set, Finding *findin
 
 Status check_lists(Engine *engine, const Snapshot *sorted, Finding *finding, Report *report) {
     Lists lists = {.sorted = sorted,
-                   .support = SUPPORT * engine->model.h,
+                   .support = engine->clock.reach,
                    .global_skin = engine->clock.skin,
                    .cubes = &engine->state.skin.grid};
     Status status = find_paths(&lists, engine, report);

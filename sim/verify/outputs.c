@@ -25,7 +25,9 @@ static Output *put_field(Output *to, Particle was, Particle now, Field field) {
     const FieldInfo *info = field_info(field);
     const uint32_t id = word_of(was, FIELD_ID);
     if (field_element(field) == ELEMENT_uint32_t) {
-        *to++ = (Output){info->name, id, word_of(now, field), 0, false};
+        const uint32_t *words = host_words(&now.state->host, now.set, field);
+        FOR_EACH (word, words + (size_t)now.i * info->elements, info->elements)
+            *to++ = (Output){info->name, id, *word, 0, false};
         return to;
     }
     const Vec3 position = vector_of(now, FIELD_POSITION);
@@ -65,7 +67,10 @@ static Output *put_fields(Output *to, Particle was, const Snapshot *state, Field
 static Output *put_load(Output *to, uint32_t id, const RigidLoad *load) {
     to = put_group(to, "force", id, load->of + LOAD_FORCE, NULL, 3);
     to = put_group(to, "torque", id, load->of + LOAD_TORQUE, NULL, 3);
-    return put_group(to, "inverse_mass", id, load->of + LOAD_INVERSE_MASS, NULL, 1);
+    to = put_group(to, "contact_force", id, load->of + LOAD_CONTACT_FORCE, NULL, 3);
+    for (int k = LOAD_PRESSING; k < LOAD_SUMS; k++)
+        to = put_group(to, "contacts", id, load->of + k, NULL, 1);
+    return to;
 }
 
 static Output *put_body(Output *to, const Snapshot *before, const Snapshot *state, uint32_t b) {
@@ -79,6 +84,12 @@ static Output *put_body(Output *to, const Snapshot *before, const Snapshot *stat
 #undef X
     to = put_group(to, "compliance", body->first_id, &rigid->compliances[body->part], NULL, 1);
     return put_load(to, body->first_id, &rigid->loads[b]);
+}
+
+// The rate is a difference of two values.
+static Output *put_signal(Output *to, const SignalValue *signal, double step) {
+    return put_group(to, "signal", NO_PARTICLE, (double[]){signal->value, signal->rate * step},
+                     NULL, 2);
 }
 
 static uint32_t first_id_of_chunk(const SolverModel *model, uint32_t chunk) {
@@ -99,6 +110,8 @@ size_t outputs_of_row(const Evidence *evidence, const Snapshot *state, uint32_t 
                       &state->state.rigid.chunk_loads[own.i]);
     else if (stage->kind == OVER_BODIES)
         to = put_body(to, before, state, own.i);
+    else if (stage->kind == OVER_SIGNALS)
+        to = put_signal(to, &state->state.signal_values[own.i], state->clock.dt_next);
     else if (stage->kind == OVER_EMITTERS)
         to = put_fields(put_fields(to, own, state, stage->emitter_writes),
                         (Particle){before, stage->adds_to, before->state.first_new + turn}, state,

@@ -8,6 +8,7 @@
 // The arrays of doubles that are not per particle: X(member of a State, its length)
 #define BODY_ARRAYS(X)                                                                             \
     X(poses, model->motion_count)                                                                  \
+    X(signal_values, model->signal_count)                                                          \
     X(rigid.states, model->rigid_count)                                                            \
     X(rigid.loads, model->rigid_count)                                                             \
     X(rigid.chunk_loads, state->rigid.chunk_count)                                                 \

@@ -27,9 +27,10 @@ static Perturbation perturbation_of(unsigned trial, double tolerance) {
     return (Perturbation){trial, is_fine ? FINE_SIZE : 0.1 * tolerance, !is_fine};
 }
 
-// Rigid bodies are in double on every back end.
+// Rigid bodies and signals are in double on every back end.
 static int rounding_of(const Stage *stage, unsigned trial) {
-    if (trial == EXACT || trial / 2 % 2 == 0 || stage->kind == OVER_BODIES)
+    if (trial == EXACT || trial / 2 % 2 == 0 || stage->kind == OVER_BODIES ||
+        stage->kind == OVER_SIGNALS)
         return FE_TONEAREST;
     return trial % 2 ? FE_UPWARD : FE_DOWNWARD;
 }

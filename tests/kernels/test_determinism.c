@@ -167,7 +167,7 @@ static void the_list_interval_changes_only_rounding(void **state) {
 static void output_and_pauses_do_not_change_the_bytes(void **state) {
     enum { STEPS = 80 };
     const FieldSet of_probes = BIT_OF(LOAD) | BIT_OF(WALL_REACTION) | BIT_OF(NEAREST_WALL) |
-                               BIT_OF(SECOND_WALL) | BIT_OF(COVER_EXCESS);
+                               BIT_OF(SECOND_WALL) | BIT_OF(COVER_EXCESS) | BIT_OF(WALL_IMPULSE);
     const Backend backend = backend_of(state);
     const char *const scenes[] = {SPLASH_SCENE, ROLLING_SCENE, BLOCKS_SCENE};
     for (size_t s = 0; s < COUNT_OF(scenes); s++) {

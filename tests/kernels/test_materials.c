@@ -60,7 +60,7 @@ static Tensor shear(double strain) {
 
 static void deform(Specimen *specimen, Tensor strain, double time, int steps) {
     for (int step = 0; step < steps; step++)
-        solid_respond(&specimen->part, &specimen->state, tensor_scale(strain, 1 / time),
+        solid_respond(&specimen->part, NULL, &specimen->state, tensor_scale(strain, 1 / time),
                       time / steps);
 }
 

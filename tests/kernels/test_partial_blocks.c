@@ -40,14 +40,14 @@ static void check_measurements(Rig *rig, const HostParticles *host, SetId set) {
     const Vec3 at = host_get_vector(host, set, FIELD_POSITION, index_of_id(host, set, last));
     Totals totals;
     Sample sample;
-    Vec3 place;
+    Located place;
     assert_ok(engine_totals(rig->engine, ALL_BODIES, &totals, &report));
     assert_ok(engine_sample(rig->engine, &at, 1, &sample, &report));
     assert_ok(engine_locate(rig->engine, &last, 1, &place, &report));
     assert_near(totals.of[TOTAL_PARTICLES], count, 0);
     assert_between(sample.of[SAMPLE_FLUID] + sample.of[SAMPLE_SOLID],
                    0.999 * kernel_peak(rig->model), 1.1);
-    assert_near(vec3_length(vec3_sub(place, at)), 0, 0);
+    assert_near(vec3_length(vec3_sub(place.place, at)), 0, 0);
 }
 
 static void check_count(Rig *rig, SetId set, uint32_t count) {

@@ -108,13 +108,13 @@ static double widest_bond(Rig *rig) {
     const size_t count = start->of[SET_SOLID].count;
     const Vec3 *drawn = start->of[SET_SOLID].field[FIELD_POSITION];
     uint32_t *ids = host_words(start, SET_SOLID, FIELD_ID);
-    Vec3 *now = must_allocate(count, sizeof *now);
+    Located *now = must_allocate(count, sizeof *now);
     assert_ok(engine_locate(rig->engine, ids, (uint32_t)count, now, &report));
     double widest = 0;
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < i; j++)
             if (vec3_length(vec3_sub(drawn[i], drawn[j])) < 1.01 * rig->model->spacing)
-                widest = fmax(widest, vec3_length(vec3_sub(now[i], now[j])));
+                widest = fmax(widest, vec3_length(vec3_sub(now[i].place, now[j].place)));
     free(now);
     return widest / rig->model->spacing;
 }

@@ -90,11 +90,13 @@ static const char *sound_value(Sketch *sketch, SectionKind kind, const Key *key)
     case VALUE_BODY:
         return "other";
     case VALUE_PART:
-        return "float";
+    case VALUE_LOADED:
+        return kind == SECTION_GRIP || kind == SECTION_LOAD ? "other" : "float";
     case VALUE_TEXT:
         return "time move_x turn";
     case VALUE_PATH:
         return strcmp(key->name, "motion") == 0           ? "motion.csv"
+               : strcmp(key->name, "hardening") == 0      ? "hardening.csv"
                : variant_of(sketch, kind) == SHAPE_POINTS ? "points.csv"
                                                           : "cube.obj";
     default:
@@ -132,6 +134,8 @@ static void start_section(Sketch *sketch, SectionKind kind, int variant) {
             put_key(sketch, kind, key, false);
     if (kind == SECTION_PROBE && probe_type_is(variant, PROBE_AT_OR_OF))
         put(sketch, (Line){kind, "of", "float", false});
+    if (kind == SECTION_LOAD)
+        put(sketch, (Line){kind, "pressure", "1", false});
     if (kind == SECTION_SIMULATION)
         put(sketch, (Line){kind, "dimensions", sketch->dimensions == 2 ? "2" : "3", false});
 }
@@ -234,9 +238,9 @@ static void add_named(Sketch *sketch, SectionKind kind, const char *text) {
 
 static void follow(Sketch *sketch, Line *line) {
     const char *message = heard.message + strlen(scene_path);
-    static const char *const removals[] = {"eave it out",         "' out",           "leave out",
-                                           "unknown key",         "either formulas", "exactly one",
-                                           "needs dimensions = 2"};
+    static const char *const removals[] = {"eave it out", "one of them out",     "' out",
+                                           "leave out",   "unknown key",         "either formulas",
+                                           "exactly one", "needs dimensions = 2"};
     static const char *const requests[] = {"lacks ", " needs ", "give both ", "without ", "; add "};
     if (after(message, "it belongs in [")) {
         move(sketch, line, after(message, "it belongs in ["));
@@ -308,7 +312,7 @@ static int variant_count(SectionKind kind) {
 static bool can_exist(SectionKind kind, int variant, int dimensions) {
     return key_selector(kind) != key_selector(SECTION_BODY) ||
            ((variant != SHAPE_POLYGON || dimensions == 2) &&
-            (variant != SHAPE_POINTS || kind != SECTION_ABSORBER));
+            (variant != SHAPE_POINTS || kind == SECTION_BODY || kind == SECTION_WALL));
 }
 
 static void advice_on_any_key_in_any_section_leads_to_a_sound_scene(void **state) {
@@ -371,6 +375,7 @@ static int make_files(void **state) {
     temporary_folder_make(folder);
     assert_ok(path_join(scene_path, folder, "s.ini", &report));
     file_put(folder, "motion.csv", "time,move_x,turn\n0,0,0\n1,1,1\n");
+    file_put(folder, "hardening.csv", "plastic_strain,stress\n0,4e8\n1,5e8\n");
     file_put(folder, "points.csv", "x,y,z\n0,0,0\n0.1,0,0\n");
     file_put(folder, "cube.obj",
              "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\n"

@@ -78,7 +78,7 @@ static void no_derived_field_is_saved(void **state) {
 static void a_field_or_reduction_may_be_missing(void **state) {
     Shell *shell = *state;
     drop_record(shell, "solid.wall_spring");
-    drop_record(shell, "reductions.any_fault");
+    drop_record(shell, "reductions.max_sound_speed");
     spume(shell, RUN "broken --resume", 0);
     assert_says(shell->err, "step 9, from broken/checkpoint.");
     assert_null(strstr(shell->err, "corrected method"));

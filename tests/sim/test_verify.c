@@ -251,13 +251,14 @@ static size_t nearest_to(const HostParticles *host, SetId set, Vec3 point) {
     return nearest;
 }
 
-static size_t hardest_reaction(const HostParticles *host) {
-    size_t hardest = 0;
-    for (size_t i = 1; i < host->of[SET_FLUID].count; i++)
-        if (vec3_length(host_get_vector(host, SET_FLUID, FIELD_INTERFACE_REACTION, i)) >
-            vec3_length(host_get_vector(host, SET_FLUID, FIELD_INTERFACE_REACTION, hardest)))
-            hardest = i;
-    return hardest;
+// The particle with the longest such vector.
+static size_t hardest(const HostParticles *host, SetId set, Field field) {
+    size_t found = 0;
+    for (size_t i = 1; i < host->of[set].count; i++)
+        if (vec3_length(host_get_vector(host, set, field, i)) >
+            vec3_length(host_get_vector(host, set, field, found)))
+            found = i;
+    return found;
 }
 
 static void tamper(void *context, uint64_t step, const char *stage, Engine *engine, void *sums) {
@@ -275,8 +276,8 @@ static void tamper(void *context, uint64_t step, const char *stage, Engine *engi
     }
     HostParticles host = rig_download(plant->rig);
     const Vec3 wet = vec3(0.082, target->set == SET_WALL ? 0 : 0.035, 0);
-    const size_t i = target->field == FIELD_INTERFACE_REACTION
-                         ? hardest_reaction(&host)
+    const size_t i = target->field == FIELD_INTERFACE_REACTION || target->field == FIELD_BODY_SPRING
+                         ? hardest(&host, target->set, target->field)
                          : nearest_to(&host, target->set, target->scene ? target->near : wet);
     const size_t real = host.double_precision ? sizeof(double) : sizeof(float);
     plant->particle = host_words(&host, target->set, FIELD_ID)[i];
@@ -311,11 +312,11 @@ static void tamper_with_body(void *context, uint64_t step, const char *stage, En
     const State *state = &engine->state;
     const RigidBody *body = engine->model.rigid_bodies;
     double *const places[BODY_NUMBERS] = {
-        &state->rigid.chunk_loads->of[LOAD_FORCE],
+        &state->rigid.chunk_loads->of[LOAD_FORCE + 1],
         &state->rigid.chunk_loads->of[LOAD_TORQUE + 2],
         &state->rigid.chunk_loads->of[LOAD_INVERSE_MASS],
         &state->rigid.states->pivot.x,
-        &state->rigid.states->rotation.row[0].y,
+        &state->rigid.states->rotation.row[0].x,
         &state->rigid.states->inverse_inertia.row[2].z,
         &state->rigid.states->frequency,
         &state->rigid.states->velocity.y,
@@ -345,8 +346,9 @@ static void assert_caught(Plant *plant, Tamper *how) {
         (void)snprintf(expected + length, sizeof expected - (size_t)length,
                        " at particle %u:", plant->particle);
     if (status != STATUS_DIFFERENT || !strstr(why.message, expected))
-        fail_with("a planted %s gave status %d and \"%s\", not \"%s\"",
-                  plant->not_a_number ? "NaN" : "error", (int)status, why.message, expected);
+        fail_with("a planted %s (field %d, number %d) gave status %d and \"%s\", not \"%s\"",
+                  plant->not_a_number ? "NaN" : "error", (int)plant->target.field,
+                  (int)plant->body_number, (int)status, why.message, expected);
     assert_string_equal(verdict.results[verdict.count - 1].name, name);
 }
 
@@ -416,7 +418,7 @@ static void an_error_in_the_coupling_is_named(void **state) {
         {"solid_integration", SET_SOLID, FIELD_BODY_LOAD, .scene = FLAP_SCENE, .near = CLAMP_FACE},
         {"stress_update", SET_SOLID, FIELD_INTERFACE_NORMAL, .scene = SEABED_SCENE,
          .near = STONE_BASE},
-        {"contact_update", SET_SOLID, FIELD_BODY_SPRING, .scene = SEABED_SCENE, .near = STONE_BASE},
+        {"contact_update", SET_SOLID, FIELD_BODY_SPRING, .scene = SEABED_SCENE},
         {"contact_update", SET_SOLID, FIELD_CONTACT_STRESS, .scene = SEABED_SCENE,
          .near = STONE_BASE},
         {"solid_integration", SET_SOLID, FIELD_BODY_LOAD, .scene = SEABED_SCENE,

@@ -103,7 +103,7 @@ const char SEABED_SCENE[] =
     "[body sea]\nmaterial = water\nshape = box\nmin = 0 0.03\nmax = 0.1 0.09\n"
     "[body bed]\nmaterial = mud\nshape = box\nmin = 0 0\nmax = 0.1 0.03\n"
     "[body stone]\nmaterial = stone\nshape = box\nmin = 0 0.03\nmax = 0.04 0.06\n"
-    "velocity = -0.05 -0.2\nangular_velocity = 1\nfriction = 0.4\n";
+    "velocity = -0.05 -0.2\nangular_velocity = 1\nfriction = 0.4\nforce_y = -300\n";
 
 const char FLUME_SCENE[] =
     "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n" WATER

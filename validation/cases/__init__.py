@@ -3,11 +3,14 @@
 from . import (
     buoyancy,
     channels,
+    contact,
     dam_breaks,
     elastic,
     foundations,
     impacts,
+    loaded,
     rigid,
+    rubber,
     soil,
     still,
     structures,
@@ -27,10 +30,13 @@ MODULES = (
     waves,
     dam_breaks,
     elastic,
+    loaded,
+    rubber,
     impacts,
     soil,
     foundations,
     rigid,
+    contact,
     structures,
 )
 FULL = [case for module in MODULES for case in module.FULL]

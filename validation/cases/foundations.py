@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..case import GRAVITY, Case, Check, Curve, Findings, Panel, Run, within_percent
 from ..output import Output
-from ..table import mean
+from ..table import Series, mean
 
 UNIT_WEIGHT = 1700 * GRAVITY  # N/m3
 WALL_FRICTION = 0.4
@@ -15,7 +15,11 @@ WALL_FRICTION = 0.4
 FOOTING_WIDTH, COHESION = 0.2, 10000  # m, Pa
 FOOTING_YIELDS = (0.274, 0.316)  # s, while it sinks from 1.5 to 2% of its width
 
+SURCHARGE, DILATIONS = 2000, (0, 30)  # Pa, degrees
+SAND_YIELDS = (0.16, 0.2)  # s, while the footing sinks from 0.5 to 0.8% of its width
+
 SILO_WIDTH, SILO_FILL = 0.2, 1.2  # m
+DRAININGS = ((0.8, 0.08), (1.6, 0.08), (1.6, 0.12), (1.6, 0.16))  # m: the fill and the slot
 HOLDING_SLOPE, SLIDING_SLOPE = 19, 28  # degrees; the floor's angle of friction is 21.8
 
 # A friction angle in degrees, and whether the wall pushes.
@@ -57,6 +61,52 @@ def judge_footing(outputs: Sequence[Output], _: Path) -> Findings:
         [within_percent("bearing factor, against Prandtl's", found, 2 + math.pi, 5)],
         [Panel("time, s", "pressure over the cohesion", [Curve("Spume", factor)])],
     )
+
+
+def judge_sand_footing(outputs: Sequence[Output], _: Path) -> Findings:
+    reissner = math.exp(math.pi * math.tan(math.radians(30))) * math.tan(math.radians(60)) ** 2
+    checks, curves = [], []
+    for dilation, run in zip(DILATIONS, outputs, strict=True):
+        factor = run.probes["footing.y"].scaled(2 / (FOOTING_WIDTH * SURCHARGE))
+        label = f"dilation of {dilation} degrees"
+        found = mean(factor.between(*SAND_YIELDS).y)
+        checks.append(
+            within_percent(f"against Reissner's factor, at a {label}", found, reissner, 15)
+        )
+        curves.append(Curve(label, factor))
+    return Findings(checks, [Panel("time, s", "pressure over the surcharge", curves)])
+
+
+def judge_draining(outputs: Sequence[Output], _: Path) -> Findings:
+    """Beverloo's flow grows as the slot, less a margin of 1 to 3 grains, to the power 1.5."""
+    flows, curves = [], []
+    for (fill, slot), run in zip(DRAININGS, outputs, strict=True):
+        frames = list(run.frames())
+        inside = [sum(y > 0 for y in frame.position[1]) * run.spacing**2 for frame in frames]
+        gone = Series([frame.time for frame in frames], inside).scaled(-1, inside[0])
+        flows.append((gone.y[-1] - gone.at(0.2)) / (gone.x[-1] - 0.2))
+        curves.append(Curve(f"fill {fill} m, slot {slot} m", gone))
+    # The two narrower slots give the law's two constants, and the widest tests it.
+    narrow, middle, wide = (slot for _fill, slot in DRAININGS[1:])
+    slope = (flows[2] ** (2 / 3) - flows[1] ** (2 / 3)) / (middle - narrow)
+    margin = narrow - flows[1] ** (2 / 3) / slope
+    checks = [
+        within_percent("change of the flow with twice the fill", flows[1], flows[0], 10),
+        Check("the slot's empty margin", margin / outputs[0].spacing, "spacings", 1, 3),
+        within_percent(
+            "widest slot's flow, against Beverloo's", flows[3], (slope * (wide - margin)) ** 1.5, 10
+        ),
+    ]
+    return Findings(checks, [Panel("time, s", "sand drained, m2", curves)])
+
+
+def draining(fill: float, slot: float) -> Run:
+    settings = {
+        "body.fill.max": f"0.2 {fill}",
+        "wall.left_floor.max": f"{-slot / 2} 0",
+        "wall.right_floor.min": f"{slot / 2} -0.04",
+    }
+    return Run("validation/draining_silo", settings)
 
 
 def judge_silo(outputs: Sequence[Output], _: Path) -> Findings:
@@ -117,7 +167,22 @@ FULL = [
         judge_footing,
         colour="plastic_strain",
     ),
+    Case(
+        "sand_footing",
+        "A footing on sand",
+        [Run("validation/sand_footing", {"material.sand.dilation_angle": d}) for d in DILATIONS],
+        judge_sand_footing,
+        colour="plastic_strain",
+    ),
     Case("silo", "Sand in a silo", [Run("silo")], judge_silo),
+    Case(
+        "draining_silo",
+        "Sand draining from a silo",
+        [draining(*sizes) for sizes in DRAININGS],
+        judge_draining,
+        colour="speed",
+        may_spill=True,
+    ),
     SLIDING,
 ]
 COARSE = [earth((30, False)), SLIDING]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from ..case import GRAVITY, Case, Check, Curve, Findings, Panel, Run
+from ..case import GRAVITY, Case, Check, Curve, Findings, Panel, Run, within_percent
 from ..output import Output
 from ..table import Series, largest, mean, read_table, rms, smallest
 
@@ -69,19 +69,22 @@ def judge_slopes(outputs: Sequence[Output], _: Path) -> Findings:
     moved = [
         run.probes["centre.x"].scaled(1, origin=run.probes["centre.x"].y[0]) for run in outputs
     ]
-    angle = math.radians(FLOWING)
+    angle, end = math.radians(FLOWING), flowing.end_time
+    speed = flowing.totals["momentum_x"].scaled(1 / flowing.totals["mass"].y[0])
+    acceleration = (speed.y[-1] - speed.at(end / 2)) / (end / 2)
+    friction = math.tan(angle) - acceleration / (GRAVITY * math.cos(angle))
     block = GRAVITY * (math.sin(angle) - FRICTION * math.cos(angle))
-    speed = flowing.totals["momentum_x"].y[-1] / flowing.totals["mass"].y[-1]
     creep = moved[0].between(standing.end_time / 2, math.inf).height() / standing.spacing
     checks = [
         Check(f"creep at {STANDING} degrees, in the second half", creep, "spacing", high=0.1),
         Check(
             f"speed at {FLOWING}, of a Coulomb block's",
-            100 * speed / (block * flowing.end_time),
+            100 * speed.y[-1] / (block * end),
             "%",
-            25,
-            110,
+            70,
+            105,
         ),
+        within_percent("friction, from its acceleration in the second half", friction, FRICTION, 5),
     ]
     curves = [Curve(f"{a} degrees", m) for a, m in zip((STANDING, FLOWING), moved, strict=True)]
     return Findings(checks, [Panel("time, s", "distance moved, m", curves)])

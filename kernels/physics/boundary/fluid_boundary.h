@@ -28,7 +28,7 @@ DEVICE_INLINE wide drag_coefficient(const View *view, wide laminar, wide linear_
 // holds its depth. Fluid that faces another side of it is mirrored.
 DEVICE_INLINE wide boundary_drag(const View *view, wide slope, Wide3 to_fluid, WideQuad normal,
                                  wide coefficient) {
-    const wide least = wide_of(clearance_of(view, SET_FLUID));
+    const wide least = wide_of(fluid_clearance(view));
     const wide height = wide3_dot(to_fluid, normal.v) - normal.w;
     const wide factor = 2 + where_less(-least, height, normal.w / wide_max(height, least) - 1);
     return slope * factor * coefficient;

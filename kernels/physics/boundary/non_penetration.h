@@ -10,20 +10,22 @@
 #ifndef SPUME_KERNELS_PHYSICS_BOUNDARY_NON_PENETRATION_H
 #define SPUME_KERNELS_PHYSICS_BOUNDARY_NON_PENETRATION_H
 
-#include "kernels/physics/leapfrog.h"
+#include "kernels/physics/solid/surface.h"
 
-// All in spacings. A solid rests where it is drawn, half a spacing off; a fluid has half of that as
-// play, so that the constraint does not act on still water.
+// All in spacings. A solid's clearance is its particle's depth, so that it rests where it is drawn.
+// A fluid has half of that as play, so that the constraint does not act on still water.
 #define FLUID_CLEARANCE 0.25
-#define SOLID_CLEARANCE 0.5
 #define DISC_RADIUS 0.75 // just over the half diagonal of a cell's face, so discs leave no hole
-#define DISC_REACH 1.7   // from a disc's particle: beyond, nothing can reach it within a step
+// From a disc's particle, beyond a clearance of at least a half: nothing further can reach it
+// within a step.
+#define DISC_REACH 1.2
 
 // These too are in spacings. They are small margins, which only act where the others fail.
-#define KICK_MARGIN 0.05  // what a kick may add to a step's approach
-#define DEEPEST_GAP 0.6   // a particle that is further behind a disc belongs to another face
-#define LEAST_GAP 0.05    // a particle that is nearer is eased out,
-#define MOST_EASING 0.002 // by at most this in a step
+#define KICK_MARGIN 0.05         // what a kick may add to a step's approach
+#define DEEPEST_GAP 0.6          // a particle that is further behind a disc belongs to another face
+#define LEAST_GAP 0.05           // a particle that is nearer is eased out,
+#define MOST_EASING 0.002        // by at most this in a step
+#define RECOVERED_CLEARANCE 0.49 // rubber with more may be drawn into the wall, and is left there
 
 // What the constraint and its test gather from walls, and from solids.
 #define WALL_DISC_FIELDS                                                                           \
@@ -45,8 +47,17 @@ DEVICE_INLINE real wall_lag(const View *view) {
 }
 
 // Over h.
-DEVICE_INLINE real clearance_of(const View *view, SetId set) {
-    return (set == SET_FLUID ? R(FLUID_CLEARANCE) : R(SOLID_CLEARANCE)) * view->spacing / view->h;
+DEVICE_INLINE real fluid_clearance(const View *view) {
+    return R(FLUID_CLEARANCE) * view->spacing / view->h;
+}
+
+// In spacings, from a wall that has this normal.
+DEVICE_INLINE real clearance_of(const View *view, SetId set, uint32_t i, Real3 normal) {
+    return set == SET_FLUID ? R(FLUID_CLEARANCE) : solid_clearance(view, i, normal);
+}
+
+DEVICE_INLINE real widest_clearance(const View *view, SetId set, uint32_t i) {
+    return set == SET_FLUID ? R(FLUID_CLEARANCE) : widest_solid_clearance(view, i);
 }
 
 // What a particle brings to the test below.
@@ -54,12 +65,14 @@ typedef struct {
     Real3 velocity; // before the kick
     real step;      // the next, over h
     real lag;       // wall_lag, for a solid
+    real clearance; // over h, with a margin for the kick
 } Approach;
 
 DEVICE_INLINE Approach approach_of(const View *view, SetId set, uint32_t i) {
-    const Approach approach = {xyz(view->of[set].velocity[i]),
-                               (real)next_step_of(view, set) / view->h,
-                               set == SET_SOLID ? wall_lag(view) : 0};
+    const Approach approach = {
+        xyz(view->of[set].velocity[i]), (real)next_step_of(view, set) / view->h,
+        set == SET_SOLID ? wall_lag(view) : 0,
+        (widest_clearance(view, set, i) + R(KICK_MARGIN)) * view->spacing / view->h};
     return approach;
 }
 
@@ -74,7 +87,7 @@ DEVICE_INLINE wide penetration_risk(const View *view, SetId set, const Pair *pai
     wide room = above - normal.w - at_least(closing, 0);
     if (set == SET_SOLID)
         room -= own->lag * wide3_dot(boundary_velocity, normal.v);
-    const wide risk = at_least(clearance_of(view, set) + R(KICK_MARGIN) * spacing - room, 0);
+    const wide risk = at_least(own->clearance - room, 0);
     const wide aside = pair->q_squared - above * above;
     const wide near = where_less(aside, wide_of(R(DISC_RADIUS * DISC_RADIUS) * spacing * spacing),
                                  where_less(normal.w, wide_of(spacing), risk));
@@ -112,29 +125,36 @@ DEVICE_INLINE real gap_over_disc(const View *view, Neighbor j, Point own) {
 // Over h. A particle inside the clearance keeps its gap. One that is almost in the wall, as it can
 // get where the discs curve, is eased out. For a fluid that is by a tenth of what it `travels` in
 // the step, or a full vessel at rest would be squeezed.
-DEVICE_INLINE real allowed_approach(const View *view, SetId set, real gap, real travels) {
-    const real spacing = view->spacing / view->h;
+// Rubber's clearance grows as it recovers, and it is eased out to all of that.
+DEVICE_INLINE real allowed_approach(const View *view, SetId set, uint32_t i, real gap, Real3 normal,
+                                    real travels) {
+    const real spacing = view->spacing / view->h, clearance = clearance_of(view, set, i, normal);
+    const real least =
+        set == SET_SOLID && is_lagrangian(view, i) && clearance < R(RECOVERED_CLEARANCE)
+            ? clearance
+            : R(LEAST_GAP);
     const real most = set == SET_FLUID && gap > 0
                           ? real_min(R(0.1) * travels, R(MOST_EASING) * spacing)
                           : R(MOST_EASING) * spacing;
-    const real eased = real_min(real_max(R(LEAST_GAP) * spacing - gap, 0), most);
-    return real_max(gap - clearance_of(view, set), 0) - eased;
+    const real eased = real_min(real_max(least * spacing - gap, 0), most);
+    return real_max(gap - clearance * spacing, 0) - eased;
 }
 
 typedef struct {
-    real excess; // m/s by which the particle closes too fast; 0 if it does not
+    real excess; // m/s by which the particle closes too fast; `least` if it is not that near
     Neighbor disc;
     bool is_flat; // all the discs under the particle face the same way
 } Violation;
 
 DEVICE_INLINE Violation worst_violation(const View *view, Interaction with, uint32_t i,
-                                        Real3 velocity) {
+                                        Real3 velocity, real least) {
     const SetId set = interaction_info(with).set;
     const Point own = view->of[set].point[i];
     const real speed_per_gap = view->h / (real)next_step_of(view, set);
+    const real reach = R(DISC_REACH) + real_max(widest_clearance(view, set, i), R(0.5));
     NeighborSearch search = search_begin(view, with, i, boundary_points(view, with), own,
-                                         R(DISC_REACH) * view->spacing / view->h);
-    Violation worst = {0, no_neighbor(with), true};
+                                         reach * view->spacing / view->h);
+    Violation worst = {least, no_neighbor(with), true};
     Real3 last = {0, 0, 0};
     FOR_EACH_FOUND (j, view, search) {
         const Real3 closing = real3_add_scaled(read_boundary_velocity(view, j), -1, velocity);
@@ -147,8 +167,9 @@ DEVICE_INLINE Violation worst_violation(const View *view, Interaction with, uint
             worst.is_flat = false;
         last = normal;
         const real travels = REAL(sqrt)(real3_dot(closing, closing)) / speed_per_gap;
-        const real excess =
-            real3_dot(closing, normal) - allowed_approach(view, set, gap, travels) * speed_per_gap;
+        const real advance = set == SET_SOLID ? surface_advance(view, i, normal) : 0;
+        const real excess = real3_dot(closing, normal) + advance -
+                            allowed_approach(view, set, i, gap, normal, travels) * speed_per_gap;
         if (excess > worst.excess) {
             worst.excess = excess;
             worst.disc = j;
@@ -158,9 +179,9 @@ DEVICE_INLINE Violation worst_violation(const View *view, Interaction with, uint
 }
 
 DEVICE_INLINE bool would_penetrate(const View *view, uint32_t i, Real3 fluid_velocity) {
-    return worst_violation(view, FLUID_WALL, i, fluid_velocity).excess > 0 ||
+    return worst_violation(view, FLUID_WALL, i, fluid_velocity, 0).excess > 0 ||
            ((view->features & WITH_COUPLING) &&
-            worst_violation(view, FLUID_SOLID, i, fluid_velocity).excess > 0);
+            worst_violation(view, FLUID_SOLID, i, fluid_velocity, 0).excess > 0);
 }
 
 // Of a solid's particle at a wall. As between bodies, the larger coefficient counts.
@@ -169,14 +190,29 @@ DEVICE_INLINE real read_wall_friction(const View *view, uint32_t i, Neighbor j) 
                       read_parameters(view, j)->friction);
 }
 
+// Coulomb's law at each instant lets an elastic body shake itself down any slope, as it slips
+// whenever a wave lifts it (Adams 1995). So the friction that a particle has not used stays at hand
+// while its body rings once or twice, even if it lifts by this many spacings. A steady slide has
+// none to spare.
+#define STICKING_GAP 0.02
+
+DEVICE_INLINE real spare_friction(const View *view, Interaction with, uint32_t i) {
+    if (with != SOLID_WALL || !(view->features & WITH_STICKING))
+        return 0;
+    const real memory = (real)parameters_of(view, SET_SOLID, i)->friction_memory;
+    return view->of[SET_SOLID].spare_friction[i] * memory / (memory + kick_time(view, SET_SOLID));
+}
+
 // A solid that a wall has just stopped sticks to it, or else slides against Coulomb's friction.
 DEVICE_INLINE Real3 apply_wall_friction(const View *view, uint32_t i, const Violation *violation,
-                                        Real3 velocity) {
+                                        Real3 velocity, real *spare) {
     const Real3 normal = xyz(read_normal(view, violation->disc));
     const Quad surface = read_surface_velocity(view, violation->disc);
     const Real3 relative = real3_add_scaled(velocity, -1, xyz(surface));
     const Real3 slip = real3_add_scaled(relative, -real3_dot(relative, normal), normal);
-    const real most = read_wall_friction(view, i, violation->disc) * violation->excess;
+    const real most =
+        *spare + read_wall_friction(view, i, violation->disc) * real_max(violation->excess, 0);
+    *spare = real_max(most - REAL(sqrt)(real3_dot(slip, slip)), 0);
     return real3_add_scaled(velocity, -1, surface.w > 0 ? slip : real3_within(slip, most));
 }
 
@@ -184,6 +220,7 @@ DEVICE_INLINE Real3 apply_wall_friction(const View *view, uint32_t i, const Viol
 typedef struct {
     Real3 velocity;
     Real3 reaction;         // m/s2 that they added
+    Real3 push;             // the part of that along their normals
     uint32_t wall;          // the part that acted first, or 0
     Real3 surface_velocity; // of that wall, against a solid
 } Kick;
@@ -193,21 +230,28 @@ DEVICE_INLINE Kick constrain_by_walls(const View *view, Interaction with, uint32
                                       Real3 free_velocity, bool is_at_risk) {
     enum { ROUNDS = 4 }; // a corner has three walls
     const real time = kick_time(view, interaction_info(with).set);
-    Kick kick = {free_velocity, {0, 0, 0}, 0, {0, 0, 0}};
+    Kick kick = {free_velocity, {0, 0, 0}, {0, 0, 0}, 0, {0, 0, 0}};
+    real spare = spare_friction(view, with, i);
     for (int round = 0; is_at_risk && round < ROUNDS; round++) {
-        const Violation worst = worst_violation(view, with, i, kick.velocity);
-        if (!(worst.excess > R(1e-7) * view->h / time))
+        const real least = round == 0 && spare > 0 ? -R(STICKING_GAP) * view->spacing / time
+                                                   : R(1e-7) * view->h / time;
+        const Violation worst = worst_violation(view, with, i, kick.velocity, least);
+        if (!(worst.excess > least))
             break;
-        kick.velocity =
-            real3_add_scaled(kick.velocity, worst.excess, xyz(read_normal(view, worst.disc)));
+        const Real3 normal = xyz(read_normal(view, worst.disc));
+        const real push = real_max(worst.excess, 0);
+        kick.velocity = real3_add_scaled(kick.velocity, push, normal);
+        kick.push = real3_add_scaled(kick.push, push / time, normal);
         if (with == SOLID_WALL)
-            kick.velocity = apply_wall_friction(view, i, &worst, kick.velocity);
+            kick.velocity = apply_wall_friction(view, i, &worst, kick.velocity, &spare);
         if (round == 0) {
             kick.wall = read_word(view, worst.disc, FIELD_PART);
             kick.surface_velocity = xyz(read_surface_velocity(view, worst.disc));
         }
         is_at_risk = !worst.is_flat;
     }
+    if (with == SOLID_WALL && (view->features & WITH_STICKING))
+        view->of[SET_SOLID].spare_friction[i] = spare;
     kick.reaction = real3_scale(real3_add_scaled(kick.velocity, -1, free_velocity), 1 / time);
     return kick;
 }
@@ -238,7 +282,7 @@ DEVICE_INLINE Real3 constrain_by_solids(const View *view, uint32_t i, Real3 acce
     uint32_t partner = UINT32_MAX;
     if (is_at_risk) {
         const Violation worst = worst_violation(
-            view, FLUID_SOLID, i, real3_add_scaled(xyz(fluid->velocity[i]), time, acceleration));
+            view, FLUID_SOLID, i, real3_add_scaled(xyz(fluid->velocity[i]), time, acceleration), 0);
         if (worst.excess > 0) {
             const real share = (real)read_parameters(view, worst.disc)->constraint_fraction *
                                unsqueezed_share(view, i);

@@ -11,7 +11,7 @@
 DEVICE_INLINE void request_change(const View *view, StageItem item, SetChange change,
                                   Reductions *reductions) {
     view->of[item.set].change[item.i] = change;
-    reductions_raise(reductions, ANY_SET_CHANGE, 1);
+    reductions_raise(reductions, MAX_EVENT, EVENT_SET_CHANGE);
 }
 
 static inline void declare_requests(Stage *stage, const SolverModel *model) {

@@ -57,7 +57,7 @@ static inline void wall_pressure_declare(Stage *stage, const SolverModel *model)
     stage->gathers[SET_FLUID] = boundary_pressure_gathers(model);
     if (moves)
         stage->gathers[SET_FLUID] |= BIT_OF(VELOCITY);
-    stage->writes = BIT_OF(POINT);
+    stage->writes = BIT_OF(POINT) | BIT_OF(WALL_IMPULSE);
     if (moves)
         stage->writes |= BIT_OF(POSITION) | BIT_OF(VELOCITY) | BIT_OF(MIDWAY) | BIT_OF(NORMAL) |
                          BIT_OF(SURFACE_VELOCITY);
@@ -115,10 +115,25 @@ DEVICE_INLINE void wall_pressure_pair(const View *view, const wall_pressure_Self
                       wide3_along(pair.d, self->normal) * wide3_along(slip, self->turning);
 }
 
+// Enough to tell whether a probe's rows have missed a slam: see ROUGH_IMPULSE.
+DEVICE_INLINE void add_rough_impulse(const View *view, uint32_t i, real pressure) {
+    const Arrays *wall = &view->of[SET_WALL];
+    const Quad normal = wall->normal[i];
+    if (pressure == 0 || normal.w * view->h >= view->spacing)
+        return;
+    const real area = view->volume / view->spacing;
+    wall->wall_impulse[i] =
+        quad(real3_add_scaled(xyz(wall->wall_impulse[i]),
+                              -pressure * area * kick_time(view, SET_WALL), xyz(normal)),
+             0);
+}
+
 DEVICE_INLINE void wall_pressure_finish(const View *view, uint32_t i,
                                         const wall_pressure_Sums *sums, Reductions *reductions) {
     const Arrays *wall = &view->of[SET_WALL];
     const real pressure = boundary_pressure(sums->weight, sums->pressure);
+    if (view->features & WITH_LOADS)
+        add_rough_impulse(view, i, pressure);
     if (!(view->features & WITH_MOVING_WALLS)) {
         wall->point[i].w = pressure;
         return;

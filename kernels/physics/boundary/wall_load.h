@@ -2,6 +2,7 @@
 #ifndef SPUME_KERNELS_PHYSICS_BOUNDARY_WALL_LOAD_H
 #define SPUME_KERNELS_PHYSICS_BOUNDARY_WALL_LOAD_H
 
+#include "kernels/data/measures.h"
 #include "kernels/physics/boundary/fluid_boundary.h"
 #include "kernels/physics/boundary/soil_boundary.h"
 #include "kernels/physics/boundary/wall_corner.h"
@@ -20,12 +21,13 @@ static inline void wall_load_declare(Stage *stage, const SolverModel *model) {
     if (model->features & WITH_SEAMS)
         stage->gathers[SET_SOLID] |=
             BIT_OF(INTERFACE_POINT) | BIT_OF(INTERFACE_VELOCITY) | BIT_OF(LAST_SEAM);
-    stage->writes = BIT_OF(LOAD) | BIT_OF(WALL_REACTION);
+    stage->writes = BIT_OF(LOAD) | BIT_OF(WALL_REACTION) | BIT_OF(FORCES);
     stage->update_name = "load_update";
 }
 
 #define wall_load_SUMS(S)                                                                          \
-    S(Vector, force) S(Vector, pressure_force) S(Scalar, cover_weight) S(Scalar, cover_excess)
+    S(Vector, force)                                                                               \
+    S(Vector, soil_force) S(Vector, pressure_force) S(Scalar, cover_weight) S(Scalar, cover_excess)
 DECLARE_SUMS(wall_load);
 
 typedef struct {
@@ -98,7 +100,7 @@ DEVICE_INLINE void wall_load_pair(const View *view, const wall_load_Self *self, 
         return;
     const Pair pair = pair_with(view, j, FIELD_POINT, self->at);
     if (j.with == WALL_SOLID) {
-        add_soil_load(view, self, j, &pair, &sums->force);
+        add_soil_load(view, self, j, &pair, &sums->soil_force);
         return;
     }
     accumulate(&sums->pressure_force,
@@ -119,8 +121,12 @@ DEVICE_INLINE void wall_load_finish(const View *view, uint32_t i, const wall_loa
     const Quad other =
         real3_dot(pressure, pressure) > 0 ? wall_across_corner(view, i) : quad(real3(0, 0, 0), 0);
     const Real3 passed = passed_on(pressure, xyz(wall->normal[i]), xyz(other));
-    wall->load[i] =
-        quad(real3_add_scaled(real3_add_scaled(pressure, -1, passed), unit, sums->force), 0);
+    wall->load[i] = quad(real3_add_scaled(real3_add_scaled(pressure, -1, passed), unit,
+                                          real3_add_scaled(sums->force, 1, sums->soil_force)),
+                         0);
+    if (view->features & WITH_FORCE_PARTS)
+        wall->forces[(size_t)2 * i + FORCE_OF_CONTACT] =
+            quad(real3_scale(sums->soil_force, unit), 0);
     wall->wall_reaction[i] = quad(real3_scale(passed, -1), other.w);
 }
 

@@ -5,7 +5,12 @@
 
 #include "kernels/physics/rigid/particles.h"
 
-// What its particles bear, its weight and its spring. The torque is about the pivot.
+DEVICE_INLINE Vec3 signal_vector(const View *view, const uint32_t *signals) {
+    const SignalValue *values = view->signal_values;
+    return vec3(values[signals[0]].value, values[signals[1]].value, values[signals[2]].value);
+}
+
+// What its particles bear, its weight, its spring and its signals. The torque is about the pivot.
 DEVICE_INLINE RigidLoad applied_load(const View *view, uint32_t b) {
     const RigidBody *body = &view->rigid_bodies[b];
     const RigidState *state = &view->rigid.states[b];
@@ -15,21 +20,32 @@ DEVICE_INLINE RigidLoad applied_load(const View *view, uint32_t b) {
             load.of[k] += view->rigid.chunk_loads[body->first_chunk + chunk].of[k];
     const Vec3 center = mat3_apply(&state->rotation, body->center);
     const Vec3 end = mat3_apply(&state->rotation, body->spring_arm);
-    const Vec3 weight = vec3_scale(view->exact_gravity, body->mass);
+    const Vec3 weight =
+        vec3_add_scaled(signal_vector(view, body->force), body->mass, view->exact_gravity);
     const Vec3 pull = rigid_spring_force(body, vec3_add(state->pivot, end));
     add_vector(load.of + LOAD_FORCE, 1, vec3_add(weight, pull));
     add_vector(load.of + LOAD_TORQUE, 1,
                vec3_add(vec3_cross(center, weight), vec3_cross(end, pull)));
+    add_vector(load.of + LOAD_TORQUE, 1, signal_vector(view, body->torque));
     return load;
 }
 
-// Locks and hinges bear all that does not lie along the free axes.
-DEVICE_INLINE RigidLoad project_on_free_axes(const RigidBody *body, RigidLoad load) {
-    const Vec3 force = vec3_times(vec3_at(load.of + LOAD_FORCE), body->sliding);
+// Locks and hinges bear all that does not lie along the free axes. A driven axis gets the force
+// that gives it its signal's speed.
+DEVICE_INLINE RigidLoad constrained_load(const View *view, uint32_t b, RigidLoad load) {
+    const RigidBody *body = &view->rigid_bodies[b];
     const Vec3 torque = mat3_apply(&body->turning, vec3_at(load.of + LOAD_TORQUE));
-    const RigidLoad projected = {
-        {force.x, force.y, force.z, torque.x, torque.y, torque.z, load.of[LOAD_INVERSE_MASS]}};
-    return projected;
+    const double time = 0.5 * (step_of(view, SET_SOLID) + next_step_of(view, SET_SOLID));
+    UNROLL
+    for (int a = 0; a < 3; a++) {
+        const double lack =
+            view->signal_values[body->move[a]].rate - vec3_get(view->rigid.states[b].velocity, a);
+        load.of[LOAD_FORCE + a] = body->move[a] == NO_SIGNAL
+                                      ? load.of[LOAD_FORCE + a] * vec3_get(body->sliding, a)
+                                      : body->mass * lack / time;
+        load.of[LOAD_TORQUE + a] = vec3_get(torque, a);
+    }
+    return load;
 }
 
 static inline void rigid_constraints_declare(Stage *stage, const SolverModel *model) {
@@ -39,8 +55,7 @@ static inline void rigid_constraints_declare(Stage *stage, const SolverModel *mo
 DEVICE_INLINE void rigid_constraints_apply(const View *view, StageItem body,
                                            Reductions *reductions) {
     (void)reductions;
-    view->rigid.loads[body.i] =
-        project_on_free_axes(&view->rigid_bodies[body.i], applied_load(view, body.i));
+    view->rigid.loads[body.i] = constrained_load(view, body.i, applied_load(view, body.i));
 }
 
 #endif

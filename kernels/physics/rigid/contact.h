@@ -1,18 +1,20 @@
 // The contacts of a rigid body's particles. docs/contact.md has the equations.
 //
-// A contact is a damped spring with Coulomb's friction (Cundall and Strack 1979). Spume's own is
-// that all the contacts of a body share one stiffness, the most that the step can bear, in
-// proportion to how deep each is about to be. So a corner is as hard as a face.
+// Spume's own is that all the contacts of a body share one stiffness among those that touch or are
+// about to. So a corner is as hard as a face.
 #ifndef SPUME_KERNELS_PHYSICS_RIGID_CONTACT_H
 #define SPUME_KERNELS_PHYSICS_RIGID_CONTACT_H
 
 #include "kernels/physics/boundary/non_penetration.h"
+#include "kernels/physics/rigid/spring.h"
 
 // Spume's own values. The sliding, rolling and collision tests of rigid bodies hold them.
-#define CONTACT_DAMPING 0.36      // of the critical
-#define TANGENTIAL_STIFFNESS 0.25 // over the normal one
-#define NO_SLIP_FRICTION 10.0     // the coefficient on a no-slip wall
-#define CONTACT_LAYER_DEPTH 1.2   // spacings under the surface, within which particles meet walls
+#define NO_SLIP_FRICTION 10.0   // the coefficient on a no-slip wall
+#define CONTACT_LAYER_DEPTH 1.2 // spacings under the surface, within which particles meet walls
+#define CONTACT_FORESIGHT 2.0   // over the contacts' frequency: one that is as near in time counts
+#define CONTACT_MARGIN 0.02     // spacings: so does one that is as near as this
+#define DEEPEST_COMPRESSION 0.8 // spacings into a wall, and twice that into a rigid body
+#define FIXED_MOBILITY 1e-3     // to other bodies, one that cannot slide is this much heavier
 
 DEVICE_INLINE const RigidBody *rigid_body_of(const View *view, uint32_t i) {
     return &view->rigid_bodies[parameters_of(view, SET_SOLID, i)->rigid];
@@ -27,8 +29,10 @@ DEVICE_INLINE Real3 rigid_arm(const View *view, uint32_t i) {
     return real3_of(mat3_apply(&rigid_state_of(view, i)->rotation, view->of[SET_SOLID].arm[i]));
 }
 
-// 1/kg: what a push along `normal` at `arm` feels, or its friction if that is more.
-DEVICE_INLINE real inverse_mass_at(const View *view, uint32_t i, Real3 arm, Real3 normal) {
+// 1/kg: what a push along `normal` at `arm` feels, or its friction if that is more. `mobility` is
+// 1, or less for a body that cannot slide.
+DEVICE_INLINE real inverse_mass_at(const View *view, uint32_t i, Real3 arm, Real3 normal,
+                                   real mobility) {
     const Mat3 *inverse_inertia = &rigid_state_of(view, i)->inverse_inertia;
     const Real3 directions[4] = {normal, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     real turning[4];
@@ -37,38 +41,52 @@ DEVICE_INLINE real inverse_mass_at(const View *view, uint32_t i, Real3 arm, Real
         const Vec3 lever = vec3_of(real3_cross(arm, directions[k]));
         turning[k] = (real)vec3_dot(lever, mat3_apply(inverse_inertia, lever));
     }
-    const real sliding = (real)(1 / rigid_body_of(view, i)->mass);
+    const real sliding = mobility / (real)rigid_body_of(view, i)->mass;
     return real_max(sliding + turning[0],
                     R(TANGENTIAL_STIFFNESS) * (sliding + turning[1] + turning[2] + turning[3]));
 }
 
-// With something that a particle touches, or is about to.
+// What a contact adds to its body's sums: see data/rigid_body.h.
 typedef struct {
-    real overlap;   // m; negative while they are apart
-    Real3 normal;   // in which it pushes the particle
-    Real3 relative; // its velocity, less the particle's
-    real friction;
-} Contact;
+    real inverse_mass, stiffness;
+    bool is_too_deep;
+} ContactLoad;
 
-// Gives the spring's shear and its compression, in metres and times its share. `spring` holds its
-// slip and its share from one step to the next.
-DEVICE_INLINE Quad compress_spring(const View *view, uint32_t i, const Contact *contact,
-                                   Quad *spring) {
-    const real damping = R(2 * CONTACT_DAMPING) / (real)rigid_state_of(view, i)->frequency;
-    const real closing = real3_dot(contact->relative, contact->normal), share = spring->w;
-    const real compression = real_max(contact->overlap + damping * closing, 0);
-    const real most = contact->friction * compression / R(TANGENTIAL_STIFFNESS);
-    const Real3 sliding = real3_add_scaled(contact->relative, -closing, contact->normal);
-    const Real3 held =
-        real3_add_scaled(xyz(*spring), -real3_dot(xyz(*spring), contact->normal), contact->normal);
-    const Real3 slip =
-        real3_within(real3_add_scaled(held, (real)step_of(view, SET_SOLID), sliding), most);
-    const real coming =
-        contact->overlap + (damping + (real)next_step_of(view, SET_SOLID)) * closing;
-    *spring = quad(slip, real_max(coming, 0) / view->spacing);
-    return quad(real3_scale(real3_within(real3_add_scaled(slip, damping, sliding), most),
-                            R(TANGENTIAL_STIFFNESS) * share),
-                compression * share);
+// A particle's contact with walls, or that with bodies.
+typedef struct {
+    Quad *slip, *rest;
+    real deepest; // spacings
+    Real3 arm;
+    real mobility;
+} ContactPlace;
+
+// Fills in the rest of `contact`, and gives what compress_spring does.
+DEVICE_INLINE Quad press_contact(const View *view, uint32_t i, Contact *contact, ContactPlace place,
+                                 ContactLoad *load) {
+    contact->frequency = (real)rigid_state_of(view, i)->frequency;
+    contact->usual_frequency =
+        real_min((real)rigid_body_of(view, i)->usual_frequency, contact->frequency);
+    contact->dt = (real)step_of(view, SET_SOLID);
+    contact->spacing = view->spacing;
+    const Quad first = place.rest[0], second = place.rest[1];
+    Spring spring = {xyz(*place.slip), xyz(first), first.w,  place.slip->w,
+                     second.x,         second.y,   second.z, second.w};
+    const Quad force = compress_spring(&spring, contact);
+    *place.slip = quad(spring.slip, spring.forgiven);
+    place.rest[0] = quad(spring.relaxing, spring.modulus);
+    place.rest[1] = quad(real3(spring.set, spring.impact, spring.compression), spring.closing);
+
+    const real closing = real_max(real3_dot(contact->relative, contact->normal), 0);
+    const real foreseen = contact->overlap + closing * R(CONTACT_FORESIGHT) / contact->frequency;
+    const real share = real_clamp(1 + foreseen / (R(CONTACT_MARGIN) * view->spacing), 0, 1);
+    if (share > 0)
+        load->inverse_mass =
+            share * inverse_mass_at(view, i, place.arm, contact->normal, place.mobility);
+    load->stiffness = load->inverse_mass *
+                      (spring.modulus > 0 ? spring.modulus / contact->modulus : 1) *
+                      (spring.impact < 0 ? R(1 + RELAXING_STIFFNESS) : 1);
+    load->is_too_deep = contact->overlap - spring.forgiven > place.deepest * view->spacing;
+    return force;
 }
 
 // To a wall, a particle is the largest ball around it that fits in its body. Finds the wall
@@ -97,17 +115,9 @@ DEVICE_INLINE bool find_nearest_disc(const View *view, uint32_t i, Neighbor *fou
     return is_found;
 }
 
-// A body that is drawn slightly into a wall starts at rest too. Gives the overlap that counts.
-DEVICE_INLINE real forgive_first_overlap(const View *view, uint32_t i, real overlap) {
-    real *forgiven = &view->of[SET_SOLID].rest_overlap[i];
-    const real depth = real_max(overlap, 0);
-    *forgiven = view->clock->dt == 0 ? depth : real_min(*forgiven, depth);
-    return overlap - *forgiven;
-}
-
 typedef struct {
     Real3 force, torque; // the second about the particle
-    real inverse_mass;   // times the contact's share
+    ContactLoad load;
     uint32_t wall;
 } WallContact;
 
@@ -116,14 +126,13 @@ DEVICE_INLINE WallContact rigid_wall_contact(const View *view, uint32_t i, Real3
     WallContact result = ZEROED;
     Neighbor j = no_neighbor(SOLID_WALL);
     Contact contact;
+    Quad *rest = solid->wall_contact + (size_t)2 * i;
     if (!find_nearest_disc(view, i, &j, &contact.overlap)) {
-        solid->wall_spring[i] = quad(real3(0, 0, 0), 0);
-        solid->rest_overlap[i] = 0;
+        solid->wall_spring[i] = rest[0] = rest[1] = quad(real3(0, 0, 0), 0);
         return result;
     }
     const RigidState *state = rigid_state_of(view, i);
     const Quad surface = read_surface_velocity(view, j);
-    contact.overlap = forgive_first_overlap(view, i, contact.overlap);
     contact.normal = xyz(read_normal(view, j));
     const Real3 reach = real3_scale(contact.normal, -solid->arm_normal[i].w * view->h);
     const Real3 rolling =
@@ -131,14 +140,15 @@ DEVICE_INLINE WallContact rigid_wall_contact(const View *view, uint32_t i, Real3
     contact.relative =
         real3_add_scaled(xyz(surface), -1, real3_add_scaled(xyz(solid->velocity[i]), 1, rolling));
     contact.friction = surface.w > 0 ? R(NO_SLIP_FRICTION) : read_wall_friction(view, i, j);
+    contact.restitution = (real)fabs(parameters_of(view, SET_SOLID, i)->restitution);
+    contact.modulus = (real)(1 / view->rigid.compliances[solid->part[i]]);
 
-    const Quad spring = compress_spring(view, i, &contact, &solid->wall_spring[i]);
-    const real stiffness = view->volume / (view->spacing * view->spacing *
-                                           (real)view->rigid.compliances[solid->part[i]]);
-    result.force = real3_scale(real3_add_scaled(xyz(spring), spring.w, contact.normal), stiffness);
+    const ContactPlace place = {solid->wall_spring + i, rest, R(DEEPEST_COMPRESSION),
+                                real3_add_scaled(arm, 1, reach), 1};
+    const Quad spring = press_contact(view, i, &contact, place, &result.load);
+    result.force = real3_scale(real3_add_scaled(xyz(spring), spring.w, contact.normal),
+                               view->volume / (view->spacing * view->spacing));
     result.torque = real3_cross(reach, result.force);
-    result.inverse_mass = solid->wall_spring[i].w *
-                          inverse_mass_at(view, i, real3_add_scaled(arm, 1, reach), contact.normal);
     result.wall = read_word(view, j, FIELD_PART);
     return result;
 }

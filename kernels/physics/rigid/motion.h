@@ -64,29 +64,52 @@ DEVICE_INLINE void rigid_advance(const RigidBody *body, RigidState *state, doubl
     state->inverse_inertia = rigid_inverse_inertia(body, state->rotation);
 }
 
-// The frequency of a body's contacts, times the step. Leapfrog is stable below 2, less with
-// damping; this gives ten steps to a swing. Both values are Spume's own.
-#define CONTACT_FREQUENCY 0.6
-// Where a stiff solid makes the step tiny, as stiff a contact would rattle on rounding. So the
-// frequency is at most this times the body's signal speed, over the spacing.
-#define HIGHEST_CONTACT_FREQUENCY 3.0
-#define LEAST_CONTACT_SHARE 1e-6 // keeps the compliance above 0 while nothing is touched
+// Spume's own values, which the stacks in `make validate` test.
+#define CONTACT_STEP 0.8 // the most that the step may be, times the contacts' frequency
+// A body that is squeezed stiffens its contacts, so that they give by about this many spacings more
+// each time that the load doubles.
+#define SQUEEZED_OVERLAP 0.005
+// It softens slowly, or each swing of the load would leave a set. This is times the usual
+// frequency.
+#define SOFTENING_TIME 200.0
+// It is crushed once that would ask for this many times the frequency of the fastest sound.
+#define CRUSHING_FREQUENCY 500.0
 
-// A contact that stiffened while it was pressed would gain energy.
-DEVICE_INLINE double contact_frequency(const View *view, const RigidBody *body, double former,
-                                       bool is_pressed) {
-    const double signal =
-        view->parts[body->part].sound_speed +
-        RIGID_SIGNAL * reductions_root(&view->clock->reductions, MAX_SPEED_SQUARED);
-    return fmin(CONTACT_FREQUENCY / next_step_of(view, SET_SOLID),
-                is_pressed ? former : HIGHEST_CONTACT_FREQUENCY * signal / (double)view->spacing);
+// rad/s. Forces that cancel on a body are those that it passes on.
+DEVICE_INLINE double wanted_frequency(const View *view, const RigidBody *body,
+                                      const RigidState *state, const RigidLoad *load) {
+    const double spacing = view->spacing;
+    const double usual =
+        fmax(body->usual_frequency, CONTACT_FREQUENCY * vec3_length(state->velocity) / spacing);
+    const double squeeze =
+        load->of[LOAD_PRESSING] - vec3_length(vec3_at(load->of + LOAD_CONTACT_FORCE));
+    const bool yields = vec3_length(body->sliding) + mat3_trace(body->turning) > 0;
+    return sqrt(
+        fmax(usual * usual, (yields ? squeeze : 0) / (body->mass * SQUEEZED_OVERLAP * spacing)));
+}
+
+DEVICE_INLINE void choose_frequency(const View *view, const RigidBody *body, RigidState *state,
+                                    const RigidLoad *load) {
+    const double inverse_mass = load->of[LOAD_INVERSE_MASS];
+    const double kept = 1 - step_of(view, SET_SOLID) * body->usual_frequency / SOFTENING_TIME;
+    const double wanted = fmax(wanted_frequency(view, body, state, load),
+                               inverse_mass > 0 ? kept * state->frequency : 0);
+    const double ringing =
+        inverse_mass > 0 ? fmax(state->frequency * sqrt(load->of[LOAD_STIFFNESS] / inverse_mass),
+                                wanted * (RINGING_STEP / CONTACT_STEP))
+                         : 0;
+    const bool is_crushed = load->of[LOAD_TOO_DEEP] > 0 ||
+                            wanted * view->spacing > CRUSHING_FREQUENCY * view->fastest_sound;
+    state->fastest_ringing = is_crushed ? (double)INFINITY : ringing;
+    state->frequency = fmin(wanted, CONTACT_STEP / next_step_of(view, SET_SOLID));
 }
 
 // Of the body's contacts together, so that it rings at `frequency` on them.
 DEVICE_INLINE double contact_compliance(const View *view, const RigidBody *body,
                                         double inverse_mass, double frequency) {
     const double spacing = view->spacing;
-    return (inverse_mass + LEAST_CONTACT_SHARE / body->mass) * view->volume /
+    const double least = vec3_largest(body->sliding) > 0 ? 1 : FIXED_MOBILITY;
+    return fmax(inverse_mass, least / body->mass) * view->volume /
            (spacing * spacing * frequency * frequency);
 }
 
@@ -105,8 +128,7 @@ DEVICE_INLINE void rigid_motion_apply(const View *view, StageItem item, Reductio
     RigidState state = view->rigid.states[item.i];
     rigid_kick(body, &state, &load, step_of(view, SET_SOLID), dt_next);
     rigid_advance(body, &state, dt_next);
-    state.frequency =
-        contact_frequency(view, body, state.frequency, inverse_mass > 0 && view->clock->dt > 0);
+    choose_frequency(view, body, &state, &load);
     view->rigid.states[item.i] = state;
     view->rigid.compliances[body->part] =
         contact_compliance(view, body, inverse_mass, state.frequency);

@@ -3,10 +3,15 @@
 #define SPUME_KERNELS_PHYSICS_RIGID_PARTICLES_H
 
 #include "kernels/physics/rigid/contact.h"
+#include "kernels/physics/solid/impulse.h"
 
 // Over a particle's speed: it stands in for sound in the time step, so that a body moves at most
 // about 0.15 spacing in one. Spume's own.
 #define RIGID_SIGNAL 4.0
+
+// The most that the step may be, times the contacts' highest frequency. Leapfrog is stable below 2,
+// and below 1.5 with their damping.
+#define RINGING_STEP 1.3
 
 DEVICE_INLINE void rigid_drift(const View *view, uint32_t i) {
     const Arrays *solid = &view->of[SET_SOLID];
@@ -18,19 +23,37 @@ DEVICE_INLINE void rigid_drift(const View *view, uint32_t i) {
     drift(view, SET_SOLID, i, 0);
 }
 
+// A particle's `body_load` carries its contacts' sums, beside its force and its torque.
+DEVICE_INLINE void store_contact_load(Quad *load, ContactLoad contacts) {
+    load[0].w = contacts.inverse_mass;
+    load[1].w = contacts.is_too_deep ? -contacts.stiffness : contacts.stiffness;
+}
+
+DEVICE_INLINE ContactLoad stored_contact_load(const Quad *load) {
+    const ContactLoad contacts = {load[0].w, REAL(fabs)(load[1].w), load[1].w < 0};
+    return contacts;
+}
+
 // In place of a kick, the particle keeps `force` and the walls' for its body to sum.
 DEVICE_INLINE void store_rigid_load(const View *view, uint32_t i, Real3 force) {
     const Arrays *solid = &view->of[SET_SOLID];
     const RigidBody *body = rigid_body_of(view, i);
     const Real3 arm = rigid_arm(view, i);
-    const WallContact wall = rigid_wall_contact(view, i, arm);
+    WallContact wall = rigid_wall_contact(view, i, arm);
     Quad *load = solid->body_load + (size_t)2 * i;
+    if (view->features & WITH_CONTACT) {
+        const ContactLoad bodies = stored_contact_load(load);
+        wall.load.inverse_mass += bodies.inverse_mass;
+        wall.load.stiffness += bodies.stiffness;
+        wall.load.is_too_deep |= bodies.is_too_deep;
+    }
     force = real3_add_scaled(force, 1, wall.force);
-    load[0] = quad(force, wall.inverse_mass);
-    load[1] = quad(real3_add_scaled(wall.torque, 1, real3_cross(arm, force)),
-                   view->features & WITH_CONTACT ? load[1].w : 0);
+    load[0] = quad(force, 0);
+    load[1] = quad(real3_add_scaled(wall.torque, 1, real3_cross(arm, force)), 0);
+    store_contact_load(load, wall.load);
     if (view->features & WITH_LOADS)
         solid->wall_reaction[i] = quad(wall.force, (real)wall.wall);
+    record_forces(view, i, force, without_fluid(view, i, force), wall.torque);
     view->rigid.places[body->first_slot + (solid->id[i] - body->first_id)] = i;
 }
 
@@ -64,11 +87,17 @@ DEVICE_INLINE RigidLoad rigid_loads_share(const View *view, uint32_t chunk, uint
                                                                  : body->particles;
     RigidLoad sum = {{0}};
     for (uint32_t k = first + lane; k < end; k += lanes) {
-        const Quad *load =
-            view->of[SET_SOLID].body_load + (size_t)2 * view->rigid.places[body->first_slot + k];
+        const uint32_t i = view->rigid.places[body->first_slot + k];
+        const Quad *load = view->of[SET_SOLID].body_load + (size_t)2 * i;
+        const ContactLoad contacts = stored_contact_load(load);
         add_vector(sum.of + LOAD_FORCE, 1, vec3_of(xyz(load[0])));
         add_vector(sum.of + LOAD_TORQUE, 1, vec3_of(xyz(load[1])));
-        sum.of[LOAD_INVERSE_MASS] += (double)load[0].w + (double)load[1].w;
+        const Real3 pressing = without_fluid(view, i, xyz(load[0]));
+        add_vector(sum.of + LOAD_CONTACT_FORCE, 1, vec3_of(pressing));
+        sum.of[LOAD_PRESSING] += REAL(sqrt)(real3_dot(pressing, pressing));
+        sum.of[LOAD_INVERSE_MASS] += contacts.inverse_mass;
+        sum.of[LOAD_STIFFNESS] += contacts.stiffness;
+        sum.of[LOAD_TOO_DEEP] += contacts.is_too_deep;
     }
     return sum;
 }
@@ -97,9 +126,13 @@ DEVICE_INLINE void rigid_particles_apply(const View *view, StageItem item, Reduc
         real3_scale(real3_add_scaled(velocity, -1, former), 1 / kick_time(view, SET_SOLID)), 0);
     set_solid_velocity(view, i, velocity, 0);
     predict_midway(view, SET_SOLID, i, position, velocity, 0, reductions);
-    if (reports_reductions(view, SET_SOLID))
-        reductions_raise(reductions, MAX_SIGNAL_SPEED,
-                         (float)(R(RIGID_SIGNAL) * REAL(sqrt)(real3_dot(velocity, velocity))));
+    if (isinf(state->fastest_ringing))
+        reductions_raise(reductions, MAX_EVENT, EVENT_FAULT);
+    else if (reports_reductions(view, SET_SOLID))
+        reductions_raise(
+            reductions, MAX_SIGNAL_SPEED,
+            (float)real_max(R(RIGID_SIGNAL) * REAL(sqrt)(real3_dot(velocity, velocity)),
+                            R(SOLID_CFL / RINGING_STEP) * view->h * (real)state->fastest_ringing));
     lose_if_outside(view, SET_SOLID, i, state->center, reductions);
 }
 

@@ -38,6 +38,24 @@ DEVICE_INLINE real bond_strength(const View *view, uint32_t i) {
     return unmixed_share(view, i) * real_clamp((elastic + plastic) / R(BOND_STRAIN) - 1, 0, 1);
 }
 
+// A solid tears, whatever its model says, once it has flowed this far in tension, since its bonds
+// end there. Hooke's law in rate form fails sooner. Both are measured on pulled and squeezed bars.
+#define TEARING_FLOW 0.9
+#define LARGEST_ELASTIC_STRAIN 0.3
+#define TENSILE_TRIAXIALITY 0.2 // a pulled bar has a third
+
+// A particle's overstrain is how near it has come to those limits, from 0 to 1. A run warns at 1.
+DEVICE_INLINE void note_overstrain(const View *view, uint32_t i, const BodyParameters *material,
+                                   Tensor stress, real flow) {
+    const Tensor deviator = tensor_deviator(stress);
+    const real von_mises = REAL(sqrt)(R(1.5) * tensor_contract(deviator, deviator));
+    const bool is_pulled = tensor_trace(stress) > R(3 * TENSILE_TRIAXIALITY) * von_mises;
+    real *overstrain = &view->of[SET_SOLID].overstrain[i];
+    *overstrain =
+        real_max(*overstrain + (is_pulled ? flow * R(1 / TEARING_FLOW) : 0),
+                 von_mises / (R(3 * LARGEST_ELASTIC_STRAIN) * (real)material->shear_modulus));
+}
+
 // For a particle that has bonds.
 DEVICE_INLINE wide bonded_slope(const View *view, const Pair *pair, Neighbors j, Point origin,
                                 real bond, wide other_bond) {

@@ -17,25 +17,31 @@
 static inline void solid_contact_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_CONTACT;
     stage->gathers[SET_SOLID] = BIT_OF(POINT) | BIT_OF(VELOCITY) | BIT_OF(PART);
-    stage->writes =
-        BIT_OF(CONTACT_STRESS) | BIT_OF(REST_FILL) | BIT_OF(BODY_SPRING) | BIT_OF(BODY_LOAD);
+    stage->writes = BIT_OF(CONTACT_STRESS) | BIT_OF(REST_FILL) | BIT_OF(BODY_SPRING) |
+                    BIT_OF(BODY_CONTACT) | BIT_OF(BODY_LOAD);
     stage->update_name = "contact_update";
 }
 
 #define solid_contact_SUMS(S)                                                                      \
-    S(Scalar, fill) S(Scalar, weight) S(Scalar, friction) S(Vector, offset) S(Vector, slip)
+    S(Scalar, fill)                                                                                \
+    S(Scalar, weight)                                                                              \
+    S(Scalar, friction)                                                                            \
+    S(Vector, offset) S(Vector, slip) S(Scalar, compliance) S(Scalar, rigid_share)                 \
+        S(Scalar, restitution)
 DECLARE_SUMS(solid_contact);
 
 typedef struct {
     Point at;
     Real3 velocity;
-    real friction;
+    real friction, restitution;
+    bool is_rigid;
 } solid_contact_Self;
 
 DEVICE_INLINE solid_contact_Self solid_contact_load(const View *view, uint32_t i) {
     const Arrays *solid = &view->of[SET_SOLID];
-    const solid_contact_Self self = {solid->point[i], xyz(solid->velocity[i]),
-                                     (real)parameters_of(view, SET_SOLID, i)->friction};
+    const BodyParameters *part = parameters_of(view, SET_SOLID, i);
+    const solid_contact_Self self = {solid->point[i], xyz(solid->velocity[i]), (real)part->friction,
+                                     (real)part->restitution, is_rigid(view, i)};
     return self;
 }
 
@@ -48,6 +54,12 @@ DEVICE_INLINE void solid_contact_pair(const View *view, const solid_contact_Self
     accumulate(&sums->offset, pair.slope, pair.d);
     accumulate(&sums->slip, pair.slope,
                wide3_minus(gather_solid_motion(view, j).velocity, self->velocity));
+    if (!self->is_rigid)
+        return;
+    sums->compliance += pair.slope * gather_by_part(view, j, view->rigid.compliances, 1);
+    sums->rigid_share += pair.slope * GATHER_PARAMETER(view, j, rigid_share);
+    sums->restitution +=
+        pair.slope * wide_abs(at_least(GATHER_PARAMETER(view, j, restitution), self->restitution));
 }
 
 // The other bodies, as a particle feels them.
@@ -72,18 +84,29 @@ DEVICE_INLINE Quad deformable_contact_stress(const View *view, uint32_t i,
                 pressure);
 }
 
-// The same pressure and shear, from the springs of rigid/contact.h.
+// The same pressure and shear, but times a modulus, from the springs of rigid/spring.h. Between
+// rigid bodies each side has such springs, and so takes half of the stiffness.
 DEVICE_INLINE Quad rigid_contact_stress(const View *view, uint32_t i,
                                         const solid_contact_Sums *sums, const OtherBodies *other) {
     const Arrays *solid = &view->of[SET_SOLID];
     const real slope = view->touching_slope;
-    const Contact contact = {
-        other->excess_fill / slope, real3_scale(other->offset, -1 / other->distance),
-        real3_scale(sums->slip, other->per_weight), sums->friction * other->per_weight};
-    const Quad spring = compress_spring(view, i, &contact, &solid->body_spring[i]);
-    const real share = solid->body_spring[i].w;
-    solid->body_load[(size_t)2 * i + 1].w =
-        share > 0 ? share * inverse_mass_at(view, i, rigid_arm(view, i), contact.normal) : 0;
+    const bool meets_rigid = sums->rigid_share * other->per_weight > R(0.5);
+    Contact contact;
+    contact.overlap = other->excess_fill / slope;
+    contact.normal = real3_scale(other->offset, -1 / other->distance);
+    contact.relative = real3_scale(sums->slip, other->per_weight);
+    contact.friction = sums->friction * other->per_weight;
+    contact.restitution = meets_rigid ? sums->restitution * other->per_weight : -1;
+    contact.modulus = R(0.5) / ((real)view->rigid.compliances[solid->part[i]] +
+                                (meets_rigid ? 1 : R(1 + RELAXING_STIFFNESS)) * sums->compliance *
+                                    other->per_weight);
+    const ContactPlace place = {
+        solid->body_spring + i, solid->body_contact + (size_t)2 * i,
+        meets_rigid ? R(2 * DEEPEST_COMPRESSION) : R(INFINITY), rigid_arm(view, i),
+        vec3_largest(rigid_body_of(view, i)->sliding) > 0 ? 1 : R(FIXED_MOBILITY)};
+    ContactLoad load = ZEROED;
+    const Quad spring = press_contact(view, i, &contact, place, &load);
+    store_contact_load(solid->body_load + (size_t)2 * i, load);
     return quad(real3_scale(xyz(spring), slope * other->distance), spring.w * slope);
 }
 
@@ -104,28 +127,44 @@ DEVICE_INLINE void solid_contact_finish(const View *view, uint32_t i,
                                                  : deformable_contact_stress(view, i, sums, &other);
 }
 
+// Grains too few to fill a kernel still meet this spring, once they are nearer than `core`
+// spacings.
+DEVICE_INLINE wide core_repulsion(const View *view, const Pair *pair, Neighbors j, wide modulus,
+                                  real core) {
+    const real spacing = view->spacing;
+    const wide overlap = where_listed(j, at_least(core * spacing - pair->q * view->h, 0));
+    return modulus * overlap * pair->per_q * (1 / (spacing * spacing * view->gradient));
+}
+
 // In the stress pass: adds the force of other bodies' particles on particle i.
 DEVICE_INLINE void add_contact_force(const View *view, uint32_t i, const Pair *pair, Neighbors j,
                                      Wide3 *force) {
     const Quad own = view->of[SET_SOLID].contact_stress[i];
     const WideQuad other = gather_quad(view, j, FIELD_CONTACT_STRESS, 0);
-    const wide modulus =
-        R(2 * CONTACT_STIFFNESS) / (GATHER_PARAMETER(view, j, compliance) +
-                                    (real)parameters_of(view, SET_SOLID, i)->compliance);
-    const real spacing = view->spacing, steepness = view->touching_slope * spacing;
-    wide shared = modulus;
+    const BodyParameters *part = parameters_of(view, SET_SOLID, i);
+    const wide compliance = GATHER_PARAMETER(view, j, compliance);
+    const wide modulus = R(2 * CONTACT_STIFFNESS) / (compliance + (real)part->compliance);
+    // What turns each side's contact stress into pascals. To a deformable body, a rigid one is so.
+    wide own_modulus = R(0.5) * modulus, other_modulus = own_modulus;
     if (view->features & WITH_RIGID) {
-        const double *compliances = view->rigid.compliances;
-        shared = R(2 * CONTACT_STIFFNESS) / (gather_by_part(view, j, compliances, 1) +
-                                             (real)compliances[view->of[SET_SOLID].part[i]]);
+        const wide rigid = GATHER_PARAMETER(view, j, rigid_share);
+        if (part->is_rigid) {
+            own_modulus = wide_of(1);
+            other_modulus = rigid + (1 - rigid) * R(CONTACT_STIFFNESS) / compliance;
+        } else {
+            own_modulus =
+                (1 - rigid) * own_modulus + rigid * (real)(CONTACT_STIFFNESS / part->compliance);
+            other_modulus = (1 - rigid) * other_modulus + rigid;
+        }
     }
-    const wide weight = shared * pair->slope * (R(0.5) / (steepness * steepness));
-    // Grains too few to fill a kernel still meet this spring.
-    const wide overlap =
-        where_listed(j, at_least(R(CONTACT_CORE) * spacing - pair->q * view->h, 0));
-    const wide core = modulus * overlap * pair->per_q * (1 / (spacing * spacing * view->gradient));
-    accumulate(force, -weight * (other.w + own.w) - core, pair->d);
-    accumulate(force, -weight, wide3_minus(other.v, xyz(own)));
+    const real steepness = view->touching_slope * view->spacing;
+    const wide weight = pair->slope * (1 / (steepness * steepness));
+    accumulate(force,
+               -weight * (other_modulus * other.w + own_modulus * own.w) -
+                   core_repulsion(view, pair, j, modulus, R(CONTACT_CORE)),
+               pair->d);
+    accumulate(force, -weight * other_modulus, other.v);
+    accumulate(force, weight * own_modulus, wide3_of(xyz(own)));
 }
 
 #endif

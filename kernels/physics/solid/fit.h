@@ -40,6 +40,14 @@ DEVICE_INLINE void add_to_fit(solid_strain_Lanes *sums, wide weight, Wide3 d, Wi
     sums->weight += weight;
 }
 
+DEVICE_INLINE void add_solid_to_fit(solid_strain_Lanes *sums, wide slope, Wide3 d, Wide3 relative,
+                                    wide pressure_difference) {
+    add_to_fit(sums, slope, d, relative);
+    accumulate(&sums->mean_offset, slope, d);
+    accumulate(&sums->mean_relative_velocity, slope, relative);
+    sums->pressure_diffusion += slope * pressure_difference;
+}
+
 // A wall joins the fit of soil that presses on it, with the soil's velocity mirrored.
 DEVICE_INLINE void add_wall_to_fit(const View *view, const solid_strain_Self *self, Neighbors j,
                                    solid_strain_Lanes *sums) {
@@ -75,10 +83,7 @@ DEVICE_INLINE void solid_strain_pair(const View *view, const solid_strain_Self *
     const wide slope = self->branches
                            ? bonded_slope(view, &pair, j, self->origin, self->bond, other.bond)
                            : pair.slope;
-    add_to_fit(sums, slope, pair.d, relative);
-    accumulate(&sums->mean_offset, slope, pair.d);
-    accumulate(&sums->mean_relative_velocity, slope, relative);
-    sums->pressure_diffusion += slope * (pair.w - self->at.w);
+    add_solid_to_fit(sums, slope, pair.d, relative, pair.w - self->at.w);
 }
 
 // Up to this bound on the fit's coefficients, cfl alone sets the step. A lattice gives 9.
@@ -92,7 +97,8 @@ typedef struct {
     real viscous_share;   // of the viscosities, that the time step can bear here
 } Fit;
 
-DEVICE_INLINE Fit fit_velocities(const View *view, const solid_strain_Sums *sums, real unmixed) {
+DEVICE_INLINE Fit fit_velocities(const View *view, const solid_strain_Sums *sums, real unmixed,
+                                 real stress_weight) {
     const real unit = view->gradient * view->h, weight = unit * sums->weight;
     const Tensor moment = tensor_scale(tensor_of_six(sums->moment.of), unit);
     Fit fit;
@@ -104,8 +110,9 @@ DEVICE_INLINE Fit fit_velocities(const View *view, const solid_strain_Sums *sums
         weight * tensor_contract(fit.correction, tensor_product(moment, fit.correction));
     const Real3 own_coefficient = tensor_apply(fit.correction, fit.offset);
     const real leverage = real3_dot(own_coefficient, own_coefficient);
-    fit.frequency_ratio = REAL(sqrt)(real_max((bound + leverage) / R(SMOOTH_FIT), 1));
-    fit.viscous_share = 1 / (fit.frequency_ratio + leverage);
+    fit.frequency_ratio =
+        REAL(sqrt)(real_max(stress_weight * (bound + leverage) / R(SMOOTH_FIT), 1));
+    fit.viscous_share = 1 / (fit.frequency_ratio + stress_weight * leverage);
     fit.gradient =
         tensor_product(tensor_scale(sums->velocity_gradient, view->gradient), fit.correction);
     fit.misfit = real3_add_scaled(real3_scale(sums->mean_relative_velocity, view->gradient), -1,

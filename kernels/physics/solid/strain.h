@@ -17,9 +17,12 @@ static inline void solid_strain_declare(Stage *stage, const SolverModel *model) 
                                    BIT_OF(SURFACE_VELOCITY) | (model->soil_rubs ? BIT_OF(PART) : 0);
     stage->writes = DRIFT_WRITES | BIT_OF(STRESS) | BIT_OF(VOLUME) | BIT_OF(ENERGY) |
                     BIT_OF(HISTORY) | BIT_OF(HOURGLASS) | BIT_OF(TRACTION_X) | BIT_OF(TRACTION_Y) |
-                    BIT_OF(TRACTION_Z) | BIT_OF(INTERFACE_NORMAL);
+                    BIT_OF(TRACTION_Z) | BIT_OF(INTERFACE_NORMAL) | BIT_OF(OVERSTRAIN) |
+                    BIT_OF(SURFACE) | BIT_OF(WALL_PUSH);
     stage->finish_reads = BIT_OF(PART) | BIT_OF(POSITION) | BIT_OF(STRESS) | BIT_OF(VOLUME) |
-                          BIT_OF(ENERGY) | BIT_OF(HISTORY) | BIT_OF(HOURGLASS);
+                          BIT_OF(ENERGY) | BIT_OF(HISTORY) | BIT_OF(HOURGLASS) |
+                          BIT_OF(OVERSTRAIN) | BIT_OF(WALL_PUSH);
+    stage->runs = !(model->features & GENERAL_SOLID_FEATURES);
     stage->update_name = "stress_update";
     stage->operations = 97, stage->reals = 60, stage->bytes = 52;
 }
@@ -155,9 +158,15 @@ DEVICE_INLINE void store_traction(const View *view, uint32_t i, const Fit *fit, 
 // spacing behind its face. Calibrated on a pulled bar, which it then holds to 0.07 spacing.
 #define CLAMP_WEIGHT 3.0
 
-// Turns the stress to the middle of the step, strains it there, and turns it on to the end.
+DEVICE_INLINE real clamp_weight(const View *view, uint32_t i) {
+    return is_clamped(view, i) ? R(CLAMP_WEIGHT) : 1;
+}
+
+// Turns the stress to the middle of the step, strains it there, and turns it on to the end. It
+// counts `weight` times.
 DEVICE_INLINE void update_stress(const View *view, uint32_t i, const BodyParameters *material,
-                                 const solid_strain_Sums *sums, const Fit *fit, real unmixed) {
+                                 const solid_strain_Sums *sums, const Fit *fit, real unmixed,
+                                 real weight) {
     const Arrays *solid = &view->of[SET_SOLID];
     const real dt = (real)step_of(view, SET_SOLID);
     const Tensor strain_rate =
@@ -170,40 +179,55 @@ DEVICE_INLINE void update_stress(const View *view, uint32_t i, const BodyParamet
         raise_pressure(material, &state,
                        dt * (1 - unmixed) *
                            soil_pressure_diffusion(view, i, material, sums, strain_rate));
-    solid_respond(material, &state, strain_rate, dt);
+    const real former_flow = state.plastic_strain;
+    solid_respond(material, view->knots, &state, strain_rate, dt);
+    if (!(material->traits & GRANULAR))
+        note_overstrain(view, i, material, state.stress, state.plastic_strain - former_flow);
 
     const real closed = state.gap > 0 ? 0 : 1;
     const real shock = closed * shock_viscosity(view, i, material, fit);
     const Hourglass hourglass =
         hourglass_stress(view, i, material, fit, half_turn, state.strength, closed, dt);
     state.energy += dt * state.volume * (hourglass.dissipation - shock * tensor_trace(strain_rate));
-    const real weight = is_clamped(view, i) ? R(CLAMP_WEIGHT) : 1;
     state.energy += (weight - 1) * (state.energy - solid->energy[i]);
+    Tensor acting = tensor_scale(tensor_add_scaled(state.stress, -shock, tensor_identity()),
+                                 weight * state.volume);
+    if (is_pushing(xyz(wall_push(view, i)))) {
+        const Tensor lever = lever_by_rate(view, i, material, state.plastic_strain, strain_rate);
+        acting = tensor_add_scaled(acting, 1, lever);
+        // heat_by_walls counts the same work.
+        state.energy += dt * tensor_contract(lever, strain_rate);
+    }
 
     solid_store(view, i, &state, half_turn);
+    turn_surface(view, i, half_turn);
     solid->hourglass[i] = quad(tensor_apply(half_turn, hourglass.elastic),
                                fit->frequency_ratio * solid_sound_speed(material, state.volume));
-    store_traction(view, i, fit,
-                   tensor_scale(tensor_add_scaled(state.stress, -shock, tensor_identity()),
-                                weight * state.volume),
-                   real3_scale(hourglass.acting, weight * state.volume), half_turn);
+    store_traction(view, i, fit, acting, real3_scale(hourglass.acting, weight * state.volume),
+                   half_turn);
+}
+
+// `weld_weight` is 1 except beside a stiffer solid: see weld.h.
+DEVICE_INLINE Fit strain_by_rate(const View *view, uint32_t i, const solid_strain_Sums *sums,
+                                 real weld_weight) {
+    // Found once: after any store, the compiler would have to look it up again.
+    const BodyParameters *material = parameters_of(view, SET_SOLID, i);
+    const real unmixed = unmixed_share(view, i);
+    const Fit fit = fit_velocities(view, sums, unmixed, weld_weight);
+    if (view->features & WITH_COUPLING)
+        view->of[SET_SOLID].interface_normal[i] = interface_normal(view, fit.offset);
+    update_stress(view, i, material, sums, &fit, unmixed, weld_weight * clamp_weight(view, i));
+    drift(view, SET_SOLID, i, bond_of(view, i));
+    return fit;
 }
 
 DEVICE_INLINE void solid_strain_finish(const View *view, uint32_t i, const solid_strain_Sums *sums,
                                        Reductions *reductions) {
     (void)reductions;
-    // Found once: after any store, the compiler would have to look it up again.
-    const BodyParameters *material = parameters_of(view, SET_SOLID, i);
-    if (is_rigid(view, i)) {
+    if (is_rigid(view, i))
         rigid_drift(view, i);
-        return;
-    }
-    const real unmixed = unmixed_share(view, i);
-    const Fit fit = fit_velocities(view, sums, unmixed);
-    if (view->features & WITH_COUPLING)
-        view->of[SET_SOLID].interface_normal[i] = interface_normal(view, fit.offset);
-    update_stress(view, i, material, sums, &fit, unmixed);
-    drift(view, SET_SOLID, i, bond_of(view, i));
+    else
+        strain_by_rate(view, i, sums, 1);
 }
 
 #endif

@@ -11,6 +11,7 @@
 #include "kernels/physics/boundary/soil_boundary.h"
 #include "kernels/physics/solid/bonds.h"
 #include "kernels/physics/solid/contact.h"
+#include "kernels/physics/solid/loading.h"
 
 static inline void solid_stress_declare(Stage *stage, const SolverModel *model) {
     stage->gathers[SET_SOLID] = BIT_OF(POINT) | BIT_OF(ORIGIN) | BIT_OF(TRACTION_X) |
@@ -18,11 +19,13 @@ static inline void solid_stress_declare(Stage *stage, const SolverModel *model) 
     if (model->many_groups[SET_SOLID])
         stage->gathers[SET_SOLID] |= BIT_OF(PART) | BIT_OF(CONTACT_STRESS);
     stage->finish_reads = KICK_READS | BIT_OF(PART) | BIT_OF(STRESS) | BIT_OF(VOLUME) |
-                          BIT_OF(HOURGLASS) | BIT_OF(HISTORY);
+                          BIT_OF(HOURGLASS) | BIT_OF(HISTORY) | BIT_OF(WALL_PUSH);
     stage->gathers[SET_WALL] = WALL_DISC_FIELDS | BIT_OF(MIDWAY);
     stage->writes = KICK_WRITES | BIT_OF(INTERFACE_VELOCITY) | BIT_OF(ENERGY) |
                     BIT_OF(WALL_REACTION) | BIT_OF(BODY_LOAD) | BIT_OF(WALL_SPRING) |
-                    BIT_OF(REST_OVERLAP);
+                    BIT_OF(WALL_CONTACT) | BIT_OF(SPARE_FRICTION) | BIT_OF(WALL_PUSH) |
+                    FORCE_RECORD_WRITES;
+    stage->runs = !(model->features & GENERAL_SOLID_FEATURES);
     stage->reduces = true;
     stage->update_name = "solid_integration";
     stage->operations = 87, stage->reals = 45, stage->bytes = 52;
@@ -62,11 +65,15 @@ DEVICE_INLINE void add_traction_row(WideQuad other, Quad own, wide slope, Wide3 
     *force += (own.w - other.w) * slope;
 }
 
+DEVICE_INLINE wide traction_slope(const View *view, const solid_stress_Self *self, const Pair *pair,
+                                  Neighbors j) {
+    return self->branches ? bonded_slope(view, pair, j, self->origin, self->at.w, pair->w)
+                          : pair->slope;
+}
+
 DEVICE_INLINE void add_tractions(const View *view, const solid_stress_Self *self, const Pair *pair,
                                  Neighbors j, solid_stress_Lanes *sums) {
-    const wide slope = self->branches
-                           ? bonded_slope(view, pair, j, self->origin, self->at.w, pair->w)
-                           : pair->slope;
+    const wide slope = traction_slope(view, self, pair, j);
     const Wide3 gradient = wide3_scale(pair->d, slope);
     add_traction_row(gather_quad(view, j, FIELD_TRACTION_X, 0), self->traction[0], slope, gradient,
                      &sums->stress.row[0], &sums->force.x);
@@ -122,46 +129,77 @@ DEVICE_INLINE void heat_by_walls(const View *view, uint32_t i, const Kick *kick)
         real3_dot(kick->reaction, real3_add_scaled(mean, -1, kick->surface_velocity));
 }
 
-// `force` is in the units of the sums.
-DEVICE_INLINE Real3 solid_kick(const View *view, uint32_t i, const BodyParameters *material,
-                               Real3 force, bool clamped, bool may_penetrate,
-                               Reductions *reductions) {
-    const Real3 unheld = real3_add_scaled(
-        real3_add_scaled(view->gravity, view->gradient / (real)material->density, force),
-        -(real)material->damping, xyz(view->of[SET_SOLID].velocity[i]));
-    const Real3 acceleration = real3_scale(unheld, clamped ? 0 : 1);
-    report_acceleration(view, SET_SOLID, acceleration, reductions);
-    const Kick kick =
-        kick_within_walls(view, SOLID_WALL, i, acceleration, may_penetrate && !clamped, reductions);
+// `hold` is its grips'. Gives the kick, and the acceleration that they add.
+DEVICE_INLINE Kick solid_kick(const View *view, uint32_t i, Real3 unheld, const Hold *hold,
+                              bool may_penetrate, Real3 *gripping, Reductions *reductions) {
+    const bool clamped = is_clamped(view, i);
+    Real3 free = real3_scale(unheld, clamped ? 0 : 1), driven = {0, 0, 0};
+    if (hold->is_held) {
+        const Real3 lack =
+            real3_add_scaled(hold->velocity, -1, xyz(view->of[SET_SOLID].velocity[i]));
+        free = real3_add_scaled(free, -1, real3_times(free, hold->held));
+        driven = real3_scale(real3_times(lack, hold->held), 1 / kick_time(view, SET_SOLID));
+    }
+    *gripping = real3_times(real3_add_scaled(driven, -1, unheld), hold->held);
+    report_acceleration(view, SET_SOLID, free, reductions);
+    const Kick kick = kick_within_walls(view, SOLID_WALL, i,
+                                        hold->is_held ? real3_add_scaled(free, 1, driven) : free,
+                                        may_penetrate && !clamped && !hold->is_held, reductions);
     heat_by_walls(view, i, &kick);
-    return kick.velocity;
+    return kick;
 }
 
-DEVICE_INLINE void solid_stress_finish(const View *view, uint32_t i, const solid_stress_Sums *sums,
-                                       Reductions *reductions) {
+// `is_general` is a constant: whether the features of general.h are compiled in.
+DEVICE_INLINE void move_solid(const View *view, uint32_t i, const solid_stress_Sums *sums,
+                              bool is_general, Reductions *reductions) {
     const Arrays *solid = &view->of[SET_SOLID];
     const BodyParameters *material = parameters_of(view, SET_SOLID, i);
-    Real3 force = real3_add_scaled(tensor_apply(sums->stress, real3(1, 1, 1)), 1, sums->force);
-    const real unit = view->gradient * view->volume; // of that force, in newtons
+    const Real3 none = {0, 0, 0};
+    const Real3 touch =
+        real3_scale(real3_add_scaled(tensor_apply(sums->stress, real3(1, 1, 1)), 1, sums->force),
+                    view->gradient * view->volume);
+    Real3 force = touch;
     if (view->features & WITH_COUPLING)
-        force = real3_add_scaled(force, 1 / unit, xyz(solid->interface_load[i]));
+        force = real3_add_scaled(force, 1, xyz(solid->interface_load[i]));
     if (is_rigid(view, i)) {
-        store_rigid_load(view, i, real3_scale(force, unit));
+        store_rigid_load(view, i, force);
         return;
     }
-    const bool clamped = is_clamped(view, i);
+    if (is_general)
+        force = real3_add_scaled(force, 1, surface_load(view, i));
+    const bool clamped = is_clamped(view, i), lagrangian = is_general && is_lagrangian(view, i);
     if (clamped)
-        solid->body_load[(size_t)2 * i] = quad(real3_scale(force, unit), 0);
-    const Real3 velocity =
-        solid_kick(view, i, material, force, clamped, sums->penetration_risk > 0, reductions);
-    set_solid_velocity(view, i, velocity, clamped ? -1 : bond_strength(view, i));
+        solid->body_load[(size_t)2 * i] = quad(force, 0);
+    const real mass = (real)material->density * view->volume;
+    force = real3_add_scaled(force, clamped ? 0 : -mass * (real)material->damping,
+                             xyz(solid->velocity[i]));
+    const Hold loose = {none, none, false}, hold = is_general ? hold_of(view, i) : loose;
+    Real3 gripping;
+    const Kick kick = solid_kick(view, i, real3_add_scaled(view->gravity, 1 / mass, force), &hold,
+                                 sums->penetration_risk > 0, &gripping, reductions);
+    record_forces(view, i, real3_add_scaled(force, mass, kick.reaction),
+                  real3_add_scaled(touch, mass, kick.reaction), real3_scale(gripping, -mass));
+    if (!(material->traits & GRANULAR))
+        store_wall_push(view, i, kick.push);
+    set_solid_velocity(view, i, kick.velocity,
+                       clamped      ? -1
+                       : lagrangian ? 1
+                                    : bond_strength(view, i));
 
     const Vec3 position = solid->position[i];
     if (reports_reductions(view, SET_SOLID))
         reductions_raise(reductions, MAX_SIGNAL_SPEED, (float)solid->hourglass[i].w);
-    check_density(1 / solid->volume[i], reductions);
-    predict_midway(view, SET_SOLID, i, position, velocity, solid_pressure(view, i), reductions);
+    // The tip of a crease in rubber may be squeezed further, and springs back.
+    const real volume = solid->volume[i];
+    check_density(lagrangian && volume > 0 ? real_min(1 / volume, 1) : 1 / volume, reductions);
+    predict_midway(view, SET_SOLID, i, position, kick.velocity, solid_pressure(view, i),
+                   reductions);
     lose_if_outside(view, SET_SOLID, i, position, reductions);
+}
+
+DEVICE_INLINE void solid_stress_finish(const View *view, uint32_t i, const solid_stress_Sums *sums,
+                                       Reductions *reductions) {
+    move_solid(view, i, sums, false, reductions);
 }
 
 #endif

@@ -1,4 +1,4 @@
-// Von Mises plasticity with linear isotropic hardening, by radial return.
+// Von Mises plasticity with isotropic hardening, linear or along a curve, by radial return.
 #ifndef SPUME_KERNELS_PHYSICS_SOLID_MODELS_PLASTIC_H
 #define SPUME_KERNELS_PHYSICS_SOLID_MODELS_PLASTIC_H
 
@@ -11,6 +11,15 @@
 NUMBER_KEYS(plastic);
 
 HOST_DEVICE_INLINE void plastic_respond(const double *constants, MaterialPoint *point) {
+    if (point->hardening.count > 0) {
+        const double per_stress = 1 / (3 * (double)point->shear_modulus);
+        const double unstressed = point->plastic_strain + point->von_mises * per_stress;
+        const double strength = curve_solve(point->hardening, 0, point->plastic_strain);
+        yield_to(point, (real)(point->von_mises > strength
+                                   ? curve_solve(point->hardening, per_stress, unstressed)
+                                   : strength));
+        return;
+    }
     const real hardening = (real)constants[plastic_hardening_modulus];
     const real strength = (real)constants[plastic_yield_stress] + hardening * point->plastic_strain;
     const real flow =

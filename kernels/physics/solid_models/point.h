@@ -2,6 +2,7 @@
 #ifndef SPUME_KERNELS_PHYSICS_SOLID_MODELS_POINT_H
 #define SPUME_KERNELS_PHYSICS_SOLID_MODELS_POINT_H
 
+#include "base/curve.h"
 #include "kernels/access/real.h"
 #include "kernels/physics/keys.h"
 
@@ -9,6 +10,7 @@
 // material can bear.
 typedef struct {
     real density, shear_modulus, bulk_modulus; // at rest
+    Polyline hardening;                        // stress against plastic strain, or no knots
     real strain_rate;                          // 1/s: equivalent, of the deviator
     real volume;                               // over the volume at rest, without cracks
     real pressure, von_mises;

@@ -109,8 +109,9 @@ HOST_DEVICE_INLINE void store_history(const BodyParameters *part, const Material
     state->strength = point->strength;
 }
 
-HOST_DEVICE_INLINE void solid_respond(const BodyParameters *part, SolidState *state,
-                                      Tensor strain_rate, real dt) {
+// `knots` are the model's.
+HOST_DEVICE_INLINE void solid_respond(const BodyParameters *part, const Knot *knots,
+                                      SolidState *state, Tensor strain_rate, real dt) {
     const real dilatation = dt * tensor_trace(strain_rate);
     const real midway_volume = state->volume / (1 - R(0.5) * dilatation);
     const real volume_change = midway_volume * dilatation,
@@ -125,6 +126,8 @@ HOST_DEVICE_INLINE void solid_respond(const BodyParameters *part, SolidState *st
     MaterialPoint point = trial_point(part, state, pressure, trial);
     point.strain_rate = REAL(sqrt)(R(2.0 / 3) * tensor_contract(distortion, distortion));
     point.volume += volume_change;
+    point.hardening.knots = part->knots > 0 ? (Knot *)knots + part->first_knot : NULL;
+    point.hardening.count = part->knots;
     if (point.damage < 1)
         apply_model(part, &point);
     apply_failure(part, &point);

@@ -3,6 +3,7 @@
 #define SPUME_KERNELS_PHYSICS_SOLID_MODELS_TABLE_H
 
 #include "kernels/physics/solid_models/elastic.h"
+#include "kernels/physics/solid_models/hyperelastic.h"
 #include "kernels/physics/solid_models/johnson_cook.h"
 #include "kernels/physics/solid_models/mohr_coulomb.h"
 #include "kernels/physics/solid_models/plastic.h"
@@ -11,6 +12,7 @@
 // X(name, traits)
 #define SOLID_MODELS(X)                                                                            \
     X(elastic, 0)                                                                                  \
+    X(hyperelastic, LAGRANGIAN)                                                                    \
     X(plastic, YIELDS)                                                                             \
     X(johnson_cook, YIELDS | BREAKS | HEATS)                                                       \
     X(mohr_coulomb, YIELDS | GRANULAR)                                                             \

@@ -52,8 +52,7 @@ DEVICE_INLINE void wall_friction_finish(const View *view, uint32_t i,
     const real per_area = 1 / sums->wall_area;
     const Real3 slip = real3_scale(sums->slip, per_area);
     const real speed = REAL(sqrt)(real3_dot(slip, slip));
-    update->wall_height =
-        view->h * real_max(sums->wall_height * per_area, clearance_of(view, SET_FLUID));
+    update->wall_height = view->h * real_max(sums->wall_height * per_area, fluid_clearance(view));
     update->rough_length = sums->roughness * per_area / SAND_GRAIN;
     if (sums->manning > 0)
         update->rough_length += manning_length(sums->manning * per_area, flow_depth(view, i));

@@ -4,10 +4,7 @@
 
 static Status add(const Reading *reading, const Section *section, SectionValues *values,
                   Scene *scene) {
-    if (values->variant == SHAPE_POINTS)
-        return fail_at(reading->report, section_origin(section, "shape"),
-                       "an absorber is a volume; use a shape such as box");
-    TRY(shape_complete(reading, section, values, &values->absorber.shape));
+    TRY(region_complete(reading, section, values, &values->absorber.shape));
     scene->absorbers[section->position] = values->absorber;
     return STATUS_OK;
 }

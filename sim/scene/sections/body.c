@@ -2,6 +2,10 @@
 #include "sim/scene/advice.h"
 #include "sim/scene/sections/key_rows.h"
 #include "sim/scene/shape.h"
+#include "sim/scene/signals.h"
+#include "sim/scene/solids.h"
+
+#include <stdio.h>
 
 // clang-format off
 static const Key keys[] = {
@@ -17,9 +21,9 @@ static const Key keys[] = {
      .meaning = "the same along z"},
     {"angular_velocity", VALUE_SPIN, AT(body.angular_velocity), AS_SPIN,
      .meaning = "about the centre of mass, also added; one number in 2-D"},
-    {"pressure", VALUE_FIELD, AT(body.pressure), AS_PRESSURE, .models = FLUID | SOLID,
+    {"pressure", VALUE_FIELD, AT(body.pressure), AS_PRESSURE, .models = FLUID | RATE_FORM,
      .meaning = "at the start; without it, fluid and soil under gravity bear their weight"},
-    {"pack", VALUE_SWITCH, AT(body.pack), .variants = DRAWN,
+    {"pack", VALUE_SWITCH, AT(body.pack), .variants = DRAWN, .fallback = "no; yes for a curved solid with a grip or a load",
      .meaning = "moves the outer particles off the lattice, to follow the surface"},
     {"friction", VALUE_NUMBER, AT(body.friction), AS_NUMBER, &not_negative, .fallback = "0; for soil on bodies, tan(friction_angle)", .models = RIGID | SOLID,
      .meaning = "a solid's or rigid body's Coulomb coefficient in contact"},
@@ -49,13 +53,35 @@ static const Key keys[] = {
      .meaning = "at which it has no force; when shorter, it pushes"},
     {"spring_from", VALUE_VECTOR, AT(body.rigid.spring_from), AS_LENGTH, .fallback = "the centre of mass", .models = RIGID,
      .meaning = "where it is tied to the body, as drawn"},
+    {"restitution", VALUE_NUMBER, AT(body.rigid.restitution), AS_NUMBER, &fraction, .fallback = "0.3", .models = RIGID,
+     .meaning = "the speed of its rebound from a wall or a rigid body, over that of the impact"},
+    {"force_x", VALUE_SIGNAL, AT(body.rigid.force[0]), AS_FORCE, .models = RIGID,
+     .meaning = "on its centre of mass"},
+    {"force_y", VALUE_SIGNAL, AT(body.rigid.force[1]), AS_FORCE, .models = RIGID,
+     .meaning = "the same along y"},
+    {"force_z", VALUE_SIGNAL, AT(body.rigid.force[2]), AS_FORCE, .needs_3d = true, .models = RIGID,
+     .meaning = "the same along z"},
+    {"torque_x", VALUE_SIGNAL, AT(body.rigid.torque[0]), AS_TORQUE, .needs_3d = true, .models = RIGID,
+     .meaning = "about the x axis"},
+    {"torque_y", VALUE_SIGNAL, AT(body.rigid.torque[1]), AS_TORQUE, .needs_3d = true, .models = RIGID,
+     .meaning = "the same about y"},
+    {"torque_z", VALUE_SIGNAL, AT(body.rigid.torque[2]), AS_TORQUE, .needs_3d = true, .models = RIGID,
+     .meaning = "the same about z"},
+    {"torque", VALUE_SIGNAL, AT(body.rigid.torque[2]), AS_TORQUE, .needs_2d = true, .models = RIGID,
+     .meaning = "in 2-D; anticlockwise"},
+    {"move_x", VALUE_SIGNAL, AT(body.rigid.move[0]), AS_LENGTH, .models = RIGID,
+     .meaning = "drives it along x by this displacement, and leaves its other motions free"},
+    {"move_y", VALUE_SIGNAL, AT(body.rigid.move[1]), AS_LENGTH, .models = RIGID,
+     .meaning = "the same along y"},
+    {"move_z", VALUE_SIGNAL, AT(body.rigid.move[2]), AS_LENGTH, .needs_3d = true, .models = RIGID,
+     .meaning = "the same along z"},
     {0},
 };
 // clang-format on
 
 static void set_defaults(const Reading *reading, SectionValues *values) {
     (void)reading;
-    values->body.friction = AUTOMATIC;
+    values->body.friction = values->body.rigid.restitution = AUTOMATIC;
     values->body.bond = NONE;
     values->body.rigid.hinge_axis = vec3(0, 0, 1);
 }
@@ -63,8 +89,9 @@ static void set_defaults(const Reading *reading, SectionValues *values) {
 static Status add(const Reading *reading, const Section *section, SectionValues *values,
                   Scene *scene) {
     TRY(shape_complete(reading, section, values, &values->body.shape));
-    scene->bodies[section->position] = values->body;
-    return STATUS_OK;
+    SceneBody *body = &scene->bodies[section->position];
+    *body = values->body;
+    return signals_complete(reading, section, body, offsetof(SectionValues, body));
 }
 
 static Status complete_clamp(const Reading *reading, const Section *section, SceneBody *body) {
@@ -83,9 +110,37 @@ static Status complete_clamp(const Reading *reading, const Section *section, Sce
     return STATUS_OK;
 }
 
+// Its stress follows from its shape alone.
+static Status check_prestress(const Reading *reading, const Section *section,
+                              SceneMaterial *material) {
+    if (!section_entry(section, "pressure"))
+        return STATUS_OK;
+    solid_material_keep_elastic(material);
+    if (material->traits & LAGRANGIAN)
+        return fail_at(reading->report, section_origin(section, "pressure"),
+                       "a hyperelastic solid starts without stress; leave 'pressure' out, and "
+                       "press it with a [load]");
+    return STATUS_OK;
+}
+
+// The lattice's steps would be notches in a curved surface, whose stress is then wanted.
+static bool needs_packing(const Scene *scene, int b) {
+    const SceneBody *body = &scene->bodies[b];
+    bool is_loaded = false;
+    FOR_EACH (grip, scene->grips, scene->grip_count)
+        is_loaded |= *grip->name && grip->body == b;
+    FOR_EACH (load, scene->loads, scene->load_count)
+        is_loaded |= *load->name && load->body == b;
+    return is_loaded && has_own_lattice(scene_material_of(scene, b)) &&
+           shape_may_be_curved(&body->shape);
+}
+
 static Status complete_solid(const Reading *reading, const Section *section, const Scene *scene,
                              SceneBody *body) {
+    TRY(check_prestress(reading, section, &scene->materials[body->material]));
     TRY(body_keys_check(reading, section, scene->materials[body->material].model));
+    if (!section_entry(section, "pack"))
+        body->pack = needs_packing(scene, section->position);
     const bool periodic = scene->periodic[0] || scene->periodic[1] || scene->periodic[2];
     if (body->pack && periodic && !has_own_lattice(&scene->materials[body->material]))
         return fail_at(reading->report, section_origin(section, "pack"),
@@ -134,6 +189,35 @@ static Status check_inertia(const Reading *reading, const Section *section, Vec3
     return STATUS_OK;
 }
 
+// A signal along an axis that cannot follow it would do nothing.
+static Status check_signals(const Reading *reading, const Section *section,
+                            const SceneRigid *rigid) {
+    if (reading->dimensions == 3 && section_entry(section, "torque"))
+        return fail_at(reading->report, section_origin(section, "torque"),
+                       "in 3-D a torque has an axis; leave 'torque' out, and give 'torque_x', "
+                       "'torque_y' or 'torque_z'");
+    for (int a = 0; a < 3; a++) {
+        const bool is_locked = rigid->locks >> a & 1, is_driven = signal_is_given(&rigid->move[a]);
+        const bool can_turn =
+            rigid->hinged ? vec3_get(rigid->hinge_axis, a) != 0 : !(rigid->locks >> (3 + a) & 1);
+        const char *idle = is_driven && (is_locked || rigid->hinged)                       ? "move"
+                           : signal_is_given(&rigid->force[a]) && (is_locked || is_driven) ? "force"
+                           : signal_is_given(&rigid->torque[a]) && !can_turn ? "torque"
+                                                                             : NULL;
+        if (!idle)
+            continue;
+        char key[16];
+        (void)snprintf(key, sizeof key, *idle == 't' && reading->dimensions == 2 ? "%s" : "%s_%c",
+                       idle, 'x' + a);
+        return fail_at(reading->report, section_origin(section, key),
+                       "'%s' would do nothing, since %s; leave one of them out", key,
+                       rigid->hinged                             ? "the hinge holds that motion"
+                       : is_driven && !is_locked && *idle == 'f' ? "that axis is driven"
+                                                                 : "'lock' holds that motion");
+    }
+    return STATUS_OK;
+}
+
 static Status complete_rigid(const Reading *reading, const Section *section, const Scene *scene,
                              SceneBody *body) {
     Report *report = reading->report;
@@ -154,7 +238,12 @@ static Status complete_rigid(const Reading *reading, const Section *section, con
     rigid->has_spring_from = section_entry(section, "spring_from") != NULL;
     if (reading->dimensions == 3)
         TRY(require(reading, section, LIST("hinge_at"), "hinge_axis"));
-    body->pack = false; // Its particles follow its surface as they are.
+    TRY(check_signals(reading, section, rigid));
+    if (body->pack)
+        remark(report,
+               "%s:%d: 'pack' does nothing for a rigid body, which follows its surface without it",
+               scene->path, section_origin(section, "pack").line);
+    body->pack = false;
     return check_inertia(reading, section, rigid->inertia);
 }
 
@@ -167,7 +256,11 @@ static Status link_to_others(const Reading *reading, const Section *section, Sce
 }
 
 static void release(Scene *scene, int position) {
-    shape_free(&scene->bodies[position].shape);
+    SceneBody *body = &scene->bodies[position];
+    shape_free(&body->shape);
+    signals_free(body->rigid.force, 3);
+    signals_free(body->rigid.torque, 3);
+    signals_free(body->rigid.move, 3);
 }
 
 const SectionType body_section = {.keys = KEY_TABLES(shape_keys, keys),

@@ -14,6 +14,8 @@ typedef struct {
     unsigned locks;
     Vec3 hinge_at, hinge_axis, spring_to;
     double spring_stiffness, spring_length;
+    double restitution; // or AUTOMATIC
+    Signal force[3], torque[3], move[3];
 } SceneRigid;
 
 typedef struct {

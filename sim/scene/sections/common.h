@@ -2,6 +2,7 @@
 #ifndef SPUME_SIM_SCENE_SECTIONS_COMMON_H
 #define SPUME_SIM_SCENE_SECTIONS_COMMON_H
 
+#include "base/curve.h"
 #include "base/motion.h"
 #include "base/ranks.h"
 #include "sim/input/bytes.h"
@@ -47,5 +48,9 @@ typedef struct {
     Pose xy_placement;
     int numbered_columns; // of a header 0,1,2 in a file of points, for the same purpose
 } Shape;
+
+static inline bool shape_may_be_curved(const Shape *shape) {
+    return shape->kind != SHAPE_POINTS && (shape->kind != SHAPE_BOX || shape->where.length > 0);
+}
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef SPUME_SIM_SCENE_SECTIONS_KEY_ROWS_H
 #define SPUME_SIM_SCENE_SECTIONS_KEY_ROWS_H
 
+#include "kernels/physics/solid_models/table.h"
 #include "sim/scene/keys.h"
 
 #define AT(member) .offset = offsetof(SectionValues, member)
@@ -11,6 +12,8 @@
 
 // Masks of the models of a material, and of the kinds of shape.
 enum { FLUID = BIT(MODEL_FLUID), RIGID = BIT(MODEL_RIGID), SOLID = INT32_MAX - FLUID - RIGID };
+// The solids whose stress is summed from its rate.
+enum { RATE_FORM = SOLID - BIT(FIRST_SOLID_MODEL + SOLID_MODEL_hyperelastic) };
 enum {
     BOX = BIT(SHAPE_BOX),
     SPHERE = BIT(SHAPE_SPHERE),

@@ -6,6 +6,8 @@
 #include "sim/scene/sections/key_rows.h"
 #include "sim/scene/solids.h"
 
+#include <stdlib.h>
+
 #define WATER_VAPOR_PRESSURE 2339 // Pa, at 20 degC
 
 static const Range poisson = {-1, 0.5, true, true, "above -1 and below 0.5"};
@@ -61,17 +63,19 @@ static const Key keys[] = {
      .meaning = "elastic narrowing over stretch"},
     {"damping", VALUE_NUMBER, AT(material.damping), AS_RATE, &not_negative, .fallback = "0", .variants = SOLID,
      .meaning = "the rate at which its velocity decays"},
-    {"eos", VALUE_SWITCH, AT(material.mie_gruneisen), .words = &equations, .variants = SOLID,
+    {"eos", VALUE_SWITCH, AT(material.mie_gruneisen), .words = &equations, .variants = RATE_FORM,
      .meaning = "equation of state; the second needs the next three keys"},
-    {"bulk_sound_speed", VALUE_NUMBER, AT(material.bulk_sound_speed), AS_SPEED, &positive, .variants = SOLID,
+    {"bulk_sound_speed", VALUE_NUMBER, AT(material.bulk_sound_speed), AS_SPEED, &positive, .variants = RATE_FORM,
      .meaning = "the speed of a weak shock"},
-    {"hugoniot_slope", VALUE_NUMBER, AT(material.hugoniot_slope), AS_NUMBER, &not_negative, .variants = SOLID,
+    {"hugoniot_slope", VALUE_NUMBER, AT(material.hugoniot_slope), AS_NUMBER, &not_negative, .variants = RATE_FORM,
      .meaning = "of shock speed against particle speed"},
-    {"gruneisen", VALUE_NUMBER, AT(material.gruneisen), AS_NUMBER, &not_negative, .variants = SOLID,
+    {"gruneisen", VALUE_NUMBER, AT(material.gruneisen), AS_NUMBER, &not_negative, .variants = RATE_FORM,
      .meaning = "Gruneisen's gamma at rest"},
-    {"spall_strength", VALUE_NUMBER, AT(material.spall_strength), AS_PRESSURE, &positive, .variants = SOLID,
+    {"spall_strength", VALUE_NUMBER, AT(material.spall_strength), AS_PRESSURE, &positive, .variants = RATE_FORM,
      .meaning = "the principal stress at which it fails"},
     SOLID_MODELS(SOLID_KEYS)
+    {"hardening", VALUE_PATH, .variants = BIT(FIRST_SOLID_MODEL + SOLID_MODEL_plastic), .replaces = "yield_stress",
+     .meaning = "a CSV file of plastic strain and true stress, in place of the two keys above"},
     {0},
 };
 // clang-format on
@@ -96,5 +100,9 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
                : solid_material_complete(reading, section, material);
 }
 
+static void release(Scene *scene, int position) {
+    free(scene->materials[position].hardening.knots);
+}
+
 const SectionType material_section = {
-    .keys = KEY_TABLES(keys), .set_defaults = set_defaults, .add = add};
+    .keys = KEY_TABLES(keys), .set_defaults = set_defaults, .add = add, .release = release};

@@ -30,6 +30,8 @@ typedef struct {
     bool mie_gruneisen;
     double bulk_sound_speed, hugoniot_slope, gruneisen;
     double spall_strength; // 0 for none
+    Polyline hardening;
+    bool is_rubber_by_preset;
 } SceneMaterial;
 
 // The value of one of the model's own keys, or 0 if it has no such key.

@@ -5,15 +5,24 @@
 #include <string.h>
 #include <strings.h>
 
-#define TAKES_AT(name, traits) | ((traits)&PROBE_AT ? BIT(PROBE_TYPE_##name) : 0)
-#define TAKES_OF(name, traits) | ((traits)&PROBE_OF ? BIT(PROBE_TYPE_##name) : 0)
-#define TAKES_EITHER(name, traits) | ((traits)&PROBE_AT_OR_OF ? BIT(PROBE_TYPE_##name) : 0)
+#define HAS(trait, name, traits) | ((traits) & (trait) ? BIT(PROBE_TYPE_##name) : 0)
+#define TAKES_AT(...) HAS(PROBE_AT, __VA_ARGS__)
+#define TAKES_OF(...) HAS(PROBE_OF, __VA_ARGS__)
+#define TAKES_EITHER(...) HAS(PROBE_AT_OR_OF, __VA_ARGS__)
+#define IS_LOAD(...) HAS(PROBE_OF_LOAD, __VA_ARGS__)
+#define IS_ABOUT(...) HAS(PROBE_ABOUT, __VA_ARGS__)
+#define IS_IN_SOLID(...) HAS(PROBE_IN_SOLID, __VA_ARGS__)
 enum {
     GAUGES = 0 PROBE_TYPES(TAKES_AT),
-    TOTALS = 0 PROBE_TYPES(TAKES_OF),
+    LOADS = 0 PROBE_TYPES(IS_LOAD),
+    TOTALS = (0 PROBE_TYPES(TAKES_OF)) - LOADS,
     TRACK = 0 PROBE_TYPES(TAKES_EITHER),
+    MOMENTS = 0 PROBE_TYPES(IS_ABOUT),
+    IN_SOLID = 0 PROBE_TYPES(IS_IN_SOLID),
 };
 
+static const Words sources = {LIST("all", "fluid", "contact")};
+static const Words spans = {LIST("instant", "interval")};
 static const Words probes = {(const char *const[]){PROBE_TYPES(PROBE_TYPE_NAME) NULL}};
 
 // clang-format off
@@ -22,12 +31,22 @@ static const Key keys[] = {
      .meaning = "what it measures"},
     {"at", VALUE_LOCATION, AT(probe.at), AS_LENGTH, .example = "A POINT", .variants = GAUGES,
      .meaning = "a point; that of a level, depth or surface lacks the last axis"},
-    {"on", VALUE_PART, AT(probe.on), .variants = GAUGES,
+    {"on", VALUE_PART, AT(probe.on), .variants = GAUGES | MOMENTS,
      .meaning = "a wall or body that the probe rides on"},
     {"diameter", VALUE_NUMBER, AT(probe.diameter), AS_LENGTH, &positive, .variants = BIT(PROBE_TYPE_pressure),
      .meaning = "of a sensor's face, over which it takes the mean"},
     {"of", VALUE_PART, AT(probe.of), .example = "THE NAME OF A BODY OR WALL", .variants = TOTALS,
      .meaning = "the body or wall to measure"},
+    {"of", VALUE_LOADED, AT(probe.of), .example = "THE NAME OF A BODY, WALL OR GRIP", .variants = LOADS,
+     .meaning = "the body, wall or grip that the force acts on"},
+    {"at", VALUE_LOCATION, AT(probe.at), AS_LENGTH, .example = "A POINT", .variants = MOMENTS,
+     .meaning = "the point that the moment is taken about"},
+    {"by", VALUE_CHOICE, AT(probe.by), .words = &sources, .variants = LOADS,
+     .meaning = "only the fluid's part of the force, or only that of solids, soil and walls"},
+    {"over", VALUE_SWITCH, AT(probe.is_mean), .words = &spans, .variants = LOADS,
+     .meaning = "interval gives the mean since the last row, so that the rows add up to the impulse"},
+    {"at", VALUE_LOCATION, AT(probe.at), AS_LENGTH, .example = "A POINT", .variants = IN_SOLID,
+     .meaning = "follows the solid that starts at this point, which may be on its surface"},
     {"at", VALUE_LOCATION, AT(probe.at), AS_LENGTH, .variants = TRACK,
      .meaning = "follows the material that starts at this point"},
     {"of", VALUE_PART, AT(probe.of), .variants = TRACK,
@@ -69,8 +88,22 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
     return STATUS_OK;
 }
 
+static Status check_source(const Reading *reading, const Section *section, const Scene *scene,
+                           const SceneProbe *probe) {
+    const bool is_grip = probe->of >= scene->body_count + scene->wall_count;
+    const bool is_fluid = probe->of < scene->body_count && scene_body_is_valid(scene, probe->of) &&
+                          scene_material_of(scene, probe->of)->model == MODEL_FLUID;
+    if (is_grip || is_fluid)
+        return fail_at(reading->report, section_origin(section, "by"),
+                       "the force on a %s has no such parts; leave 'by' out",
+                       is_grip ? "grip" : "fluid");
+    return STATUS_OK;
+}
+
 static Status link_to_others(const Reading *reading, const Section *section, Scene *scene) {
     const SceneProbe *probe = &scene->probes[section->position];
+    if (probe->by != 0)
+        return check_source(reading, section, scene, probe);
     if (!probe_type_is(probe->type, PROBE_OF_RIGID) || probe->of == NONE ||
         (probe->of < scene->body_count &&
          (!scene_body_is_valid(scene, probe->of) ||

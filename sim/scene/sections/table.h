@@ -5,6 +5,8 @@
 #include "sim/scene/sections/absorber.h"
 #include "sim/scene/sections/body.h"
 #include "sim/scene/sections/grid.h"
+#include "sim/scene/sections/grip.h"
+#include "sim/scene/sections/load.h"
 #include "sim/scene/sections/material.h"
 #include "sim/scene/sections/probe.h"
 #include "sim/scene/sections/wall.h"
@@ -20,6 +22,8 @@
     X(MATERIAL, material, SceneMaterial, materials)                                                \
     X(BODY, body, SceneBody, bodies)                                                               \
     X(WALL, wall, SceneWall, walls)                                                                \
+    X(GRIP, grip, SceneGrip, grips)                                                                \
+    X(LOAD, load, SceneLoad, loads)                                                                \
     X(ABSORBER, absorber, SceneAbsorber, absorbers)                                                \
     X(PROBE, probe, SceneProbe, probes)                                                            \
     X(GRID, grid, SceneGrid, grids)

@@ -1,0 +1,207 @@
+// A solid's two passes for scenes with GENERAL_SOLID_FEATURES. They are compiled apart from the
+// plain ones, which then pay nothing for those features.
+//
+// Two welded particles may fit each other with different gradients. The force on each is still the
+// adjoint of both fits, so momentum and energy are conserved.
+#ifndef SPUME_KERNELS_PHYSICS_SOLID_GENERAL_H
+#define SPUME_KERNELS_PHYSICS_SOLID_GENERAL_H
+
+#include "kernels/physics/solid/lagrangian.h"
+#include "kernels/physics/solid/stress.h"
+#include "kernels/physics/solid/weld.h"
+
+// What the general passes add to a particle's Self.
+typedef struct {
+    Point reference;
+    real modulus;
+    bool is_lagrangian;
+} SolidKindSelf;
+
+DEVICE_INLINE SolidKindSelf solid_kind_load(const View *view, uint32_t i) {
+    SolidKindSelf self = ZEROED;
+    if (view->features & WITH_HYPERELASTIC)
+        self.reference = view->of[SET_SOLID].reference[i];
+    self.modulus = (real)parameters_of(view, SET_SOLID, i)->weld_modulus;
+    self.is_lagrangian = is_lagrangian(view, i);
+    return self;
+}
+
+static inline void declare_general(Stage *stage, const SolverModel *model, const char *name) {
+    stage->runs = model->features & GENERAL_SOLID_FEATURES;
+    stage->gathers[SET_SOLID] |= BIT_OF(REFERENCE);
+    if (model->features & (WITH_UNLIKE_SOLIDS | WITH_HYPERELASTIC))
+        stage->gathers[SET_SOLID] |= BIT_OF(PART);
+    stage->writes |= BIT_OF(DEFORMATION);
+    stage->name = stage->sums_name = name;
+}
+
+// --- The strain pass ---
+
+static inline void general_solid_strain_declare(Stage *stage, const SolverModel *model) {
+    solid_strain_declare(stage, model);
+    declare_general(stage, model, "solid_strain");
+}
+
+#define general_solid_strain_SUMS(S) S(Scalar, plain_weight)
+EXTEND_SUMS(general_solid_strain, solid_strain);
+
+typedef struct {
+    solid_strain_Self common;
+    SolidKindSelf kind;
+} general_solid_strain_Self;
+
+DEVICE_INLINE general_solid_strain_Self general_solid_strain_load(const View *view, uint32_t i) {
+    const general_solid_strain_Self self = {solid_strain_load(view, i), solid_kind_load(view, i)};
+    return self;
+}
+
+DEVICE_INLINE void general_solid_strain_pair(const View *view,
+                                             const general_solid_strain_Self *self, Neighbors j,
+                                             general_solid_strain_Lanes *sums) {
+    const solid_strain_Self *own = &self->common;
+    if (j.with == SOLID_WALL) {
+        solid_strain_pair(view, own, j, &sums->common);
+        return;
+    }
+    const Pair pair = pair_with(view, j, FIELD_MIDWAY, own->at);
+    const SolidMotion other = gather_solid_motion(view, j);
+    Wide3 relative = wide3_minus(other.velocity, own->velocity), d = pair.d;
+    wide slope = pair.slope;
+    if (self->kind.is_lagrangian) {
+        const Reference reference = reference_with(view, j, &pair, self->kind.reference);
+        // The displacement at the end of the step.
+        relative = wide3_scale(relative, wide_of(R(0.5) * (real)step_of(view, SET_SOLID)));
+        accumulate(&relative, wide_of(view->h),
+                   wide3(d.x - reference.d.x, d.y - reference.d.y, d.z - reference.d.z));
+        d = reference.d, slope = reference.slope;
+    } else if (own->branches) {
+        slope = bonded_slope(view, &pair, j, own->origin, own->bond, other.bond);
+    }
+    if (view->features & WITH_UNLIKE_SOLIDS) {
+        sums->plain_weight += slope;
+        slope *= weld_share(GATHER_PARAMETER(view, j, weld_modulus), wide_of(self->kind.modulus));
+    }
+    add_solid_to_fit(&sums->common, slope, d, relative, pair.w - own->at.w);
+}
+
+DEVICE_INLINE void general_solid_strain_finish(const View *view, uint32_t i,
+                                               const general_solid_strain_Sums *sums,
+                                               Reductions *reductions) {
+    (void)reductions;
+    if (is_rigid(view, i)) {
+        rigid_drift(view, i);
+        return;
+    }
+    const bool is_weighted = (view->features & WITH_UNLIKE_SOLIDS) &&
+                             !(parameters_of(view, SET_SOLID, i)->traits & GRANULAR);
+    const real weight = is_weighted ? weld_weight(sums->common.weight, sums->plain_weight) : 1;
+    if (is_lagrangian(view, i)) {
+        strain_by_deformation(view, i, &sums->common, weight);
+        return;
+    }
+    const Fit fit = strain_by_rate(view, i, &sums->common, weight);
+    if ((view->features & WITH_SURFACE_LOADS) && view->of[SET_SOLID].load_share[i] > 0)
+        advance_deformation(view, i, fit.gradient);
+}
+
+// --- The stress pass ---
+
+static inline void general_solid_stress_declare(Stage *stage, const SolverModel *model) {
+    solid_stress_declare(stage, model);
+    declare_general(stage, model, "solid_stress");
+}
+
+// The sum of the sixteenth powers of the bonds' lengths, which bounds the longest.
+#define general_solid_stress_SUMS(S) S(Scalar, bond_lengths)
+EXTEND_SUMS(general_solid_stress, solid_stress);
+
+typedef struct {
+    solid_stress_Self common;
+    SolidKindSelf kind;
+} general_solid_stress_Self;
+
+DEVICE_INLINE general_solid_stress_Self general_solid_stress_load(const View *view, uint32_t i) {
+    const general_solid_stress_Self self = {solid_stress_load(view, i), solid_kind_load(view, i)};
+    return self;
+}
+
+// A hyperelastic solid that folds onto itself is held off by a spring between particles that are
+// this near, and began at least this far apart. Both are in spacings.
+#define FOLD_CLEARANCE 1.0
+#define FOLD_DISTANCE 5.0
+
+typedef struct {
+    wide slope;
+    Wide3 d;
+} Gradient;
+
+// Gives the two sides their own gradients, where either may be hyperelastic.
+DEVICE_INLINE void take_references(const View *view, const general_solid_stress_Self *self,
+                                   const Pair *pair, Neighbors j, Gradient *own, Gradient *other,
+                                   general_solid_stress_Lanes *sums) {
+    const Reference reference = reference_with(view, j, pair, self->kind.reference);
+    const wide theirs = GATHER_PARAMETER(view, j, is_lagrangian);
+    other->slope = theirs * reference.slope + (1 - theirs) * other->slope;
+    other->d = wide3_scale(other->d, 1 - theirs);
+    accumulate(&other->d, theirs, reference.d);
+    if (!self->kind.is_lagrangian)
+        return;
+    own->slope = reference.slope, own->d = reference.d;
+    wide power = where_less(wide_of(0), reference.slope, pair->q_squared);
+    power *= power, power *= power;
+    sums->bond_lengths += power * power;
+    const wide modulus = theirs * R(2 * CONTACT_STIFFNESS) /
+                         (GATHER_PARAMETER(view, j, compliance) +
+                          (real)parameters_of(view, SET_SOLID, self->common.i)->compliance);
+    const wide repulsion = core_repulsion(view, pair, j, modulus, R(FOLD_CLEARANCE));
+    accumulate(&sums->common.force,
+               -where_less(wide_of(R(FOLD_DISTANCE)), reference.spacings, repulsion), pair->d);
+}
+
+DEVICE_INLINE void add_unlike_row(WideQuad theirs, Quad mine, const Gradient *own,
+                                  const Gradient *other, Wide3 *stress, wide *force) {
+    stress->x += theirs.v.x * (other->slope * other->d.x) + mine.x * (own->slope * own->d.x);
+    stress->y += theirs.v.y * (other->slope * other->d.y) + mine.y * (own->slope * own->d.y);
+    stress->z += theirs.v.z * (other->slope * other->d.z) + mine.z * (own->slope * own->d.z);
+    *force += mine.w * own->slope - theirs.w * other->slope;
+}
+
+DEVICE_INLINE void general_solid_stress_pair(const View *view,
+                                             const general_solid_stress_Self *self, Neighbors j,
+                                             general_solid_stress_Lanes *sums) {
+    const solid_stress_Self *common = &self->common;
+    if (j.with != SOLID_SOLID || !(view->features & (WITH_UNLIKE_SOLIDS | WITH_HYPERELASTIC))) {
+        solid_stress_pair(view, common, j, &sums->common);
+        return;
+    }
+    const Pair pair = pair_with(view, j, FIELD_POINT, common->at);
+    Gradient own = {traction_slope(view, common, &pair, j), pair.d}, other = own;
+    if (view->features & WITH_HYPERELASTIC)
+        take_references(view, self, &pair, j, &own, &other, sums);
+    if (view->features & WITH_UNLIKE_SOLIDS) {
+        const wide theirs = GATHER_PARAMETER(view, j, weld_modulus);
+        own.slope *= weld_share(theirs, wide_of(self->kind.modulus));
+        other.slope *= weld_share(wide_of(self->kind.modulus), theirs);
+    }
+    solid_stress_Lanes *lanes = &sums->common;
+    add_unlike_row(gather_quad(view, j, FIELD_TRACTION_X, 0), common->traction[0], &own, &other,
+                   &lanes->stress.row[0], &lanes->force.x);
+    add_unlike_row(gather_quad(view, j, FIELD_TRACTION_Y, 0), common->traction[1], &own, &other,
+                   &lanes->stress.row[1], &lanes->force.y);
+    add_unlike_row(gather_quad(view, j, FIELD_TRACTION_Z, 0), common->traction[2], &own, &other,
+                   &lanes->stress.row[2], &lanes->force.z);
+}
+
+DEVICE_INLINE void general_solid_stress_finish(const View *view, uint32_t i,
+                                               const general_solid_stress_Sums *sums,
+                                               Reductions *reductions) {
+    move_solid(view, i, &sums->common, true, reductions);
+    if (!(sums->bond_lengths > 0))
+        return;
+    const real longest = REAL(pow)(sums->bond_lengths, R(1.0 / 16));
+    reductions_raise(reductions, MAX_BOND, (float)(longest * view->h));
+    if (longest > R(LONGEST_BOND))
+        reductions_raise(reductions, MAX_EVENT, EVENT_FAULT);
+}
+
+#endif

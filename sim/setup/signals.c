@@ -1,0 +1,89 @@
+// The model's table of signals, and how fast they can make a body go.
+#include "base/memory.h"
+#include "sim/setup/speeds.h"
+
+Status setup_signal(Setup *setup, const Signal *signal, uint32_t *place, Report *report) {
+    *place = NO_SIGNAL;
+    if (setup->model.signal_count > 0 && !signal_is_given(signal))
+        return STATUS_OK;
+    TRY(MAKE_ROOM(setup->signals, setup->model.signal_count, &setup->signal_capacity, report));
+    setup->model.signals = setup->signals;
+    *place = setup->model.signal_count++;
+    setup->signals[*place] = *signal;
+    return STATUS_OK;
+}
+
+double first_rate(const Signal *signal, const Scene *scene) {
+    const double instant = 1e-9 * scene->planned_end;
+    return (signal_at(signal, instant) - signal_at(signal, 0)) / instant;
+}
+
+// The greatest size of a vector of them, up to `end`. NaN, with its time, if they give no number.
+static double peak_of(const Signal *signals, int count, double end, double *bad_time) {
+    enum { SAMPLES = 4096 };
+    double squared = 0;
+    FOR_EACH (signal, signals, count) {
+        double peak = 0;
+        FOR_EACH (knot, signal->record.knots, signal->record.count)
+            peak = fmax(peak, knot->x <= end ? fabs(knot->y) : 0);
+        for (int k = 0; k <= SAMPLES && signal_is_given(signal); k++) {
+            *bad_time = end * k * k / ((double)SAMPLES * SAMPLES);
+            const double value = signal_at(signal, *bad_time);
+            if (!isfinite(value))
+                return NAN;
+            peak = fmax(peak, fabs(value));
+        }
+        squared += peak * peak;
+    }
+    return sqrt(squared);
+}
+
+static Status measure_peak(const Scene *scene, const Signal *signals, int count, int line,
+                           double *peak, Report *report) {
+    double time = 0;
+    if (isnan(peak_of(signals, count, scene->end_time, &time)))
+        return fail(report, STATUS_INPUT,
+                    "%s:%d: a formula of this section gives no finite number at t = %g",
+                    scene->path, line, time);
+    *peak = peak_of(signals, count, scene->planned_end, &time);
+    return STATUS_OK;
+}
+
+#define PUSHED_TRAVEL 4.0 // times its reach, over which a force is taken to speed a body up
+
+static Status drive_rigid_body(Setup *setup, const Scene *scene, int b, Report *report) {
+    const SceneBody *body = &scene->bodies[b];
+    const uint32_t r = setup->parts[b].rigid;
+    RigidBody *rigid = &setup->rigid_bodies[r];
+    for (int a = 0; a < 3; a++) {
+        TRY(setup_signal(setup, &body->rigid.force[a], &rigid->force[a], report));
+        TRY(setup_signal(setup, &body->rigid.torque[a], &rigid->torque[a], report));
+        TRY(setup_signal(setup, &body->rigid.move[a], &rigid->move[a], report));
+    }
+    double speed = 0, force = 0, torque = 0;
+    TRY(measure_moves(scene, body->rigid.move, scene_part_title(scene, b), body->line, &speed,
+                      report));
+    TRY(measure_peak(scene, body->rigid.force, 3, body->line, &force, report));
+    TRY(measure_peak(scene, body->rigid.torque, 3, body->line, &torque, report));
+    const double reach = setup->rigid_properties[r].reach + scene->spacing;
+    const double acceleration =
+        force / rigid->mass + torque * reach * mat3_trace(setup->rigid_starts[r].inverse_inertia);
+    setup->samples[b].driven_speed = sqrt(speed * speed + 2 * acceleration * PUSHED_TRAVEL * reach);
+    return STATUS_OK;
+}
+
+Status setup_drives(Setup *setup, const Scene *scene, Report *report) {
+    uint32_t none = 0;
+    TRY(setup_signal(setup, &(Signal){0}, &none, report));
+    for (int b = 0; b < scene->body_count; b++)
+        if (setup->parts[b].is_rigid)
+            TRY(drive_rigid_body(setup, scene, b, report));
+    FOR_EACH (load, scene->loads, scene->load_count) {
+        const BodyParameters *part = &setup->parts[load->body];
+        double pressure = 0, traction = 0, *speed = &setup->samples[load->body].driven_speed;
+        TRY(measure_peak(scene, &load->pressure, 1, load->line, &pressure, report));
+        TRY(measure_peak(scene, load->traction, 3, load->line, &traction, report));
+        *speed = fmax(*speed, (pressure + traction) / (part->density * part->sound_speed));
+    }
+    return STATUS_OK;
+}
