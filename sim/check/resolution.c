@@ -31,10 +31,12 @@ static void warn_of_impacts(const Survey *survey, Report *report) {
 
 // In spacings. A sharp gate passes about 12% too much through 4, and 5% through 8.
 #define NARROW_OPENING 6.0
+#define NARROW_FOR_SOIL 12.0 // it passes a quarter too little through 12
 #define LEAST_OPENING 1.5
 
 typedef struct {
     const Survey *survey;
+    bool has_fluid;
     LatticeMap cells; // each has the index of a wall's particle in it
 } Walls;
 
@@ -50,7 +52,7 @@ static double opening_before(const Walls *walls, size_t i) {
     const Vec3 normal = host_get_vector(host, SET_WALL, FIELD_NORMAL, i);
     const Vec3 from = vec3_add_scaled(host_get_vector(host, SET_WALL, FIELD_POSITION, i),
                                       host_get(host, SET_WALL, FIELD_NORMAL, i, 3) * h, normal);
-    for (int k = 0; k < NARROW_OPENING; k++) {
+    for (int k = 0; k < (walls->has_fluid ? NARROW_OPENING : NARROW_FOR_SOIL); k++) {
         const LatticeEntry *hit = lattice_map_find(
             &walls->cells, cell_at(walls, vec3_add_scaled(from, (k + 0.6) * spacing, normal)));
         if (!hit)
@@ -89,7 +91,13 @@ static Status warn_of_openings(Walls *walls, Report *report) {
         narrowest = fmin(narrowest, opening);
     }
     const Scene *scene = walls->survey->scene;
-    if (part != NONE)
+    if (part != NONE && !walls->has_fluid)
+        remark(report,
+               "%s:%d: %s leaves an opening of about %.0f particles. Soil flows through it as if its grains were a "
+               "spacing wide, and so more slowly than fine sand does",
+               scene->path, scene_part_line(scene, part), scene_part_title(scene, part).text,
+               narrowest / scene->spacing);
+    else if (part != NONE)
         remark(
             report,
             "%s:%d: %s leaves an opening of about %.0f particles, through which a flow can be 10%% "
@@ -100,10 +108,11 @@ static Status warn_of_openings(Walls *walls, Report *report) {
 }
 
 Status survey_resolution(const Survey *survey, Report *report) {
-    if (survey->setup->particles.of[SET_FLUID].count == 0)
+    Walls walls = {survey, survey->setup->particles.of[SET_FLUID].count > 0, {0}};
+    if (walls.has_fluid)
+        warn_of_impacts(survey, report);
+    else if (!(survey->setup->model.features & WITH_SOIL))
         return STATUS_OK;
-    warn_of_impacts(survey, report);
-    Walls walls = {survey, {0}};
     const Status status = warn_of_openings(&walls, report);
     lattice_map_free(&walls.cells);
     return status;

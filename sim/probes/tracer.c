@@ -207,6 +207,8 @@ Status tracer_open(Tracer *tracer, Followed *followed, const Setup *setup, Trace
         TRY(find_nearest(followed, setup, use, body, at, INFINITY, &nearest, report));
     if (nearest.set == SET_WALL)
         return STATUS_OK;
+    tracer->body = (int)nearest.part;
+    tracer->distance = vec3_length(vec3_sub(nearest.at, at));
     Vec3 places[MOST_FOLLOWED] = {0};
     TRY(NEW(tracer->ids, MOST_FOLLOWED, report));
     TRY(NEW(tracer->weights, MOST_FOLLOWED, report));

@@ -4,7 +4,7 @@
 // locks a sandwich, and shakes a light neighbour faster than the step can follow. So each neighbour
 // counts by
 //
-//     2 E_j / (E_i + E_j)
+//     2 G_j / (G_i + G_j)
 //
 // The stiff side then has a free surface, and the soft side meets it as it would a wall.
 #ifndef SPUME_KERNELS_PHYSICS_SOLID_WELD_H
