@@ -47,9 +47,37 @@ HOST_DEVICE bool signal_is_given(const Signal *signal) {
     return signal->formula.length > 0 || signal->record.count > 0;
 }
 
+// Exact, between two places.
+HOST_DEVICE double curve_mean(Polyline curve, double from, double to) {
+    uint32_t low = 0, high = curve.count;
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        if (curve.knots[middle].x <= from)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    Knot last = {from, curve_solve(curve, 0, from)};
+    double area = 0;
+    for (; low < curve.count && curve.knots[low].x < to; last = curve.knots[low++])
+        area += (curve.knots[low].x - last.x) * (curve.knots[low].y + last.y);
+    return (area + (to - last.x) * (curve_solve(curve, 0, to) + last.y)) / (2 * (to - from));
+}
+
 HOST_DEVICE double signal_at(const Signal *signal, double time) {
     return signal->record.count > 0 ? curve_solve(signal->record, 0, time)
                                     : formula_evaluate(&signal->formula, vec3(0, 0, 0), time);
+}
+
+// A record's is exact, so a pulse keeps its impulse however short it is. A formula is sampled.
+HOST_DEVICE double signal_mean(const Signal *signal, double from, double to) {
+    enum { SAMPLES = 4 };
+    if (signal->record.count > 0)
+        return curve_mean(signal->record, from, to);
+    double sum = 0;
+    for (int k = 0; k < SAMPLES; k++)
+        sum += signal_at(signal, from + (k + 0.5) / SAMPLES * (to - from));
+    return sum / SAMPLES;
 }
 
 #endif

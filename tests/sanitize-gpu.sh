@@ -64,6 +64,10 @@ for kernel in tile team block; do
     check_scene $kernel landslide 0.8
     check_scene $kernel boat_in_waves 0.06
     check_scene $kernel landslide_wave 0.04
+    check_scene $kernel tensile_test 0.0013
+    check_scene $kernel validation/pulled_rod 0.002
+    check_scene $kernel validation/sandwich 0.001
+    check_scene $kernel validation/stack 0.02
 done
 check "grids" "$build/tests/sim/test_grids"
 check "fields" "$build/tests/sim/test_fields"

@@ -59,6 +59,7 @@ enum {
     X(HOURGLASS,          hourglass,          Quad,     1, OF_SOLID, ALWAYS, CARRIED) /* Pa; w: the speed of its fastest signal */ \
     X(HISTORY,            history,            Quad,     1, OF_SOLID, WITH_HISTORY, CARRIED) /* plastic strain, damage, temperature, gap */ \
     X(CONTACT_STRESS,     contact_stress,     Quad,     1, OF_SOLID, WITH_CONTACT, CARRIED) /* shear; w: pressure */ \
+    X(SPARE_SHEAR,        spare_shear,        real,     1, OF_SOLID, WITH_CONTACT, CARRIED) /* see physics/solid/contact.h */ \
     X(REST_FILL,          rest_fill,          real,     1, OF_SOLID, WITH_CONTACT, CARRIED) /* what other bodies may fill of its kernel freely */ \
     X(ORIGIN,             origin,             Point,    1, OF_SOLID, ALWAYS, CARRIED) /* where it began */ \
     X(REFERENCE,          reference,          Point,    1, OF_SOLID, WITH_HYPERELASTIC, CARRIED) /* likewise, with a wider range */ \

@@ -93,7 +93,8 @@ static Status warn_of_openings(Walls *walls, Report *report) {
     const Scene *scene = walls->survey->scene;
     if (part != NONE && !walls->has_fluid)
         remark(report,
-               "%s:%d: %s leaves an opening of about %.0f particles. Soil flows through it as if its grains were a "
+               "%s:%d: %s leaves an opening of about %.0f particles. Soil flows through it as if "
+               "its grains were a "
                "spacing wide, and so more slowly than fine sand does",
                scene->path, scene_part_line(scene, part), scene_part_title(scene, part).text,
                narrowest / scene->spacing);

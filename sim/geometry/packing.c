@@ -8,9 +8,8 @@
 #include "sim/geometry/packing_points.h"
 
 // Lengths in spacings.
-#define REACH 2.2      // of the kernel
-#define SKIN 0.4       // of the lists
-#define MOVING_DEPTH 4 // below which the lattice stays
+#define REACH 2.2 // of the kernel
+#define SKIN 0.4  // of the lists
 #define OUTER_DEPTH 0.85
 #define LONGEST_MOVE 0.1
 

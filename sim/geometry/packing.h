@@ -4,6 +4,8 @@
 
 #include "sim/geometry/scan.h"
 
+#define MOVING_DEPTH 4 // spacings under the surface, below which the lattice stays
+
 // `sites` are all the points of `lattice` inside the solid, where its `where` holds. They keep
 // their number and their order.
 Status packing_relax(const Solid *solid, const Scan *lattice, Ranks *ranks, Vec3 *sites,

@@ -57,8 +57,12 @@ static double march_beside(const Patch *patch, Vec3 from, Vec3 way, double known
 static bool is_picked(const Patch *patch, Vec3 point, Vec3 way) {
     const double margin = REGION_MARGIN * patch->scene->spacing;
     const int beyond = body_at(patch, vec3_add_scaled(point, margin, way), 0);
-    return (beyond == NONE || !patch->is_welded[beyond]) &&
-           contains(&patch->region, period_wrap(patch->scene, point), margin);
+    bool is_in_region = false;
+    for (int side = -1; side <= 1 && !is_in_region; side++)
+        is_in_region = contains(
+            &patch->region, period_wrap(patch->scene, vec3_add_scaled(point, side * margin, way)),
+            patch->region.tolerance);
+    return is_in_region && (beyond == NONE || !patch->is_welded[beyond]);
 }
 
 typedef struct {
@@ -78,7 +82,7 @@ static double picked_share(const Patch *patch, Vec3 at, int axis, Vec3 way, doub
     if (patch->region.shape.where.length == 0 &&
         fabs(solid_distance(&patch->region, period_wrap(patch->scene, point))) > CLEARLY * spacing)
         return is_centre_picked;
-    const int side = patch->scene->dimensions == 3 ? 4 : 16, samples = 16;
+    const int side = patch->scene->dimensions == 3 ? 8 : 64, samples = 64;
     double picked = 0;
     for (int k = 0; k < samples; k++) {
         Vec3 from = at;
@@ -127,6 +131,23 @@ static bool is_sliver(const Patch *patch, Vec3 at, const Crossing *crossings, in
     return false;
 }
 
+// Behind a hollow corner, no line along an axis meets the surface. `found` becomes the nearest on a
+// diagonal.
+static void look_diagonally(const Patch *patch, Vec3 at, Crossing *found) {
+    for (int k = 0; k < (patch->scene->dimensions == 3 ? 27 : 9); k++) {
+        Vec3 way = {0, 0, 0};
+        for (int a = 0, rest = k; a < patch->scene->dimensions; a++, rest /= 3)
+            way = vec3_add_scaled(way, rest % 3 - 1, patch->axes.row[a]);
+        if (vec3_length(way) < 1.2)
+            continue;
+        way = vec3_scale(way, 1 / vec3_length(way));
+        const double distance = march(patch, at, way, patch->depth);
+        if (distance < found->distance)
+            *found = (Crossing){distance, is_picked(patch, vec3_add_scaled(at, distance, way), way),
+                                way};
+    }
+}
+
 // Gives the nearest, or NULL if no part of the patch is in sight.
 static const Crossing *find_crossings(const Patch *patch, Vec3 at, Crossing *crossings) {
     const int directions = 2 * patch->scene->dimensions;
@@ -134,7 +155,8 @@ static const Crossing *find_crossings(const Patch *patch, Vec3 at, Crossing *cro
     double most = 0;
     for (int k = 0; k < directions; k++) {
         Crossing *own = &crossings[k];
-        *own = (Crossing){.distance = march(patch, at, way_of(patch, k), 2 * patch->reach)};
+        *own = (Crossing){
+            .distance = march(patch, at, way_of(patch, k), fmax(2 * patch->reach, patch->depth))};
         if (isfinite(own->distance))
             own->picked = picked_share(patch, at, k / 2, way_of(patch, k), own->distance);
         if (own->picked > 0)
@@ -147,7 +169,14 @@ static const Crossing *find_crossings(const Patch *patch, Vec3 at, Crossing *cro
         slivers[k] = crossings[k].picked > 0 && is_sliver(patch, at, crossings, k);
     for (int k = 0; k < directions; k++)
         crossings[k].picked *= !slivers[k];
-    return most > 0 && nearest->distance < patch->reach ? nearest : NULL;
+    return most > 0 && nearest->distance < patch->depth ? nearest : NULL;
+}
+
+static bool is_in_sight(const Patch *patch, const Crossing *crossings) {
+    FOR_EACH (crossing, crossings, 2 * patch->scene->dimensions)
+        if (crossing->distance < patch->depth)
+            return true;
+    return false;
 }
 
 static void add_component(PatchShare *share, const Crossing *crossing, double weight,
@@ -165,6 +194,11 @@ PatchShare patch_share(const Patch *patch, Vec3 at, Vec3 area) {
     Crossing crossings[6] = {0};
     PatchShare share = {0};
     const Crossing *nearest = find_crossings(patch, at, crossings);
+    Crossing diagonal = {.distance = INFINITY};
+    if (!nearest && vec3_length(area) > 0) {
+        look_diagonally(patch, at, &diagonal);
+        nearest = diagonal.picked > 0 && !is_in_sight(patch, crossings) ? &diagonal : NULL;
+    }
     for (int a = 0; a < patch->scene->dimensions && nearest; a++) {
         const Vec3 component = vec3_scale(patch->axes.row[a], vec3_dot(area, patch->axes.row[a]));
         const Crossing *low = &crossings[2 * a], *high = low + 1;

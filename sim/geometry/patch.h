@@ -11,7 +11,8 @@ typedef struct {
     int body;
     Solid region;
     Mat3 axes;    // of the body's lattice, as rows
-    double reach; // m under the surface, within which a particle has a share of its area
+    double reach; // m under the surface, within which nearly all of the area lies
+    double depth; // and all of it
 } Patch;
 
 // What a load on the patch takes of a particle's outward area.

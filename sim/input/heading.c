@@ -60,6 +60,9 @@ Heading heading_read(Cell cell, const ColumnSet *columns) {
     Heading whole = look_up(name, in_brackets(cell), columns, MATCH_NAME);
     if (whole.match == MATCH_ALIAS && cell_is_unit(cell, columns->quantities[whole.column]))
         whole.unit = cell; // as for a column called "radians"
+    if (whole.match != MATCH_NONE && memchr(name.text, '%', name.length) &&
+        columns->quantities[whole.column] == AS_NUMBER)
+        whole.unit = (Cell){"%", 1};
     const bool may_end_in_unit =
         whole.match == MATCH_NONE && name.length == cell.length && cell.length < HEADING_SIZE;
     for (size_t k = 1; may_end_in_unit && k < cell.length; k++) {

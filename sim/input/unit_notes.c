@@ -163,7 +163,8 @@ Status units_check(const Layout *layout, const char *path, Report *report) {
                    "%s:%d: this line speaks of %s, but %s has no unit and is read in %s%s; to "
                    "settle it, head the column %s (%s) or %s (%s)",
                    path, remarked = column->hint_line, column->hint, name, own,
-                   form->likely ? "" : ", or as 'scale' says", name, column->hint, name, own);
+                   form->likely || form->columns.count == 2 ? "" : ", or as 'scale' says", name,
+                   column->hint, name, own);
         else if (!*column->hint && sibling != NOT_A_COLUMN)
             remark(report, "%s:%d: %s is in %s, but %s has no unit and is read in %s", path,
                    layout->header_line, form->columns.names[sibling],

@@ -46,13 +46,15 @@ static const Atom atoms[] = {
     {"ns", TIME, -9, 1}, {"min", TIME, 0, 60}, {"h", TIME, 0, 3600}, {"day", TIME, 0, 86400},
     {"Hz", {0, 0, -1}, 0, 1},
     {"kg", MASS, 0, 1}, {"g", MASS, -3, 1}, {"t", MASS, 3, 1}, {"lb", MASS, -8, 45359237},
-    {"N", FORCE, 0, 1}, {"kN", FORCE, 3, 1}, {"MN", FORCE, 6, 1},
+    {"N", FORCE, 0, 1}, {"kN", FORCE, 3, 1}, {"MN", FORCE, 6, 1}, {"mN", FORCE, -3, 1}, {"uN", FORCE, -6, 1},
+    {"lbf", FORCE, 0, 0.45359237 * 9.80665}, {"kgf", FORCE, 0, 9.80665},
     {"Pa", PRESSURE, 0, 1}, {"hPa", PRESSURE, 2, 1}, {"kPa", PRESSURE, 3, 1},
     {"MPa", PRESSURE, 6, 1}, {"GPa", PRESSURE, 9, 1}, {"mPa", PRESSURE, -3, 1},
     {"bar", PRESSURE, 5, 1}, {"atm", PRESSURE, 0, 101325}, {"psi", PRESSURE, 0, PSI},
     {"ksi", PRESSURE, 3, PSI},
     {"Pas", VISCOSITY, 0, 1}, {"mPas", VISCOSITY, -3, 1}, {"cP", VISCOSITY, -3, 1},
     {"Nm", ENERGY, 0, 1}, {"kNm", ENERGY, 3, 1}, {"Nmm", ENERGY, -3, 1},
+    {"MNm", ENERGY, 6, 1}, {"mNm", ENERGY, -3, 1},
     {"J", ENERGY, 0, 1}, {"kJ", ENERGY, 3, 1},
     {"K", DEGREES, 0, 1}, {"degC", DEGREES, 0, 1}, {"C", DEGREES, 0, 1},
     {"kgK", {0, 1, 0, 1}, 0, 1},
@@ -157,9 +159,11 @@ static Status find_atom(const Atom **found, const char *name, size_t length, Qua
     if (matches == 0)
         return fail(report, STATUS_INPUT, "'%.*s' is not a known unit%s", (int)length, name,
                     guess_suggestion(&guess).text);
-    if (matches > 1 && quantity != AS_PRESSURE)
-        return fail(report, STATUS_INPUT, "'%.*s' is ambiguous; write mPa or MPa", (int)length,
-                    name);
+    const bool is_pascal = (*found)->power[METRES] < 0;
+    if (matches > 1 &&
+        (is_pascal ? quantity != AS_PRESSURE : quantity == AS_FORCE || quantity == AS_TORQUE))
+        return fail(report, STATUS_INPUT, "'%.*s' is ambiguous; write %s", (int)length, name,
+                    is_pascal ? "mPa or MPa" : "it with mN, MN or Nm");
     return STATUS_OK;
 }
 

@@ -1,8 +1,7 @@
 #include "sim/probes/probes.h"
 
 #include "base/memory.h"
-#include "sim/scene/shape.h"
-#include "sim/scene/solids.h"
+#include "sim/probes/fit_warnings.h"
 
 #include <stdio.h>
 
@@ -49,23 +48,6 @@ static bool follows_material(const Scene *scene, const SceneProbe *probe) {
     return probe->on != NONE
                ? probe->on < scene->body_count
                : probe->of == NONE && probe_type_is(probe->type, PROBE_AT_OR_OF | PROBE_IN_SOLID);
-}
-
-#define BEYOND_SURFACE 1.3 // spacings from the nearest particle; a cell's corner is 0.87 away
-
-static void warn_of_fit(const Scene *scene, const SceneProbe *probe, const Tracer *tracer, Report *report) {
-    const SceneBody *body = &scene->bodies[tracer->body];
-    if (tracer->distance > BEYOND_SURFACE * scene->spacing)
-        remark(report,
-               "%s:%d: [probe %s] lies %.2g m from the nearest particle of [body %s], so it reads an "
-               "extrapolation; move it onto the body",
-               scene->path, probe->line, probe->name, tracer->distance, body->name);
-    else if (!body->pack && has_own_lattice(scene_material_of(scene, tracer->body)) &&
-             shape_may_be_curved(&body->shape))
-        remark(report,
-               "%s:%d: [probe %s] is in [body %s], whose curved surface has the lattice's steps. Near it, they can "
-               "put the reading out by a third; give the body pack = yes",
-               scene->path, probe->line, probe->name, body->name);
 }
 
 static Status open_tracer(Probes *probes, int p, Report *report) {

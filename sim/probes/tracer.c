@@ -188,6 +188,7 @@ static Status fit_stress(Tracer *tracer, const Followed *followed, const Setup *
         nearest = vec3_length(places[k]) < vec3_length(places[nearest]) ? k : nearest;
     const BodyParameters *part = &setup->parts[body];
     tracer->normal = normals[nearest];
+    tracer->is_on_surface = vec3_dot(places[nearest], tracer->normal) > setup->model.spacing / 4;
     tracer->lateral_share =
         1 - 2 * part->shear_modulus / (part->bulk_modulus + 4 * part->shear_modulus / 3);
     TRY(NEW(tracer->stress_weights, MOST_FOLLOWED, report));

@@ -24,8 +24,9 @@ typedef struct {
     // For the stress.
     Vec3 normal;          // of a surface nearby, at the start; or else 0
     double lateral_share; // of a stress across it, that comes with it along the surface
-    int body;        // of the nearest particle,
-    double distance; // and its distance from the point
+    int body;             // of the nearest particle,
+    double distance;      // and its distance from the point
+    bool is_on_surface;
 } Tracer;
 
 // A stress or a strain is fitted to more particles than a place, and only in a deformable solid.

@@ -1,10 +1,11 @@
 // Each load's share of each particle. All ranks make the whole table, since particles change ranks.
 #include "base/memory.h"
+#include "sim/geometry/packing.h"
 #include "sim/geometry/patch.h"
 #include "sim/geometry/period.h"
 #include "sim/setup/areas.h"
 
-#define AREA_DEPTH 1.7 // supports under the surface, within which a particle's area is not yet 0
+#define AREA_DEPTH 1.7 // supports under a flat face, within which nearly all of its area lies
 
 typedef struct {
     uint32_t id, load;
@@ -35,8 +36,8 @@ static bool is_within(const Loading *loading, const Patch *patch, Vec3 at, doubl
     const bool is_cut =
         body->shape.where.length > 0 ||
         overlaps_of_body(setup->overlaps, setup->overlap_count, patch->body).count > 0;
-    return solid_distance(&patch->region, at) < 2 * patch->reach + margin &&
-           (is_cut || solid_distance(body, at) > -patch->reach - margin);
+    return solid_distance(&patch->region, at) < patch->reach + patch->depth + margin &&
+           (is_cut || solid_distance(body, at) > -patch->depth - margin);
 }
 
 static Status gather_shell(const Loading *loading, const Patch *patch, Shell *shell,
@@ -113,6 +114,7 @@ static Status add_load(Loading *loading, int l, Report *report) {
     for (int b = 0; b < scene->body_count; b++)
         loading->is_welded[b] = b != load->body && parts[b].set == SET_SOLID &&
                                 parts[b].group == parts[load->body].group;
+    const double support = solid_support(&loading->setup->model, &parts[load->body]);
     const Patch patch = {scene,
                          loading->bodies,
                          loading->is_welded,
@@ -121,7 +123,8 @@ static Status add_load(Loading *loading, int l, Report *report) {
                          has_own_lattice(scene_material_of(scene, load->body))
                              ? mat3_transpose(body->shape.placement.rotation)
                              : mat3_identity(),
-                         AREA_DEPTH * solid_support(&loading->setup->model, &parts[load->body])};
+                         AREA_DEPTH * support,
+                         2 * support + (body->pack ? MOVING_DEPTH * scene->spacing : 0)};
     Shell shell = {0};
     const Status status = share_load(loading, l, &patch, &shell, report);
     void *const arrays[] = {shell.places, shell.areas, shell.ids, shell.shares};

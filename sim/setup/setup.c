@@ -193,6 +193,7 @@ Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
     TRY(setup_numerics(setup, scene, report));
     TRY(setup_step_limits(setup, scene, report));
     TRY(setup_absorbers(setup, scene, report));
+    warn_of_pulses(setup, scene, report);
     return warn_of_parts(setup, scene, report);
 }
 

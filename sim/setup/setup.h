@@ -102,6 +102,7 @@ Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report);
 Status setup_signal(Setup *setup, const Signal *signal, uint32_t *place, Report *report);
 // Of a signal at the start.
 double first_rate(const Signal *signal, const Scene *scene);
+void warn_of_pulses(const Setup *setup, const Scene *scene, Report *report);
 
 // Its centre and inertia, for people.
 typedef struct {

@@ -2,6 +2,8 @@
 #include "base/memory.h"
 #include "sim/setup/speeds.h"
 
+#include <string.h>
+
 Status setup_signal(Setup *setup, const Signal *signal, uint32_t *place, Report *report) {
     *place = NO_SIGNAL;
     if (setup->model.signal_count > 0 && !signal_is_given(signal))
@@ -18,16 +20,25 @@ double first_rate(const Signal *signal, const Scene *scene) {
     return (signal_at(signal, instant) - signal_at(signal, 0)) / instant;
 }
 
+// A formula in t is sampled finely, to find a short pulse in a long run.
+static int samples_of(const Signal *signal) {
+    return memchr(signal->formula.code, FORMULA_T, signal->formula.length) ? 1 << 18 : 1;
+}
+
+static double sample_time(int k, int samples, double end) {
+    return end * k * k / ((double)samples * samples);
+}
+
 // The greatest size of a vector of them, up to `end`. NaN, with its time, if they give no number.
 static double peak_of(const Signal *signals, int count, double end, double *bad_time) {
-    enum { SAMPLES = 4096 };
     double squared = 0;
     FOR_EACH (signal, signals, count) {
         double peak = 0;
         FOR_EACH (knot, signal->record.knots, signal->record.count)
             peak = fmax(peak, knot->x <= end ? fabs(knot->y) : 0);
-        for (int k = 0; k <= SAMPLES && signal_is_given(signal); k++) {
-            *bad_time = end * k * k / ((double)SAMPLES * SAMPLES);
+        for (int k = 0, samples = samples_of(signal); k <= samples && signal_is_given(signal);
+             k++) {
+            *bad_time = sample_time(k, samples, end);
             const double value = signal_at(signal, *bad_time);
             if (!isfinite(value))
                 return NAN;
@@ -86,4 +97,44 @@ Status setup_drives(Setup *setup, const Scene *scene, Report *report) {
         *speed = fmax(*speed, (pressure + traction) / (part->density * part->sound_speed));
     }
     return STATUS_OK;
+}
+
+// s: the shortest time for which it is above half of its peak; or infinity.
+static double shortest_pulse(const Signal *signal, double end) {
+    const int samples = samples_of(signal);
+    double time = 0, began = NAN, shortest = INFINITY;
+    const double peak = peak_of(signal, 1, end, &time);
+    for (int k = 0; k <= samples && samples > 1; k++) {
+        time = sample_time(k, samples, end);
+        const bool is_high = fabs(signal_at(signal, time)) > peak / 2;
+        if (!is_high && !isnan(began))
+            shortest = fmin(shortest, time - began);
+        began = !is_high ? NAN : isnan(began) ? time : began;
+    }
+    return shortest;
+}
+
+static void warn_of_pulse(const Scene *scene, const Signal *signals, int count, int line,
+                          double step, Report *report) {
+    FOR_EACH (signal, signals, count) {
+        const double pulse = shortest_pulse(signal, scene->end_time);
+        if (pulse < 2 * step)
+            remark(report,
+                   "%s:%d: a formula of this section has a pulse of %.2g s, too short for steps of "
+                   "%.2g s to give it the "
+                   "right impulse; give it as a CSV file, or take a smaller cfl",
+                   scene->path, line, pulse, step);
+    }
+}
+
+void warn_of_pulses(const Setup *setup, const Scene *scene, Report *report) {
+    const double step = setup_step(setup, false) / substeps_of(&setup->model);
+    FOR_EACH (body, scene->bodies, scene->body_count) {
+        warn_of_pulse(scene, body->rigid.force, 3, body->line, step, report);
+        warn_of_pulse(scene, body->rigid.torque, 3, body->line, step, report);
+    }
+    FOR_EACH (load, scene->loads, scene->load_count) {
+        warn_of_pulse(scene, &load->pressure, 1, load->line, step, report);
+        warn_of_pulse(scene, load->traction, 3, load->line, step, report);
+    }
 }

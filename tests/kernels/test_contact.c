@@ -53,6 +53,17 @@ static void friction_holds_a_block_on_a_slope(void **state) {
     }
 }
 
+// Undamped, it rings for ever. It would then slip each time that a wave lifts it.
+static void a_ringing_block_does_not_walk_down_a_slope(void **state) {
+    const char *const scenes[] = {ON_A_SLAB, ON_A_WALL};
+    FOR_EACH (scene, scenes, COUNT_OF(scenes)) {
+        Rig *rig = rig_open(backend_of(state), *scene, "simulation.gravity=3.6 -9.81",
+                            "body.block.friction=0.45", NULL);
+        assert_near(centre_at(rig, 0, 0.4).place.x, 0.13, 3e-4);
+        rig_close(rig);
+    }
+}
+
 static void bodies_part_unless_they_are_bonded(void **state) {
     Rig *rig = rig_open(backend_of(state), ON_A_SLAB, "simulation.gravity=0",
                         "body.block.velocity=0 1", NULL);
@@ -108,6 +119,7 @@ static void a_clamp_holds_and_damping_slows(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ON_BOTH(a_ringing_block_does_not_walk_down_a_slope),
         IN_MIXED(a_block_slides_against_its_friction),
         IN_MIXED(friction_holds_a_block_on_a_slope),
         IN_MIXED(bodies_part_unless_they_are_bonded),

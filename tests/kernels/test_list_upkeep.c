@@ -105,11 +105,11 @@ static void the_local_skin_holds_across_seams(void **state) {
     enum { STEPS = 200 };
     static const char scene[] =
         "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\ngravity = 0\n"
-        "periodic_x = 0 0.2\nperiodic_y = 0 0.26\n" WATER "sound_speed = 10\n"
+        "periodic_x = 0 0.3\nperiodic_y = 0 0.36\n" WATER "sound_speed = 10\n"
         "[material oil]\nmodel = fluid\ndensity = 800\nsound_speed = 10\n"
-        "[body lower]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.2 0.13\n"
-        "velocity_x = 3\nvelocity_y = 2 + 0.3 * sin(2 * pi * x / 0.2)\n"
-        "[body upper]\nmaterial = oil\nshape = box\nmin = 0 0.13\nmax = 0.2 0.26\nvelocity = 1.5 "
+        "[body lower]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.3 0.18\n"
+        "velocity_x = 3\nvelocity_y = 2 + 0.3 * sin(2 * pi * x / 0.3)\n"
+        "[body upper]\nmaterial = oil\nshape = box\nmin = 0 0.18\nmax = 0.3 0.36\nvelocity = 1.5 "
         "2\n";
     const Record record = check_each_step(open_with_local_skin(state, scene), STEPS);
     assert_true(record.local_steps > 0.8 * STEPS);

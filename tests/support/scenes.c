@@ -130,6 +130,24 @@ const char SINKING_SCENE[] =
     "[body block]\nmaterial = stone\nshape = box\nmin = 0.09 0.01\nmax = 0.21 0.05\n"
     "[probe block]\ntype = track\nof = block\n[probe load]\ntype = force\nof = tank\n";
 
+const char LOADED_SCENE[] =
+    "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n"
+    "[material rubber]\nmodel = hyperelastic\ndensity = 1100\nyoungs_modulus = 3e5\n"
+    "poisson_ratio = 0.4\nmooney_ratio = 0.3\n"
+    "[material stiff]\nmodel = elastic\ndensity = 3000\nyoungs_modulus = 3e6\npoisson_ratio = 0.3\n"
+    "[wall floor]\nshape = box\nmin = -0.05 -0.03\nmax = 0.2 0\nfriction = 0.4\n"
+    "[body pad]\nmaterial = rubber\nshape = box\nmin = 0 0\nmax = 0.16 0.05\nvelocity = 0 -0.5\n"
+    "[body stud]\nmaterial = stiff\nshape = sphere\ncenter = 0.05 0.03\nradius = 0.031\nbond = "
+    "pad\n"
+    "velocity = 0.1 -0.5\n"
+    "[grip end]\nof = pad\nshape = box\nmin = 0.15 0.01\nmax = 0.17 0.06\nfree = y\nmove_x = 3 * "
+    "t\n"
+    "[load top]\nof = pad\nshape = box\nmin = 0.09 0.045\nmax = 0.14 0.06\npressure = 2e4\n"
+    "traction_x = 1e6 * t\n"
+    "[probe pull]\ntype = force\nof = end\nover = interval\n"
+    "[probe tilt]\ntype = moment\nof = floor\nat = 0 0\nby = contact\n"
+    "[probe spot]\ntype = stress\nat = 0.12 0.05\n";
+
 const char *const EVERY_SCENE[SCENE_COUNT] = {
-    SPLASH_SCENE, ROLLING_SCENE, DROP_SCENE,    BLOCKS_SCENE, CUBE_SCENE,  BULLET_SCENE,
-    CLAY_SCENE,   FLAP_SCENE,    FLOTSAM_SCENE, SEABED_SCENE, FLUME_SCENE, RIVER_SCENE};
+    SPLASH_SCENE, ROLLING_SCENE, DROP_SCENE,   BLOCKS_SCENE, CUBE_SCENE,  BULLET_SCENE, CLAY_SCENE,
+    FLAP_SCENE,   FLOTSAM_SCENE, SEABED_SCENE, FLUME_SCENE,  RIVER_SCENE, LOADED_SCENE};

@@ -27,11 +27,14 @@ extern const char FLUME_SCENE[];
 
 // 2-D: turbulent water that runs over a rough bed into a smooth, turning gate, with a force probe.
 extern const char RIVER_SCENE[];
+// 2-D: a pressure and a moving grip drive rubber, with a stiffer disc welded into it, over a floor
+// with friction.
+extern const char LOADED_SCENE[];
 
 // 2-D: a block sinks onto a floor, and catches a row of water under it. It is not in EVERY_SCENE.
 extern const char SINKING_SCENE[];
 
-enum { SCENE_COUNT = 12 };
+enum { SCENE_COUNT = 13 };
 extern const char *const EVERY_SCENE[SCENE_COUNT];
 
 #endif

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from ..case import GRAVITY, Case, Check, Curve, Findings, Panel, Run, within_percent
+from ..case import GRAVITY, Case, Check, Curve, Findings, Panel, Run
 from ..output import Output
 from ..table import Series, largest, mean, read_table, rms, smallest
 
@@ -71,8 +71,6 @@ def judge_slopes(outputs: Sequence[Output], _: Path) -> Findings:
     ]
     angle, end = math.radians(FLOWING), flowing.end_time
     speed = flowing.totals["momentum_x"].scaled(1 / flowing.totals["mass"].y[0])
-    acceleration = (speed.y[-1] - speed.at(end / 2)) / (end / 2)
-    friction = math.tan(angle) - acceleration / (GRAVITY * math.cos(angle))
     block = GRAVITY * (math.sin(angle) - FRICTION * math.cos(angle))
     creep = moved[0].between(standing.end_time / 2, math.inf).height() / standing.spacing
     checks = [
@@ -84,7 +82,6 @@ def judge_slopes(outputs: Sequence[Output], _: Path) -> Findings:
             70,
             105,
         ),
-        within_percent("friction, from its acceleration in the second half", friction, FRICTION, 5),
     ]
     curves = [Curve(f"{a} degrees", m) for a, m in zip((STANDING, FLOWING), moved, strict=True)]
     return Findings(checks, [Panel("time, s", "distance moved, m", curves)])

@@ -17,8 +17,8 @@
 static inline void solid_contact_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_CONTACT;
     stage->gathers[SET_SOLID] = BIT_OF(POINT) | BIT_OF(VELOCITY) | BIT_OF(PART);
-    stage->writes = BIT_OF(CONTACT_STRESS) | BIT_OF(REST_FILL) | BIT_OF(BODY_SPRING) |
-                    BIT_OF(BODY_CONTACT) | BIT_OF(BODY_LOAD);
+    stage->writes = BIT_OF(CONTACT_STRESS) | BIT_OF(REST_FILL) | BIT_OF(SPARE_SHEAR) |
+                    BIT_OF(BODY_SPRING) | BIT_OF(BODY_CONTACT) | BIT_OF(BODY_LOAD);
     stage->update_name = "contact_update";
 }
 
@@ -26,8 +26,8 @@ static inline void solid_contact_declare(Stage *stage, const SolverModel *model)
     S(Scalar, fill)                                                                                \
     S(Scalar, weight)                                                                              \
     S(Scalar, friction)                                                                            \
-    S(Vector, offset) S(Vector, slip) S(Scalar, compliance) S(Scalar, rigid_share)                 \
-        S(Scalar, restitution)
+    S(Vector, offset)                                                                              \
+    S(Vector, slip) S(Scalar, compliance) S(Scalar, rigid_share) S(Scalar, restitution)
 DECLARE_SUMS(solid_contact);
 
 typedef struct {
@@ -80,8 +80,16 @@ DEVICE_INLINE Quad deformable_contact_stress(const View *view, uint32_t i,
                                              stiffness * dt * other->per_weight, sums->slip);
     const Real3 shear = real3_add_scaled(
         stretched, -real3_dot(stretched, other->offset) / (distance * distance), other->offset);
-    return quad(real3_within(shear, sums->friction * other->per_weight * pressure * distance),
-                pressure);
+    // As at a wall (boundary/non_penetration.h), the impulse of friction that it has not used stays
+    // at hand.
+    const real memory = (real)parameters_of(view, SET_SOLID, i)->friction_memory;
+    const bool is_near =
+        other->excess_fill > -R(STICKING_GAP) * view->touching_slope * view->spacing;
+    real *spare = &view->of[SET_SOLID].spare_shear[i];
+    const real most = sums->friction * other->per_weight * pressure * distance +
+                      (is_near && dt > 0 ? *spare * memory / ((memory + dt) * dt) : 0);
+    *spare = real_max(most - REAL(sqrt)(real3_dot(shear, shear)), 0) * dt;
+    return quad(real3_within(shear, most), pressure);
 }
 
 // The same pressure and shear, but times a modulus, from the springs of rigid/spring.h. Between

@@ -110,9 +110,11 @@ DEVICE_INLINE Fit fit_velocities(const View *view, const solid_strain_Sums *sums
         weight * tensor_contract(fit.correction, tensor_product(moment, fit.correction));
     const Real3 own_coefficient = tensor_apply(fit.correction, fit.offset);
     const real leverage = real3_dot(own_coefficient, own_coefficient);
+    // At a sharp tip the bound is nearly reached, so the step and the viscosities leave more room
+    // where the leverage is high. Packed triangles test that.
     fit.frequency_ratio =
-        REAL(sqrt)(real_max(stress_weight * (bound + leverage) / R(SMOOTH_FIT), 1));
-    fit.viscous_share = 1 / (fit.frequency_ratio + stress_weight * leverage);
+        REAL(sqrt)(real_max(stress_weight * (bound + 2 * leverage) / R(SMOOTH_FIT), 1));
+    fit.viscous_share = 1 / (fit.frequency_ratio + stress_weight * leverage * (1 + leverage));
     fit.gradient =
         tensor_product(tensor_scale(sums->velocity_gradient, view->gradient), fit.correction);
     fit.misfit = real3_add_scaled(real3_scale(sums->mean_relative_velocity, view->gradient), -1,

@@ -12,8 +12,11 @@ DEVICE_INLINE void signals_apply(const View *view, StageItem item, Reductions *r
     const Signal *signal = &view->signals[item.i];
     const double time =
         view->clock->time + (view->clock->dt > 0 ? 1 - view->time_left : 0) * view->clock->dt;
-    const double step = next_step_of(view, SET_SOLID), value = signal_at(signal, time);
-    const SignalValue found = {value, (signal_at(signal, time + step) - value) / step};
+    const double step = next_step_of(view, SET_SOLID);
+    // The kick lasts from the middle of this step to that of the next.
+    const SignalValue found = {
+        signal_mean(signal, time - step_of(view, SET_SOLID) / 2, time + step / 2),
+        (signal_at(signal, time + step) - signal_at(signal, time)) / step};
     view->signal_values[item.i] = found;
     (void)reductions;
 }
