@@ -112,9 +112,9 @@ def draining(fill: float, slot: float) -> Run:
 def judge_silo(outputs: Sequence[Output], _: Path) -> Findings:
     """Janssen's pressure on the walls tends to this limit, whatever its ratio to the vertical."""
     (run,) = outputs
-    frame = run.last_frame()
     deep = [
         -stress
+        for frame in run.frames(0.5)
         for stress, height in zip(frame.arrays["stress"][0], frame.position[1], strict=True)
         if height < SILO_FILL / 3
     ]
@@ -174,7 +174,7 @@ FULL = [
         judge_sand_footing,
         colour="plastic_strain",
     ),
-    Case("silo", "Sand in a silo", [Run("silo")], judge_silo),
+    Case("silo", "Sand in a silo", [Run("silo", {"output.interval": 0.05})], judge_silo),
     Case(
         "draining_silo",
         "Sand draining from a silo",

@@ -48,12 +48,13 @@ DEVICE_INLINE real bond_strength(const View *view, uint32_t i) {
 DEVICE_INLINE void note_overstrain(const View *view, uint32_t i, const BodyParameters *material,
                                    Tensor stress, real flow) {
     const Tensor deviator = tensor_deviator(stress);
-    const real von_mises = REAL(sqrt)(R(1.5) * tensor_contract(deviator, deviator));
-    const bool is_pulled = tensor_trace(stress) > R(3 * TENSILE_TRIAXIALITY) * von_mises;
+    const real squared = R(1.5) * tensor_contract(deviator, deviator), trace = tensor_trace(stress);
+    const real most = R(3 * LARGEST_ELASTIC_STRAIN) * (real)material->shear_modulus;
     real *overstrain = &view->of[SET_SOLID].overstrain[i];
-    *overstrain =
-        real_max(*overstrain + (is_pulled ? flow * R(1 / TEARING_FLOW) : 0),
-                 von_mises / (R(3 * LARGEST_ELASTIC_STRAIN) * (real)material->shear_modulus));
+    if (squared > most * most)
+        *overstrain = 1;
+    else if (flow > 0 && trace > 0 && trace * trace > R(9 * TENSILE_TRIAXIALITY * TENSILE_TRIAXIALITY) * squared)
+        *overstrain += flow * R(1 / TEARING_FLOW);
 }
 
 // For a particle that has bonds.
