@@ -6,7 +6,7 @@
 
 // Skins, over the support.
 #define LEAST_SKIN 0.04 // room for accelerations, which no plan foresees
-#define LEAST_LOCAL_SKIN 0.014
+#define LEAST_LOCAL_SKIN 0.03
 #define MOST_SKIN 0.6
 #define MOST_GLOBAL_SKIN 1.0 // where the lists take the local one
 
