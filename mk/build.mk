@@ -86,6 +86,10 @@ endef
 $(foreach variant,plain mpi $(PRECISIONS) $(INSTRUCTION_SETS) $(SIMD_VARIANTS),\
     $(eval $(call variant_rules,$(variant))))
 
+# A float's quotient or root may then be two bits out, which saves a twentieth of a step.
+$(call objects,plain,kernels/backend/tile_pass.cu) $(call objects,mixed,kernels/backend/driver_cuda.cu): \
+    private CUDA_FLAGS += -prec-div=false -prec-sqrt=false
+
 $(TEST_OBJECTS) $(SUPPORT_OBJECTS): $(BUILD)/objects/test/%.o: % $(SETTINGS)/c $(SETTINGS)/cmocka \
     $(NEEDED_SETTINGS)
 	$(call announce,CC    $<)

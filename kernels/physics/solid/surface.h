@@ -77,14 +77,16 @@ DEVICE_INLINE real surface_advance(const View *view, uint32_t i, Real3 normal) {
     return push.w * (along * along / real3_dot(xyz(push), xyz(push)));
 }
 
-// What the lever adds to the stress of a solid in rate form. Plastic flow ends it, as particles
-// from within then come to the surface.
+// The plastic strain that ends the lever. A layer that went on thinning would shorten the step.
+#define LEVER_FLOW 0.02
+
+// What the lever adds to the stress of a solid in rate form.
 DEVICE_INLINE Tensor lever_by_rate(const View *view, uint32_t i, const BodyParameters *material,
                                    real plastic_strain, Tensor strain_rate) {
     const Real3 push = xyz(wall_push(view, i));
     const Real3 inward = real3_scale(push, 1 / REAL(sqrt)(real3_dot(push, push)));
     const real depth = surface_depth(view, i, inward) * view->spacing *
-                       real_max(1 - plastic_strain * R(1 / SMOOTHING_FLOW), 0);
+                       real_max(1 - plastic_strain * R(1 / LEVER_FLOW), 0);
     view->of[SET_SOLID].wall_push[i].w =
         depth * real3_dot(inward, tensor_apply(strain_rate, inward));
     return tensor_outer(push, real3_scale(inward, (real)material->density * depth));
