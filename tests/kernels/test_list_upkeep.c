@@ -73,9 +73,13 @@ static void the_local_skin_holds_in_a_violent_splash(void **state) {
         "velocity = 4 0.5 -3\n"
         "[body right]\nmaterial = water\nshape = sphere\ncenter = 0.15 0.05 0.07\nradius = 0.042\n"
         "velocity = -5 0 -2\n";
-    const Record record = check_each_step(open_with_local_skin(state, scene), STEPS);
+    Rig *rig = open_with_local_skin(state, scene);
+    rig->model->list_steps = 8; // longer than the burst lets them last
+    rig_reload(rig);
+    const Record record = check_each_step(rig, STEPS);
     assert_true(record.fastest > 8);
-    assert_true(record.local_steps > 0.7 * STEPS && record.early_builds > 0);
+    assert_in_range(record.local_steps, 7 * STEPS / 10, STEPS);
+    assert_true(record.early_builds > 0);
     assert_in_range(record.builds, STEPS / 16, STEPS / 2);
 }
 

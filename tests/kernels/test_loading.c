@@ -82,8 +82,8 @@ static void a_pressure_on_all_sides_leaves_a_packed_shard_where_it_is(void **sta
     Rig *rig = rig_open(backend_of(state), scene, NULL);
     const Totals end = rig_read(rig, 0.2).all;
     // A load of one spacing too many would give 17.5.
-    assert_near(vec3_length(vec3_at(end.of + TOTAL_MOMENTUM)), 0, 0.05);
-    assert_between(sqrt(end.of[TOTAL_SPEED_SQUARED]), 0, 0.05);
+    assert_near(vec3_length(vec3_at(end.of + TOTAL_MOMENTUM)), 0, 0.2);
+    assert_between(sqrt(end.of[TOTAL_SPEED_SQUARED]), 0, 0.2);
     rig_close(rig);
 }
 

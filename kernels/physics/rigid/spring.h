@@ -21,7 +21,7 @@
 #define CONTACT_DAMPING 0.2       // of the critical
 #define RELAXING_STIFFNESS 1.5    // of Maxwell's element, over the spring's
 #define RELAXATION_TIME 30.0      // times the contacts' usual frequency
-#define RECOVERY_TIME 300.0       // likewise, for the set
+#define RECOVERY_TIME 50.0        // likewise, for the set
 #define STIFFNESS_BAND 1.4        // by which a spring's modulus may differ from the usual one
 #define RESTING_SPEED 1e-3        // spacings times that frequency: a slower contact is no impact
 

@@ -53,7 +53,8 @@ DEVICE_INLINE void note_overstrain(const View *view, uint32_t i, const BodyParam
     real *overstrain = &view->of[SET_SOLID].overstrain[i];
     if (squared > most * most)
         *overstrain = 1;
-    else if (flow > 0 && trace > 0 && trace * trace > R(9 * TENSILE_TRIAXIALITY * TENSILE_TRIAXIALITY) * squared)
+    else if (flow > 0 && trace > 0 &&
+             trace * trace > R(9 * TENSILE_TRIAXIALITY * TENSILE_TRIAXIALITY) * squared)
         *overstrain += flow * R(1 / TEARING_FLOW);
 }
 

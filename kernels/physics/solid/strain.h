@@ -20,8 +20,8 @@ static inline void solid_strain_declare(Stage *stage, const SolverModel *model) 
                     BIT_OF(TRACTION_Z) | BIT_OF(INTERFACE_NORMAL) | BIT_OF(OVERSTRAIN) |
                     BIT_OF(SURFACE) | BIT_OF(WALL_PUSH);
     stage->finish_reads = BIT_OF(PART) | BIT_OF(POSITION) | BIT_OF(STRESS) | BIT_OF(VOLUME) |
-                          BIT_OF(ENERGY) | BIT_OF(HISTORY) | BIT_OF(HOURGLASS) |
-                          BIT_OF(SURFACE) | BIT_OF(WALL_PUSH);
+                          BIT_OF(ENERGY) | BIT_OF(HISTORY) | BIT_OF(HOURGLASS) | BIT_OF(SURFACE) |
+                          BIT_OF(WALL_PUSH);
     stage->runs = !(model->features & GENERAL_SOLID_FEATURES);
     stage->update_name = "stress_update";
     stage->operations = 97, stage->reals = 60, stage->bytes = 52;
