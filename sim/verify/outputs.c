@@ -52,6 +52,9 @@ static Output *put_field(Output *to, Particle was, Particle now, Field field) {
         // A body at rest keeps only the rounding of gravity and the forces that cancel it.
         for (int a = 1; field == FIELD_ACCELERATION && a <= 3; a++)
             to[-a].scale += vec3_length(model->gravity);
+        // What a wall passes on across a corner is a part of its load, which may round to nothing.
+        for (int a = 1; field == FIELD_WALL_REACTION && now.set == SET_WALL && a <= 3; a++)
+            to[-a].scale += vec3_length(vector_of(now, FIELD_LOAD));
         to = put_group(to, info->name, id, values + k + 3, adds ? former + k + 3 : NULL, 1);
     }
     return to;

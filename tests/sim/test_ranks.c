@@ -336,7 +336,9 @@ static void a_fault_within_a_step_ends_all_and_spares_the_checkpoint(void **stat
 #define DOUBLE_CPU_CASE(test) CPU_CASE(test, "CPU, double", ISA_COUNT, true)
 #define DOUBLE_GPU_CASE(test) GPU_CASE(test, "GPU team, double", LAYOUT_TEAM, true)
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         ON_BOTH_AND_TILES(each_material_agrees_after_200_steps),
         DOUBLE_CPU_CASE(each_material_agrees_after_200_steps),

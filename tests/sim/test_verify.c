@@ -468,7 +468,9 @@ static void a_wrong_declaration_cannot_pass(void **state) {
 #define ONCE_IN_EACH_PRECISION(test)                                                               \
     WIDEST_CPU_CASE(test), CPU_CASE(test, "CPU, double", ISA_COUNT, true)
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         IN_BOTH_PRECISIONS(every_scene_agrees),
         IN_BOTH_PRECISIONS(awkward_states_raise_no_alarm),
