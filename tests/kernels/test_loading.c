@@ -115,6 +115,19 @@ static void signals_push_turn_and_drive_a_rigid_body(void **state) {
     rig_close(rig);
 }
 
+static void a_body_drawn_against_a_wall_rebounds_whatever_the_rounding(void **state) {
+    const char *const offsets[] = {"body.crate.offset=1e-7 0", "body.crate.offset=-1e-7 0"};
+    FOR_EACH (offset, offsets, COUNT_OF(offsets)) {
+        Rig *rig =
+            rig_open(backend_of(state),
+                     PLANE WOOD CRATE "velocity = -1 0\nrestitution = 0.5\n"
+                                      "[wall stop]\nshape = box\nmin = -0.05 -0.1\nmax = 0 0.2\n",
+                     *offset, NULL);
+        assert_near(rig_read(rig, 0.05).all.of[TOTAL_MOMENTUM] / CRATE_MASS, 0.5, 0.02);
+        rig_close(rig);
+    }
+}
+
 static void a_stack_in_three_dimensions_rests_with_its_weight(void **state) {
     static const char scene[] =
         "[simulation]\nspacing = 0.02\nend_time = 1\n" WOOD
@@ -234,6 +247,7 @@ int main(void) {
         ON_BOTH(a_pressure_on_all_sides_leaves_a_packed_shard_where_it_is),
         ON_BOTH(a_recorded_pulse_keeps_its_impulse_within_one_step),
         ON_BOTH(signals_push_turn_and_drive_a_rigid_body),
+        ON_BOTH(a_body_drawn_against_a_wall_rebounds_whatever_the_rounding),
         ON_BOTH(a_stack_in_three_dimensions_rests_with_its_weight),
         ON_BOTH(rows_over_intervals_hold_a_brief_impulse_and_others_are_warned_of),
         ON_BOTH(a_crushed_body_ends_the_run_and_names_what_crushes_it),

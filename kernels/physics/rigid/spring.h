@@ -52,7 +52,7 @@ typedef struct {
 // It may have entered from the side, or be drawn overlapping. What its speed does not explain is
 // forgiven.
 DEVICE_INLINE void begin_touch(Spring *spring, const Contact *contact, real closing) {
-    const bool rests = contact->dt == 0 || contact->restitution < 0 ||
+    const bool rests = contact->restitution < 0 ||
                        closing < R(RESTING_SPEED) * contact->spacing * contact->frequency;
     spring->modulus = contact->modulus;
     spring->forgiven = real_max(contact->overlap - R(1.5) * real_max(closing, 0) * contact->dt, 0);
@@ -97,7 +97,8 @@ DEVICE_INLINE Real3 along_surface(Real3 v, Real3 normal) {
 // Gives the spring's shear and its compression, in metres and times its modulus.
 DEVICE_INLINE Quad compress_spring(Spring *spring, const Contact *contact) {
     const real closing = real3_dot(contact->relative, contact->normal), dt = contact->dt;
-    if (!(contact->overlap > 0)) {
+    // Before the first step no stiffness has been chosen.
+    if (!(contact->overlap > 0) || dt == 0) {
         const Spring loose = ZEROED;
         *spring = loose;
         return quad(real3(0, 0, 0), 0);

@@ -57,7 +57,7 @@ HOST_DEVICE_INLINE void apply_model(const BodyParameters *part, MaterialPoint *p
     case SOLID_MODEL_##name:                                                                       \
         name##_respond(part->constants, point);                                                    \
         break;
-        SOLID_MODELS(X)
+        SOLID_MODELS(X) // NOLINT(bugprone-branch-clone): two models may respond alike
 #undef X
     default:
         break;
