@@ -185,8 +185,9 @@ static Status take_totals(Probes *probes, Engine *engine, ForceQuery query, Repo
 static void read_load(const Probes *probes, int p, const Engine *engine, double factor,
                       double *values) {
     Measured measured = measured_for(probes, p, engine);
-    measured.force = vec3_scale(vec3_at(measured.totals->of + TOTAL_FORCE), factor);
-    measured.torque = vec3_scale(vec3_at(measured.totals->of + TOTAL_TORQUE), factor);
+    const double *totals = probes->totals[probes->probes[p].slot].of;
+    measured.force = vec3_scale(vec3_at(totals + TOTAL_FORCE), factor);
+    measured.torque = vec3_scale(vec3_at(totals + TOTAL_TORQUE), factor);
     probe_method(measured.probe->type)->read(&measured, values);
 }
 

@@ -1,8 +1,9 @@
 """Rubber at large, uniform strains, against the closed form of its model."""
 
+import csv
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -68,7 +69,14 @@ def judge_squeezed(ratios: Sequence[float], outputs: Sequence[Output], _: Path) 
     return Findings(checks, [Panel("time, s", "nominal stress, Pa", curves)])
 
 
-def judge_pulled(outputs: Sequence[Output], _: Path) -> Findings:
+def treloars_pure_shear(record: Path) -> Series:
+    with record.open(newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["test"] == "pure_shear"]
+    stress = [1e6 * float(row["nominal_stress_MPa"]) for row in rows]
+    return Series([float(row["stretch"]) for row in rows], stress).between(1, 3.1)
+
+
+def judge_pulled(outputs: Sequence[Output], records: Path) -> Findings:
     checks, curves = [], []
     for rubber, section, run in zip((BAR, ROD), (0.016, 0.012**2), outputs, strict=False):
         label = "in plane strain" if run.dimensions == 2 else "in a rod"
@@ -85,6 +93,9 @@ def judge_pulled(outputs: Sequence[Output], _: Path) -> Findings:
             Curve(label, Series(stretches, stress.y)),
             Curve("closed form", Series(stretches, theory), "theory"),
         ]
+    # The bar has the shear modulus of that rubber. How far they differ is the model's own error.
+    if (record := records / "stress.csv").is_file():
+        curves.append(Curve("Treloar, in plane strain", treloars_pure_shear(record), "marks"))
     return Findings(checks, [Panel("stretch", "nominal stress, Pa", curves)])
 
 
@@ -105,5 +116,8 @@ def pulled(*scenes: str) -> Case:
     return Case("pulled_rubber", "Rubber stretched threefold", runs, judge_pulled, colour="speed")
 
 
-FULL = [squeezed(POISSON_RATIOS, 0.002), pulled("pulled_bar", "pulled_rod")]
+FULL = [
+    squeezed(POISSON_RATIOS, 0.002),
+    replace(pulled("pulled_bar", "pulled_rod"), records="treloar_1944_rubber"),
+]
 COARSE = [squeezed([0.4], 0.004), pulled("pulled_bar")]
