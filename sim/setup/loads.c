@@ -144,7 +144,8 @@ static Status make_table(Loading *loading, Report *report) {
     Setup *setup = loading->setup;
     const uint32_t *ids = host_words(&setup->particles, SET_SOLID, FIELD_ID);
     const size_t particles = setup->particles.of[SET_SOLID].count;
-    qsort(loading->entries, loading->count, sizeof(Entry), compare_entries);
+    if (loading->count > 0)
+        qsort(loading->entries, loading->count, sizeof(Entry), compare_entries);
     TRY(NEW(setup->load_shares, loading->count, report));
     setup->model.load_shares = setup->load_shares;
     setup->model.load_share_count = (uint32_t)loading->count;
