@@ -48,7 +48,7 @@ check() {
 
 # Usage: check_scene KERNEL SCENE SPACING [OPTION...]
 check_scene() {
-    check "$2, $1 kernel${launcher:+, two ranks}" "$SPUME" run "scenes/$2.ini" \
+    check "${2##*/}, $1 kernel${launcher:+, two ranks}" "$SPUME" run "scenes/$2.ini" \
         --set "simulation.spacing=$3" --device gpu --kernel "$1" --steps 10 --threads 1 --quiet \
         --no-preview --out OUT "${@:4}"
 }

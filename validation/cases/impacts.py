@@ -49,7 +49,9 @@ def judge_taylor(outputs: Sequence[Output], _: Path) -> Findings:
     (run,) = outputs
     length, radius = bar_size(run)
     total, curves = energy_curves(run)
-    change = largest(abs(100 * (energy / total.y[0] - 1)) for energy in total.y)
+    # The first row already holds the heat of the layer that the wall is about to stop.
+    start = run.totals["kinetic_energy"].y[0]
+    change = largest(abs(100 * (energy / start - 1)) for energy in total.y[1:])
     checks = [
         within_percent("error of the length", length, BENCHMARK_LENGTH, 2),
         within_percent("error of the foot's radius", radius, BENCHMARK_RADIUS, 7),
