@@ -27,8 +27,8 @@ count_cases() {
 export OMP_NUM_THREADS="${OMP_NUM_THREADS:-1}"
 sources=$(find tests -name 'test_*.c' -path "*$pattern*" | sort)
 echo "Running $(echo "$sources" | wc -w) test programs."
-# One more than the cores, since some wait for the disk or for mpirun.
-echo "$sources" | xargs -r -n 1 -P "$(($(env -u OMP_NUM_THREADS nproc) + 1))" sh -c '
+# One more than the cores, since some wait for the disk or for mpirun. Those of sim/ take longest.
+echo "$sources" | sort -r | xargs -r -n 1 -P "$(($(env -u OMP_NUM_THREADS nproc) + 1))" sh -c '
     start=$(date +%s) log=$1/${2##*/}
     "$0/${2%.c}" >"$log" 2>&1
     echo $? $(($(date +%s) - start)) >"$log.end"' "$build" "$logs"

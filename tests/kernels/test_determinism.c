@@ -77,6 +77,7 @@ static void the_fused_step_equals_its_stages(void **state) {
 }
 
 static void ten_runs_give_the_same_bytes(void **state) {
+    skip_under_asan();
     Backend backend = backend_of(state);
     backend.machine.threads = 2;
     const char *const scenes[] = {SPLASH_SCENE, BLOCKS_SCENE};
@@ -97,6 +98,7 @@ static void ten_runs_give_the_same_bytes(void **state) {
 
 // With enough particles for the sort to use its threads too.
 static void threads_do_not_change_the_bytes(void **state) {
+    skip_under_asan();
     const Backend backend = backend_of(state);
     const char *const scenes[] = {SPLASH_SCENE, BLOCKS_SCENE};
     for (size_t s = 0; s < COUNT_OF(scenes); s++) {
@@ -127,6 +129,7 @@ static void swap_particles(HostParticles *host, SetId set, size_t i, size_t j) {
 }
 
 static void the_input_order_changes_only_rounding(void **state) {
+    skip_under_asan();
     const Backend backend = backend_of(state);
     uint64_t seed = 4;
     for (size_t s = 0; s < SCENE_COUNT; s++) {
@@ -145,6 +148,7 @@ static void the_input_order_changes_only_rounding(void **state) {
 }
 
 static void the_list_interval_changes_only_rounding(void **state) {
+    skip_under_asan();
     const Backend backend = backend_of(state);
     static const uint32_t intervals[] = {0, 7}; // automatic, and forced
     for (size_t s = 0; s < SCENE_COUNT; s++) {

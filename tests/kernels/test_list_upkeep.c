@@ -86,6 +86,7 @@ static void the_local_skin_holds_in_a_violent_splash(void **state) {
 // It starts many cubes away, and crosses one in the life of the lists. The pool's own skin is thin
 // until it strikes.
 static void the_local_skin_holds_for_a_projectile(void **state) {
+    skip_under_asan();
     enum { STEPS = 500 };
     static const char scene[] =
         "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\ngravity = 0\n" WATER
@@ -106,6 +107,7 @@ static void the_local_skin_holds_for_a_projectile(void **state) {
 
 // Two fluids shear across both seams, and are carried through many periods.
 static void the_local_skin_holds_across_seams(void **state) {
+    skip_under_asan();
     enum { STEPS = 200 };
     static const char scene[] =
         "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\ngravity = 0\n"

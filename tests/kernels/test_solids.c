@@ -139,9 +139,7 @@ static void assert_rings_rebound(Rig *rig) {
 }
 
 static void the_rings_rebound_whole(void **state) {
-#ifdef __SANITIZE_ADDRESS__
-    skip(); // It would take a minute, through the same code as the coarse rings.
-#endif
+    skip_under_asan();
     assert_rings_rebound(rig_open(backend_of(state), "scenes/rubber_rings.ini", NULL));
 }
 

@@ -316,6 +316,7 @@ static bool can_exist(SectionKind kind, int variant, int dimensions) {
 }
 
 static void advice_on_any_key_in_any_section_leads_to_a_sound_scene(void **state) {
+    skip_under_asan();
     (void)state;
     int followed = 0;
     for (int dimensions = 2; dimensions <= 3; dimensions++) {

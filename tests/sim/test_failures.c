@@ -159,6 +159,9 @@ static int disband(void **state) {
 static void a_failure_on_one_rank_ends_all(void **state) {
     const Backend backend = backend_of(state);
     const char *given = getenv("FAILING_STRIDE");
+#ifdef __SANITIZE_ADDRESS__
+    given = given ? given : "29";
+#endif
     const long stride = given ? strtol(given, NULL, 10) : 7;
     team = (Team){.ranks = 2};
     const Job job = small_job(backend);

@@ -92,6 +92,7 @@ static void give_all_to_the_last_rank(Simulation *simulation) {
 }
 
 static void each_material_agrees_after_200_steps(void **state) {
+    skip_under_asan();
     static const char *const cases[][2] = {{"water", DAM_BREAK},
                                            {"Taylor bar", TAYLOR_BAR},
                                            {"soil", SAND_COLUMN},
@@ -246,6 +247,7 @@ static Status watch_dam_break(Ranks *ranks, void *context, Report *report) {
 }
 
 static void a_dam_break_keeps_every_particle_once_and_stays_even(void **state) {
+    skip_under_asan();
     Watch watch = {.backend = backend_of(state)};
     assert_ok(team_run((Team){WATCHED_RANKS, false}, watch_dam_break, &watch, &report));
     print_message("%d looks, %llu divisions, an imbalance of %.3f; a rank sampled %g, held %g.\n",
