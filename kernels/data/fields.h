@@ -87,7 +87,7 @@ enum {
     X(ARM,                arm,                Vec3,     1, OF_SOLID, WITH_RIGID, CARRIED) /* from its body's pivot, at the start */ \
     X(ARM_NORMAL,         arm_normal,         Quad,     1, OF_SOLID, WITH_RIGID, CARRIED) /* at the start; w: depth, over h */ \
     X(WALL_SPRING,        wall_spring,        Quad,     1, OF_SOLID, WITH_RIGID, CARRIED) /* its contact's slip; w: the overlap that is forgiven */ \
-    X(WALL_CONTACT,       wall_contact,       Quad,     2, OF_SOLID, WITH_RIGID, CARRIED) /* the rest of a Spring of physics/rigid/contact.h */ \
+    X(WALL_CONTACT,       wall_contact,       Quad,     2, OF_SOLID, WITH_RIGID, CARRIED) /* the rest of a Spring of physics/rigid/spring.h */ \
     X(BODY_SPRING,        body_spring,        Quad,     1, OF_SOLID, WITH_RIGID | WITH_CONTACT, CARRIED) /* likewise */ \
     X(BODY_CONTACT,       body_contact,       Quad,     2, OF_SOLID, WITH_RIGID | WITH_CONTACT, CARRIED) \
     \

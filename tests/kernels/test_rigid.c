@@ -90,7 +90,7 @@ static void a_disc_rolls(void **state) {
         "simulation.gravity=5 -8", NULL);
     const Outcome end = rig_read(rig, 0.6);
     assert_near(end.probes[0], 5 * 0.6 * 0.6 / 3, 0.03);
-    assert_near(-end.probes[2] * PI / 180 * 0.08, end.probes[0], 0.018); // it hops on its particles
+    assert_near(-end.probes[2] * PI / 180 * 0.08, end.probes[0], 0.012);
     rig_close(rig);
 }
 

@@ -39,7 +39,7 @@ DEVICE_INLINE real bond_strength(const View *view, uint32_t i) {
 }
 
 // A solid tears, whatever its model says, once it has flowed this far in tension, since its bonds
-// end there. Hooke's law in rate form fails sooner. Both are measured on pulled and squeezed bars.
+// end there. Hooke's law in rate form fails sooner. Both values are Spume's own estimates.
 #define TEARING_FLOW 0.9
 #define LARGEST_ELASTIC_STRAIN 0.3
 #define TENSILE_TRIAXIALITY 0.2 // a pulled bar has a third
