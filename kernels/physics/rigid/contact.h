@@ -135,12 +135,16 @@ DEVICE_INLINE WallContact rigid_wall_contact(const View *view, uint32_t i, Real3
     const Quad surface = read_surface_velocity(view, j);
     contact.normal = xyz(read_normal(view, j));
     const Real3 reach = real3_scale(contact.normal, -solid->arm_normal[i].w * view->h);
-    const Real3 rolling =
-        real3_cross(real3_of(mat3_apply(&state->inverse_inertia, state->spin)), reach);
+    const Real3 spin = real3_of(mat3_apply(&state->inverse_inertia, state->spin));
+    const Real3 rolling = real3_cross(spin, reach);
     contact.relative =
         real3_add_scaled(xyz(surface), -1, real3_add_scaled(xyz(solid->velocity[i]), 1, rolling));
     contact.friction = surface.w > 0 ? R(NO_SLIP_FRICTION) : read_wall_friction(view, i, j);
     contact.restitution = (real)fabs(parameters_of(view, SET_SOLID, i)->restitution);
+    // A body that rolls sets its particles down one after another. That is no impact of the drawn
+    // surface, so it must not make the body hop.
+    const real stride = REAL(sqrt)(real3_dot(spin, spin)) * view->spacing, impact = rest[1].y;
+    contact.restitution *= real_clamp(impact / (stride + R(1e-30)) - 1, 0, 1);
     contact.modulus = (real)(1 / view->rigid.compliances[solid->part[i]]);
 
     const ContactPlace place = {solid->wall_spring + i, rest, R(DEEPEST_COMPRESSION),
