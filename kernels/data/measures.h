@@ -10,6 +10,7 @@ enum {
     SAMPLE_SOLID, // rigid bodies too
     SAMPLE_RIGID,
     SAMPLE_WALL,
+    SAMPLE_FLUID_SQUARED, // of each particle's share
     SAMPLE_FLUID_PRESSURE,
     SAMPLE_INTERIOR, // the fluid's interior factor, weighted likewise
     SAMPLE_SOLID_PRESSURE,

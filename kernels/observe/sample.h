@@ -69,6 +69,7 @@ DEVICE_INLINE void sample_particle(const View *view, const Sampler *sampler, Set
     // only, is not biased.
     const double head = vec3_dot(vec3_of(view->head_gravity), apart);
     sample->of[SAMPLE_FLUID] += weight;
+    sample->of[SAMPLE_FLUID_SQUARED] += weight * weight;
     sample->of[SAMPLE_INTERIOR] += weight * interior_of(view, j);
     add_scalars(sample->of + SAMPLE_SCALARS, weight, arrays, j);
     sample->of[SAMPLE_FLUID_PRESSURE] +=

@@ -45,6 +45,12 @@ DEVICE_INLINE real tension_limit(const BodyParameters *fluid, real interior) {
     return sealed * (real)fluid->tensile_strength + (real)fluid->background_pressure;
 }
 
+// Pa: the stored pressure, without the gap that it remembers.
+DEVICE_INLINE real limited_pressure(const View *view, uint32_t i) {
+    return real_max(view->of[SET_FLUID].pressure[i],
+                    -tension_limit(parameters_of(view, SET_FLUID, i), interior_of(view, i)));
+}
+
 // Of a fluid's pressure: as much as gravity, the walls and its start can keep up.
 DEVICE_INLINE real standing_part(const View *view, real pressure) {
     return real_clamp(pressure, -view->standing_pressure, view->standing_pressure);

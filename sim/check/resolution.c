@@ -10,23 +10,42 @@ static bool holds(const Survey *survey, int part, Vec3 at) {
     return vec3_largest(vec3_max(outside, vec3(0, 0, 0))) <= survey->scene->spacing;
 }
 
-static void warn_of_impacts(const Survey *survey, Report *report) {
+// The first gauge of height, or else of pressure, that starts in no body; or NULL.
+static const SceneProbe *first_dry_probe(const Survey *survey, bool is_vertical) {
     const Scene *scene = survey->scene;
+    const int up = scene->dimensions - 1;
     FOR_EACH (probe, scene->probes, scene->probe_count) {
-        bool is_dry = probe->type == PROBE_TYPE_pressure;
-        for (int body = 0; body < scene->body_count && is_dry; body++)
-            is_dry = !holds(survey, body, probe->at);
-        if (!is_dry)
-            continue;
+        bool is_dry = is_vertical ? probe_type_is(probe->type, PROBE_VERTICAL)
+                                  : probe->type == PROBE_TYPE_pressure;
+        for (int body = 0; body < scene->body_count && is_dry; body++) {
+            const double height =
+                vec3_get(is_vertical ? survey->parts[body].bounds.low : probe->at, up);
+            is_dry = !holds(survey, body, vec3_with(probe->at, up, height));
+        }
+        if (is_dry)
+            return probe;
+    }
+    return NULL;
+}
+
+static void warn_of_fronts(const Survey *survey, Report *report) {
+    const Scene *scene = survey->scene;
+    const SceneProbe *sensor = first_dry_probe(survey, false),
+                     *gauge = first_dry_probe(survey, true);
+    if (sensor)
         remark(
             report,
             "%s:%d: [probe %s] starts dry. The front of a flow arrives a few particles at a time, "
-            "so "
-            "the first peak of its pressure can be twice too high; for a load, take a force or a "
+            "so the first peak of its pressure can be a third off, or more at a coarse spacing; "
+            "for a load, take a force or a "
             "mean over time",
-            scene->path, probe->line, probe->name);
-        return;
-    }
+            scene->path, sensor->line, sensor->name);
+    if (gauge)
+        remark(report,
+               "%s:%d: [probe %s] starts dry. Where a front breaks, the water holds no air, so its "
+               "height can be a third off for a moment, and is typically 5%% of the starting depth "
+               "off",
+               scene->path, gauge->line, gauge->name);
 }
 
 // In spacings. A sharp gate passes about 12% too much through 4, and 5% through 8.
@@ -111,7 +130,7 @@ static Status warn_of_openings(Walls *walls, Report *report) {
 Status survey_resolution(const Survey *survey, Report *report) {
     Walls walls = {survey, survey->setup->particles.of[SET_FLUID].count > 0, {0}};
     if (walls.has_fluid)
-        warn_of_impacts(survey, report);
+        warn_of_fronts(survey, report);
     else if (!(survey->setup->model.features & WITH_SOIL))
         return STATUS_OK;
     const Status status = warn_of_openings(&walls, report);

@@ -67,21 +67,26 @@ static void assert_share(double found, double expected, double tolerance) {
     assert_near(found / expected, 1, tolerance);
 }
 
+// The bulk viscosity is 0.3 rho c h in a calm flow, and 0.45 rho c h in a violent one.
 static void compression_raises_the_pressure(void **state) {
+    static const struct {
+        const char *along_x, *along_y;
+        double divergence, damping;
+    } flows[] = {
+        {"body.all.velocity_x=-0.3 * x + 0.5 * y", "body.all.velocity_y=0.1 * y", -0.2, 0.3},
+        {"body.all.velocity_x=-30 * x + 50 * y", "body.all.velocity_y=10 * y", -20, 0.45}};
     const Backend backend = backend_of(state);
-    for (int d = 2; d <= 3; d++) {
-        const double divergence = -3 + 1, rise = -DENSITY * SOUND * SOUND * divergence * STEP;
-        for (int acting = 0; acting <= 1; acting++) {
-            Rig *rig = rig_open(backend, BLOCKS[d], "body.all.velocity_x=-3 * x + 5 * y",
-                                "body.all.velocity_y=y", NULL);
+    for (int d = 2; d <= 3; d++)
+        FOR_EACH (flow, flows, COUNT_OF(flows)) {
+            Rig *rig = rig_open(backend, BLOCKS[d], flow->along_x, flow->along_y, NULL);
             const HostParticles host = after_strain(rig);
-            if (acting) // with the bulk viscosity, 0.3 rho c h
-                assert_share(read_middle(rig, host, FIELD_POINT, 3),
-                             rise - 0.3 * DENSITY * SOUND * H * divergence, 1e-4);
-            else
-                assert_share(read_middle(rig, host, FIELD_PRESSURE, 0), rise, 1e-4);
+            const double per_length = -DENSITY * SOUND * flow->divergence,
+                         rise = per_length * SOUND * STEP;
+            assert_share(host_get(&host, SET_FLUID, FIELD_PRESSURE, middle_of(rig, &host), 0), rise,
+                         1e-4);
+            assert_share(read_middle(rig, host, FIELD_POINT, 3),
+                         rise + flow->damping * H * per_length, 1e-4);
         }
-    }
 }
 
 // dp/dt = delta h c laplacian(p), and nothing for the hydrostatic part.

@@ -164,6 +164,19 @@ static void a_corner_that_drags_is_stable(void **state) {
     rig_close(rig);
 }
 
+// A block as wide as the kernel reads the pressure that it is given.
+static void a_lone_drop_reads_no_pressure(void **state) {
+    static const char *const sizes[] = {"body.pool.max=0.01 0.01", "body.pool.max=0.1 0.1"};
+    static const char *const places[] = {"probe.p.at=0.005 0.005", "probe.p.at=0.05 0.05"};
+    for (int is_block = 0; is_block <= 1; is_block++) {
+        Rig *rig = rig_open(backend_of(state),
+                            PLANE WATER POOL "pressure = 1000\n[probe p]\ntype = pressure\n",
+                            sizes[is_block], places[is_block], NULL);
+        assert_near(rig_read(rig, 0).probes[0], is_block * 1000, 1);
+        rig_close(rig);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WIDEST_CPU_CASE(only_what_can_reach_it_sets_its_sound_speed),
@@ -174,6 +187,7 @@ int main(void) {
         ON_BOTH_AND_TILES(a_rough_bed_bears_the_stress_of_the_wall_law),
         ON_BOTH_AND_TILES(a_dam_feels_uplift_that_falls_to_its_toe),
         ON_BOTH_AND_TILES(a_block_sinks_onto_the_floor_and_stays),
+        WIDEST_CPU_CASE(a_lone_drop_reads_no_pressure),
         ON_BOTH(a_corner_that_drags_is_stable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -129,6 +129,7 @@ DEVICE_INLINE void strain_finish(const View *view, uint32_t i, const strain_Sums
                                  Reductions *reductions, Features compiled) {
     (void)reductions;
     StrainUpdate update = ZEROED;
+    update.last_bulk_stress = view->of[SET_FLUID].midway[i].w - limited_pressure(view, i);
     STRAIN_TERMS(TERM_FINISH)
     view->of[SET_FLUID].viscous[i] =
         quad(real3_add_scaled(update.acceleration, (1 + update.viscous_gain) * view->gradient,
@@ -259,6 +260,7 @@ DEVICE_INLINE void apply_shift(const View *view, uint32_t i, const StressUpdate 
 DEVICE_INLINE void stress_finish(const View *view, uint32_t i, const stress_Sums *sums,
                                  Reductions *reductions, Features compiled) {
     const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
+    const real bulk_stress = view->of[SET_FLUID].point[i].w - limited_pressure(view, i);
     StressUpdate update = ZEROED;
     update.pressure_force = real3_scale(sums->force, -view->gradient / (real)fluid->density);
     STRESS_TERMS(TERM_FINISH)
@@ -267,11 +269,10 @@ DEVICE_INLINE void stress_finish(const View *view, uint32_t i, const stress_Sums
     apply_shift(view, i, &update, velocity);
 
     const Vec3 position = view->of[SET_FLUID].position[i];
-    const real pressure = view->of[SET_FLUID].pressure[i];
     report_compression(view, i, velocity, active_terms(view, compiled), reductions);
     // The density diffusion must not spread a gap, which would become suction in the interior.
-    predict_midway(view, SET_FLUID, i, position, velocity,
-                   real_max(pressure, -tension_limit(fluid, interior_of(view, i))), reductions);
+    predict_midway(view, SET_FLUID, i, position, velocity, limited_pressure(view, i) + bulk_stress,
+                   reductions);
     lose_if_outside(view, SET_FLUID, i, position, reductions);
 }
 

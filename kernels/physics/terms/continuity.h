@@ -22,6 +22,13 @@
 // and leaves shear alone. The value is Spume's own, for which the step is stable at FLUID_CFL.
 #define ACOUSTIC_DAMPING 0.3
 
+// That hardly damps sound as long as the water is deep, with which a violent flow rings. There the
+// bulk stress is larger, and relaxes as Maxwell's fluid does: each step keeps a share of the last
+// one's. Long waves then feel ten times the viscosity, and the shortest, which limit the step,
+// less.
+#define VIOLENT_ACOUSTIC_DAMPING 0.45
+#define BULK_STRESS_KEPT 0.85
+
 static inline void continuity_declare(Stage *stage, const SolverModel *model) {
     (void)model;
     stage->writes |= BIT_OF(PRESSURE);
@@ -72,10 +79,14 @@ DEVICE_INLINE void continuity_finish(const View *view, uint32_t i, const continu
     const real lowest = real_min(real_max((1 - update->concentration) * modulus, limit),
                                  (real)fluid->widest_gap * modulus);
     *pressure = real_max(*pressure + (real)view->clock->dt * rate, -lowest);
-    const real bulk_viscosity = view->clock->dt > 0 ? R(ACOUSTIC_DAMPING) * (real)fluid->density *
-                                                          c * smoothing_length(view, SET_FLUID, i)
+    const real damping =
+        R(ACOUSTIC_DAMPING) + R(VIOLENT_ACOUSTIC_DAMPING - ACOUSTIC_DAMPING) * violence;
+    const real bulk_viscosity = view->clock->dt > 0 ? damping * (real)fluid->density * c *
+                                                          smoothing_length(view, SET_FLUID, i)
                                                     : 0;
-    update->pressure = real_max(*pressure - bulk_viscosity * divergence, -limit);
+    const real bulk_stress =
+        R(BULK_STRESS_KEPT) * violence * update->last_bulk_stress - bulk_viscosity * divergence;
+    update->pressure = real_max(*pressure + bulk_stress, -limit);
 }
 
 #endif

@@ -46,13 +46,14 @@ typedef struct {
 
 // The terms finish in the order of their table, so each sees what the earlier ones have set.
 typedef struct {
-    real concentration;  // 1 on a perfect lattice
-    real interior;       // falls from 1 to 0 towards a free surface
-    real compression;    // 1/s, beside that of the velocity's divergence
-    real pressure;       // that acts
-    real stirring_speed; // m/s: U of shifting.h
-    Real3 acceleration;  // beside that of the pass's force
-    real viscous_gain;   // the share by which that force is raised
+    real last_bulk_stress; // Pa
+    real concentration;    // 1 on a perfect lattice
+    real interior;         // falls from 1 to 0 towards a free surface
+    real compression;      // 1/s, beside that of the velocity's divergence
+    real pressure;         // that acts
+    real stirring_speed;   // m/s: U of shifting.h
+    Real3 acceleration;    // beside that of the pass's force
+    real viscous_gain;     // the share by which that force is raised
 
     real wall_height, rough_length, friction_velocity; // 0 unless a wall with a law is near
 

@@ -4,6 +4,13 @@
 
 #define WET_FILL 0.95 // of the room that walls leave, for a point to count as wholly wet
 
+// A drop of one or two particles is not resolved: its pressure on a wall follows the speed of sound
+// that was chosen. This rises from 0 for one to 1 for three, by Kish's effective number of them.
+static double resolved_share(const double *of) {
+    const double particles = of[SAMPLE_FLUID] * of[SAMPLE_FLUID] / of[SAMPLE_FLUID_SQUARED];
+    return fmin(fmax((particles - 1) / 2, 0), 1);
+}
+
 static double pressure_at(const Sample *sample) {
     const double *of = sample->of;
     if (!is_wet(sample))
@@ -11,7 +18,7 @@ static double pressure_at(const Sample *sample) {
     // Like a sensor's face, a point that is partly dry reads the mean over its wet and dry parts.
     const double fill = of[SAMPLE_FLUID], full = WET_FILL * room_for(sample, SAMPLE_FLUID);
     const double wet = fmax(fill < full ? fill / full : 1, of[SAMPLE_INTERIOR] / fill);
-    const double pressure = of[SAMPLE_FLUID_PRESSURE] * per_fill(fill) * wet;
+    const double pressure = of[SAMPLE_FLUID_PRESSURE] * per_fill(fill) * wet * resolved_share(of);
     // Just above a free surface, the head would go on into suction.
     return pressure < 0 && filled_share(sample, SAMPLE_FLUID) < 0.5 &&
                    of[SAMPLE_INTERIOR] < 0.5 * fill
