@@ -34,7 +34,12 @@ typedef struct {
     const Grip *grips;
     const LoadShare *load_shares;
     const Knot *knots;
-    uint32_t rigid_count, absorber_count;
+    const Opening *openings;
+    const OpeningColumn *opening_columns;
+    const OpeningCell *opening_cells;
+    const Plane *flow_planes;
+    OpeningArrays opening;
+    uint32_t rigid_count, absorber_count, opening_count, opening_cell_count, flow_count;
 
     // These are shares of the step.
     double substep;
@@ -58,7 +63,8 @@ typedef struct {
     Real3 reference_scale; // of the range of FIELD_REFERENCE, over the usual one
     Real3 gravity, head_gravity;
     Vec3 exact_gravity, origin, per_range;
-    Box bounds, sink;
+    Box bounds;
+    Space space;
     CubeGrid cubes;
 } View;
 
@@ -88,6 +94,14 @@ static inline View view_of(const State *state) {
     view.grips = model->grips;
     view.load_shares = model->load_shares;
     view.knots = model->knots;
+    view.openings = model->openings;
+    view.opening_columns = model->opening_columns;
+    view.opening_cells = model->opening_cells;
+    view.flow_planes = model->flow_planes;
+    view.opening = state->opening;
+    view.opening_count = model->opening_count;
+    view.opening_cell_count = model->opening_cell_count;
+    view.flow_count = model->flow_count;
     view.rigid_count = model->rigid_count;
     view.absorber_count = model->absorber_count;
 
@@ -127,7 +141,7 @@ static inline View view_of(const State *state) {
     view.head_gravity = real3_of(model->head_gravity);
     view.origin = model->origin;
     view.bounds = model->bounds;
-    view.sink = model->sink;
+    view.space = model->space;
 
     const double range[3] = {fixed_range(model, 0), fixed_range(model, 1), fixed_range(model, 2)};
     view.per_range = vec3(1 / range[0], 1 / range[1], 1 / range[2]);

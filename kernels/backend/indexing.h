@@ -1,4 +1,4 @@
-// Bookkeeping on the device, for sets that change and for ranks: selecting particles, numbering
+// Bookkeeping on the device, for ranks: selecting particles, numbering
 // them, and copying them to and from packed records. Each operation is written once, for one item.
 #ifndef SPUME_KERNELS_BACKEND_INDEXING_H
 #define SPUME_KERNELS_BACKEND_INDEXING_H
@@ -13,7 +13,6 @@ typedef enum {
     SELECT_BY_WORD, // the others, each into the bucket that its word names
     SELECT_LEAVING, // into that of its owner, if that is another rank
     SELECT_NEAR,    // into those of all other ranks within reach
-    SELECT_MARKED,  // those that have the mark, into bucket 0
     SELECT_SAMPLE,  // some, into bucket 0
 } SelectionRule;
 
@@ -28,8 +27,6 @@ typedef struct {
     int rank;
     double reach, share;
     uint32_t salt;
-    const uint32_t *marks;
-    uint32_t mark;
 } Selection;
 
 // to[to_index[k]] = from[from_index[k]] + base + step * k. An index that is NULL is k itself, and
@@ -98,8 +95,6 @@ HOST_DEVICE_INLINE int next_bucket(const Selection *selection, uint32_t i, int *
         const int owner = division_owner(&selection->division, selection->anchor[i]);
         return owner == selection->rank ? -1 : owner;
     }
-    if (selection->rule == SELECT_MARKED)
-        return selection->marks[i] == selection->mark ? 0 : -1;
     if (selection->rule == SELECT_SAMPLE)
         return division_samples(selection->id[i], selection->salt, selection->share) ? 0 : -1;
     return selection->rule == SELECT_BY_WORD ? (int)word : 0;

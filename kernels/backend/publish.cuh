@@ -32,7 +32,7 @@ __device__ void publish(const Reductions &reductions, int *rows) {
         const int most = warp_max(flip_negative(__float_as_int(reductions.of[k])));
         mine = lane == k ? most : mine;
     }
-    if (lane < REDUCTION_COUNT)
+    if (lane < REDUCTION_COUNT && mine != flip_negative(__float_as_int(NO_MAXIMUM)))
         atomicMax(rows + blockIdx.x % REDUCTION_ROWS * REDUCTION_ROW_WORDS + lane, mine);
 }
 

@@ -58,7 +58,8 @@ _Static_assert((int)STAGE_COUNT + 2 * SET_COUNT <= (int)MOST_STAGES, "raise MOST
     DEFINE_WITHOUT_SUMS(name, name##_apply(view, item, &result->reductions))
 #define DEFINE_BODIES DEFINE_PARTICLES
 #define DEFINE_SIGNALS DEFINE_PARTICLES
-#define DEFINE_EMITTERS DEFINE_PARTICLES
+#define DEFINE_RECORDS DEFINE_PARTICLES
+#define DEFINE_NEWCOMERS DEFINE_PARTICLES
 #define DEFINE_CHUNKS(name, set, meets)                                                            \
     DEFINE_WITHOUT_SUMS(name, view->rigid.chunk_loads[item.i] = name##_share(view, item.i, 0, 1))
 
@@ -91,7 +92,6 @@ bool stage_declare(Stage *stage, int id, const SolverModel *model) {
                      .over = ROWS[id].over,
                      .meets = ROWS[id].meets,
                      .runs = true,
-                     .adds_to = NO_SET,
                      .name = ROWS[id].name,
                      .update_name = ROWS[id].name};
     ROWS[id].list_sums(stage);

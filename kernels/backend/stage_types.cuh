@@ -56,7 +56,8 @@ constexpr bool MAY_BRANCH<Self, std::void_t<decltype(Self::branches)>> = true;
         name##_apply(view, item, reductions);                                                      \
     }
 #define MEMBERS_OF_PARTICLES(name) MEMBERS_OF_EACH(name, THREADS)
-#define MEMBERS_OF_EMITTERS(name) MEMBERS_OF_EACH(name, THREADS)
+#define MEMBERS_OF_NEWCOMERS(name) MEMBERS_OF_EACH(name, THREADS)
+#define MEMBERS_OF_RECORDS(name) MEMBERS_OF_EACH(name, WARP)
 #define MEMBERS_OF_BODIES(name) MEMBERS_OF_EACH(name, WARP) // a body takes many registers
 #define MEMBERS_OF_SIGNALS(name) MEMBERS_OF_EACH(name, WARP)
 

@@ -28,7 +28,6 @@ enum {
     X(ID,                 id,                 uint32_t, 1, OF_ALL,   ALWAYS, CARRIED) /* never reused */ \
     X(PART,               part,               uint32_t, 1, OF_ALL,   ALWAYS, CARRIED) /* its body or wall */ \
     X(GROUP,              group,              uint32_t, 1, OF_ALL,   ALWAYS, CARRIED) /* its continuum; absent once lost */ \
-    X(CHANGE,             change,             uint32_t, 1, OF_ALL,   WITH_SET_CHANGES, CARRIED) /* a SetChange */ \
     X(POSITION,           position,           Vec3,     1, OF_ALL,   ALWAYS, CARRIED) /* never wrapped into a period */ \
     X(ANCHOR,             anchor,             Vec3,     1, OF_ALL,   ALWAYS, CARRIED) /* where the lists took it to be */ \
     X(VELOCITY,           velocity,           Quad,     1, OF_ALL,   ALWAYS, CARRIED) /* half a step ahead */ \
@@ -40,6 +39,7 @@ enum {
     X(PRESSURE,           pressure,           real,     1, OF_FLUID, ALWAYS, CARRIED) \
     X(VISCOUS,            viscous,            Quad,     1, OF_FLUID, ALWAYS, DERIVED) /* acceleration; w: the shifting's speed */ \
     X(INTERIOR,           interior,           real,     1, OF_FLUID, ALWAYS, CARRIED) /* up to 1; down to -1 on a free surface */ \
+    X(OPENING,            opening,            uint32_t, 1, OF_FLUID, WITH_OPENINGS, CARRIED) /* see data/opening.h */ \
     X(SHEAR_RATE,         shear_rate,         real,     1, OF_FLUID, WITH_RHEOLOGY, CARRIED) /* 1/s */ \
     X(VISCOSITY,          viscosity,          real,     1, OF_FLUID, WITH_RHEOLOGY, SHOWN | IN_FRAMES) /* Pa s */ \
     X(TURBULENCE,         turbulence,         Quad,     1, OF_FLUID, WITH_TURBULENCE, CARRIED) /* eddy diffusivity, and y, u* and delta of physics/terms/turbulence.h */ \
@@ -95,8 +95,7 @@ enum {
     X(SURFACE_VELOCITY,   surface_velocity,   Quad,     1, OF_WALL,  WITH_NO_SLIP, CARRIED) /* w: 1 for no slip */ \
     X(REFERENCE_POSITION, reference_position, Vec3,     1, OF_WALL,  WITH_MOVING_WALLS, CARRIED) /* as drawn */ \
     X(REFERENCE_NORMAL,   reference_normal,   Quad,     1, OF_WALL,  WITH_MOVING_WALLS, CARRIED) \
-    X(LOAD,               load,               Quad,     1, OF_WALL,  WITH_LOADS, SHOWN) /* the fluid's or soil's force on it */ \
-    X(EMITTED,            emitted,            uint32_t, 1, OF_WALL,  WITH_SET_CHANGES, CARRIED) /* particles, if it is a source */
+    X(LOAD,               load,               Quad,     1, OF_WALL,  WITH_LOADS, SHOWN) /* the fluid's or soil's force on it */
 // clang-format on
 
 typedef enum {
@@ -117,9 +116,6 @@ __extension__ typedef unsigned __int128 FieldSet;
 #define PLACE_IN_FRAMES(NAME, name, element, elements, sets, needs, lifetime)                      \
     SCALAR_##NAME, AFTER_SCALAR_##NAME = SCALAR_##NAME - !((lifetime)&IN_FRAMES),
 enum { FIELDS(PLACE_IN_FRAMES) SCALAR_COUNT };
-
-// What a particle asks to be done at the next list build.
-typedef enum { CHANGE_NONE, CHANGE_REMOVE, CHANGE_EMIT } SetChange;
 
 typedef enum {
     ELEMENT_uint32_t,

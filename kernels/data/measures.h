@@ -33,7 +33,9 @@ enum {
     TOTAL_COMPRESSED, // fluid particles, beyond NOTABLE_COMPRESSION
     TOTAL_BOILING,    // fluid particles at their vapour pressure
     TOTAL_EXPOSED,    // fluid particles that a free surface is near
-    TOTAL_MOMENT,     // mass times position
+    TOTAL_ENTERED,    // through openings so far; only all bodies together have these two
+    TOTAL_LEFT,
+    TOTAL_MOMENT, // mass times position
     TOTAL_MOMENTUM = TOTAL_MOMENT + 3,
     TOTAL_ANGULAR = TOTAL_MOMENTUM + 3,
     TOTAL_FORCE = TOTAL_ANGULAR + 3,

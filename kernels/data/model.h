@@ -5,6 +5,7 @@
 #include "base/motion.h"
 #include "kernels/data/absorber.h"
 #include "kernels/data/loading.h"
+#include "kernels/data/opening.h"
 #include "kernels/data/particles.h"
 #include "kernels/data/rigid_body.h"
 #include "kernels/data/traits.h"
@@ -53,9 +54,7 @@ typedef struct {
     double roughness;   // m
     double manning;     // s/m^(1/3); in its place where the turbulence tells the depth
     Vec3 surface_velocity;
-    int motion;           // its place among the motions, or -1
-    double inflow_speed;  // above 0 for a source: see physics/boundary/source.h
-    uint32_t inflow_part; // the fluid body that it adds to
+    int motion; // its place among the motions, or -1
     // The keys of a solid's model, or of a fluid's table rows. They come last, so that what every
     // pass reads shares few cache lines.
     double constants[MOST_CONSTANTS];
@@ -68,7 +67,6 @@ typedef struct {
     Vec3 gravity;
     Vec3 head_gravity; // what pressure can balance: none along a periodic axis, or without walls
     Box bounds;        // a particle outside is lost
-    Box sink;          // with WITH_SET_CHANGES, a fluid particle inside is removed
     bool double_precision;
     Features features;
     unsigned sets; // a bit for each that has particles, or may get some; the engine sets it
@@ -107,6 +105,12 @@ typedef struct {
     const Grip *grips;
     const LoadShare *load_shares;
     const Knot *knots;
+    const Opening *openings;
+    const OpeningColumn *opening_columns;
+    const OpeningCell *opening_cells;
+    const Plane *flow_planes; // of the probes
+    uint32_t opening_count, opening_column_count, opening_cell_count, flow_count;
+    double fluid_to_come; // particles that the openings are likely to add to those at the start
     uint32_t part_count, motion_count, rigid_count, absorber_count;
     uint32_t signal_count, grip_count, load_share_count, knot_count;
 } SolverModel;

@@ -27,7 +27,7 @@ enum {
         REDUCTION_COUNT
 };
 
-// The first is for a particle that is lost, or has a SetChange.
+// The first is for a particle that is lost, or for a lane that must be renewed.
 typedef enum { EVENT_SET_CHANGE = 1, EVENT_FAULT } Event;
 
 typedef struct {

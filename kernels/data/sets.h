@@ -20,7 +20,7 @@ enum {
     WITH_RIGID = 1 << 8,                 // rigid bodies, whose particles are in the solid set
     WITH_CONSTRAINED_PARTICLES = 1 << 9, // rigid or clamped: their own force does not move them
     WITH_RHEOLOGY = 1 << 10,             // a viscosity for each fluid particle
-    WITH_SET_CHANGES = 1 << 11,          // particles are added or removed
+    WITH_OPENINGS = 1 << 11,             // inlets or outlets, which add and remove fluid particles
     WITH_WALL_LAW = 1 << 12,
     WITH_TURBULENCE = 1 << 13,
     WITH_SEAMS = 1 << 14,           // fluid, and solids other than soil

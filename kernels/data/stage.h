@@ -11,16 +11,20 @@ typedef enum {
     OVER_CHUNKS,    // sums the particles of each chunk of a rigid body into a RigidLoad
     OVER_BODIES,    // updates each rigid body
     OVER_SIGNALS,   // evaluates each signal
-    OVER_EMITTERS,  // fills in a new particle for each one that asked to emit
+    OVER_RECORDS,   // updates each of some records that every rank has, such as an opening's cells
+    OVER_NEWCOMERS, // fills in each particle that is added to its set
 } StageKind;
 
 typedef enum {
     EACH_STEP,       // in the middle substep
     EACH_SUBSTEP,    // which is once a step, unless solids meet a fluid
+    EACH_RENEWAL,    // of the openings' lanes, with which a list build begins
     EACH_LIST_BUILD, // before the sort
     AT_PLACEMENT,    // when a set's particles are uploaded, or a still set is sorted
     ON_DEMAND,       // between steps, before a measurement or a checkpoint
 } Rate;
+
+typedef enum { RECORDS_OF_CELLS, RECORDS_OF_COLUMNS, RECORDS_OF_FLOWS } RecordKind;
 
 // A named run of a stage's sums.
 typedef struct {
@@ -28,7 +32,7 @@ typedef struct {
     int count;
 } SumInfo;
 
-enum { MOST_SUMS = 64, MOST_STAGES = 48 };
+enum { MOST_SUMS = 64, MOST_STAGES = 64 };
 
 typedef struct {
     // From its row in physics/stages.h.
@@ -45,8 +49,8 @@ typedef struct {
     FieldSet gathers[SET_COUNT]; // of its neighbours, by their set
     FieldSet writes;             // of its own particle, or of the new one
     FieldSet finish_reads;       // OVER_PAIRS: a hint of what to fetch ahead, of its own particle
-    FieldSet emitter_writes;     // OVER_EMITTERS: of the particle that emits
-    SetId adds_to;               // OVER_EMITTERS
+    RecordKind records;          // OVER_RECORDS
+    bool primes_cells;           // it also runs before the first renewal
     bool rests_alone;            // it always gives a particle without neighbours the same
     bool reduces;                // it raises the step's reductions
     const char *name;            // in `bench`, where stages of one name count together

@@ -28,14 +28,20 @@ typedef struct {
     WallPoses *poses;
     SignalValue *signal_values;
     RigidArrays rigid;
+    OpeningArrays opening;
     void *reductions; // uint32_t[REDUCTION_ROWS][REDUCTION_ROW_WORDS]
 
     // Where the executor is.
     uint32_t substeps_left; // after the present one; 0 between steps
     double lead;            // in a list build: s from the middle of the step to the anchors' time
-    uint32_t first_new;     // in an emission: the first new particle's place in its set
+    uint32_t first_new;     // in a renewal: the first new particle's place in its set
     bool has_new_lists;     // no step has been queued since they were built
     bool has_still_set;     // some particles never move, and so report no reductions
 } State;
+
+static inline size_t opening_sum_count(const SolverModel *model) {
+    return (size_t)CELL_SUMS * model->opening_cell_count +
+           (size_t)COLUMN_SUMS * model->opening_column_count;
+}
 
 #endif

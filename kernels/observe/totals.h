@@ -4,6 +4,7 @@
 
 #include "kernels/observe/forces.h"
 #include "kernels/observe/sample.h"
+#include "kernels/physics/boundary/opening.h"
 #include "kernels/physics/rigid/contact.h"
 
 DEVICE_INLINE void add_place(Totals *totals, double mass, Vec3 center, Vec3 position) {
@@ -134,11 +135,27 @@ typedef struct {
     uint32_t of[SLOTS_OF_A_PARTICLE];
 } Slots;
 
+// A buffer is no part of the scene, and nor are the walls along it.
+DEVICE_INLINE bool is_beyond_opening(const View *view, SetId set, uint32_t i) {
+    if (set != SET_WALL)
+        return set == SET_FLUID && has_opening_flag(view, i, IN_BUFFER);
+    const Vec3 normal = vec3_of(xyz(view->of[SET_WALL].normal[i]));
+    for (uint32_t k = 0; k < view->opening_count; k++) {
+        const Opening *opening = &view->openings[k];
+        const Vec3 at = coordinates_at(view, &opening->plane, view->of[SET_WALL].position[i]);
+        if (at.z < 0 && at.z > -2 * opening->depth &&
+            plane_covers(&opening->plane, at, SUPPORT * view->h) &&
+            fabs(vec3_dot(normal, opening->plane.normal)) < 0.5)
+            return true;
+    }
+    return false;
+}
+
 DEVICE_INLINE Slots slots_of(const View *view, const TotalsRequest *request, SetId set,
                              uint32_t i) {
     const Arrays *arrays = &view->of[set];
     Slots found = {{NO_SLOT, NO_SLOT, NO_SLOT, NO_SLOT, NO_SLOT}};
-    if (arrays->group[i] == GROUP_ABSENT)
+    if (arrays->group[i] == GROUP_ABSENT || is_beyond_opening(view, set, i))
         return found;
     found.of[OWN_SLOT] = request->slots[arrays->part[i]];
     // Part 0 is a body, so it stands for no wall.

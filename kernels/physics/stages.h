@@ -3,7 +3,7 @@
 // A stage is a `name_declare` function (data/stage.h), and by its kind:
 //
 //   - PAIRS: name_Self, DECLARE_SUMS(name), name_load, name_pair and name_finish
-//   - PARTICLES, BODIES, SIGNALS, EMITTERS: name_apply(view, item, reductions)
+//   - PARTICLES, BODIES, SIGNALS, RECORDS, NEWCOMERS: name_apply(view, item, reductions)
 //   - CHUNKS: name_share(view, chunk, lane, lanes)
 //
 // A pair function is written without branches on what it gathers, over the type `wide`. If its Self
@@ -12,12 +12,15 @@
 #define SPUME_KERNELS_PHYSICS_STAGES_H
 
 #include "kernels/physics/boundary/interface.h"
-#include "kernels/physics/boundary/source.h"
+#include "kernels/physics/boundary/lanes.h"
+#include "kernels/physics/boundary/opening_cells.h"
+#include "kernels/physics/boundary/opening_columns.h"
 #include "kernels/physics/boundary/squeeze.h"
 #include "kernels/physics/boundary/wall.h"
 #include "kernels/physics/boundary/wall_load.h"
 #include "kernels/physics/boundary/wetted_area.h"
 #include "kernels/physics/fluid/combinations.h"
+#include "kernels/physics/fluid/flow.h"
 #include "kernels/physics/placement.h"
 #include "kernels/physics/rigid/constraints.h"
 #include "kernels/physics/rigid/motion.h"
@@ -34,6 +37,9 @@
     X(fluid_strain,       PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(corrected_strain,   PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(general_strain,     PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
+    X(opening_crossing,   PARTICLES, EACH_STEP,       SET_FLUID, 0) \
+    X(flow_sample,        PARTICLES, EACH_STEP,       SET_FLUID, 0) \
+    X(flow_total,         RECORDS,   EACH_STEP,       SET_FLUID, 0) \
     X(signals,            SIGNALS,   EACH_SUBSTEP,    SET_SOLID, 0) \
     X(solid_strain,       PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_WALL)) \
     X(general_solid_strain, PAIRS,   EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_WALL)) \
@@ -43,6 +49,10 @@
     X(fluid_stress,       PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(corrected_stress,   PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(general_stress,     PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
+    X(opening_sample,     PARTICLES, EACH_STEP,       SET_FLUID, 0) \
+    X(opening_columns,    RECORDS,   EACH_STEP,       SET_FLUID, 0) \
+    X(opening_cells,      RECORDS,   EACH_STEP,       SET_FLUID, 0) \
+    X(buffer,             PARTICLES, EACH_STEP,       SET_FLUID, 0) \
     X(interface_load,     PAIRS,     EACH_STEP,       SET_SOLID, MEETS(SOLID_FLUID)) \
     X(wall_seam,          PAIRS,     EACH_STEP,       SET_WALL,  MEETS(WALL_SOLID)) \
     X(wetted_area,        PAIRS,     EACH_STEP,       SET_SOLID, ALL_OF_SOLID) \
@@ -52,9 +62,9 @@
     X(rigid_constraints,  BODIES,    EACH_SUBSTEP,    SET_SOLID, 0) \
     X(rigid_motion,       BODIES,    EACH_SUBSTEP,    SET_SOLID, 0) \
     X(rigid_particles,    PARTICLES, EACH_SUBSTEP,    SET_SOLID, 0) \
-    X(sink,               PARTICLES, EACH_STEP,       SET_FLUID, 0) \
-    X(source,             PARTICLES, EACH_STEP,       SET_WALL,  0) \
-    X(source_emission,    EMITTERS,  EACH_LIST_BUILD, SET_WALL,  0) \
+    X(lane_survey,        PARTICLES, EACH_RENEWAL,    SET_FLUID, 0) \
+    X(lane_plan,          RECORDS,   EACH_RENEWAL,    SET_FLUID, 0) \
+    X(lane_filling,       NEWCOMERS, EACH_RENEWAL,    SET_FLUID, 0) \
     X(anchors,            PARTICLES, EACH_LIST_BUILD, NO_SET,    0) \
     X(fixed_points,       PARTICLES, AT_PLACEMENT,    NO_SET,    0) \
     X(wall_corner,        PAIRS,     ON_DEMAND,       SET_FLUID, MEETS(FLUID_WALL)) \

@@ -100,6 +100,14 @@ size_t engine_state_items(Engine *engine, StateItem items[MOST_STATE_ITEMS]) {
         *item++ = on_device(VALUE("rigid", "compliances", "f64", *state->rigid.compliances),
                             model->part_count, sizeof(double));
     }
+    static const char *const names[] = {"cells", "columns", "flows"};
+    for (RecordKind kind = 0; kind < COUNT_OF(names); kind++) {
+        const Records records = engine_records(state, kind);
+        const size_t bytes = records.count * records.width * sizeof(double);
+        if (bytes > 0)
+            *item++ = on_device(item_of("openings", names[kind], "f64", records.numbers, bytes), 1,
+                                bytes);
+    }
     return (size_t)(item - items);
 }
 

@@ -97,6 +97,26 @@ static Status upload_rigid_bodies(Engine *engine, Report *report) {
     return status;
 }
 
+static Status upload_openings(Engine *engine, Report *report) {
+    const SolverModel *model = &engine->model;
+    SolverModel *on_device = &engine->state.model;
+    OpeningArrays *arrays = &engine->state.opening;
+    const uint32_t cells = model->opening_cell_count, columns = model->opening_column_count;
+    TRY(HOLD(engine, on_device->flow_planes, model->flow_planes, model->flow_count, report));
+    TRY(HOLD(engine, arrays->flows, NULL, model->flow_count, report));
+    TRY(HOLD(engine, arrays->flow_sums, NULL, FLOW_SUMS * model->flow_count, report));
+    if (!(model->features & WITH_OPENINGS))
+        return STATUS_OK;
+    TRY(HOLD(engine, on_device->openings, model->openings, model->opening_count, report));
+    TRY(HOLD(engine, on_device->opening_columns, model->opening_columns, columns, report));
+    TRY(HOLD(engine, on_device->opening_cells, model->opening_cells, cells, report));
+    TRY(HOLD(engine, arrays->columns, NULL, columns, report));
+    TRY(HOLD(engine, arrays->cells, NULL, cells, report));
+    TRY(HOLD(engine, arrays->sums, NULL, opening_sum_count(model), report));
+    TRY(HOLD(engine, arrays->lane_ends, NULL, cells + 1, report));
+    return HOLD(engine, arrays->lane_additions, NULL, cells, report);
+}
+
 static Status upload_model(Engine *engine, Report *report) {
     const SolverModel *model = &engine->model;
     State *state = &engine->state;
@@ -109,6 +129,7 @@ static Status upload_model(Engine *engine, Report *report) {
     TRY(HOLD(engine, state->model.knots, model->knots, model->knot_count, report));
     TRY(upload_motions(engine, report));
     TRY(upload_loading(engine, report));
+    TRY(upload_openings(engine, report));
     return model->rigid_count > 0 ? upload_rigid_bodies(engine, report) : STATUS_OK;
 }
 
@@ -150,6 +171,7 @@ static Status count_particles(Engine *engine, const HostParticles *particles, Re
         engine->next_id += (uint32_t)count;
         engine->model.sets |= count > 0 ? 1U << set : 0;
     }
+    engine->first_particles = engine_body_particles(engine);
     return STATUS_OK;
 }
 
@@ -178,7 +200,7 @@ Status engine_open(Engine *engine, Device *device, Ranks *ranks, const SolverMod
         box_union(engine_box(engine, BOX_OF_BODIES), engine_box(engine, BOX_OF_WALLS));
     engine->model.least_step = LEAST_STEP * engine->clock.dt_next;
     TRY(upload_model(engine, report));
-    device->leeway = ranks || (model->features & WITH_SET_CHANGES) ? LEEWAY : 0;
+    device->leeway = ranks || (model->features & WITH_OPENINGS) ? LEEWAY : 0;
     for (SetId set = 0; set < SET_COUNT; set++)
         TRY(upload_set(engine, set, &particles->of[set], report));
     return engine->driver->step.clear_reductions(&engine->state, report);

@@ -31,7 +31,8 @@ struct Engine {
     Clock clock;                 // the host's copy, current between calls
     StageSchedule schedule;
     ParticleSet sets[SET_COUNT];
-    Box first_box; // around all particles and walls at the start
+    Box first_box;            // around all particles and walls at the start
+    uint32_t first_particles; // of all bodies
     uint32_t next_id;
     uint32_t is_demand_met; // the stages on demand have run since the last step
 
@@ -44,6 +45,10 @@ struct Engine {
     uint32_t flat_builds; // that are left before tiles are tried again
     // What the last survey found the local skin to add to its least, over the global spread.
     double mean_skin_share, widest_skin_share;
+
+    double most_bytes;     // that the device may hold, where it would not refuse more; or 0
+    double bytes_at_trial; // that it held when it was last found to have room
+    bool is_out_of_room;   // a renewal was refused, and the state is as the last step left it
 
     Ranks *ranks;         // NULL for a process that is alone,
     Subdomain *subdomain; // as is this
@@ -122,6 +127,8 @@ static inline uint32_t engine_substeps(const Engine *engine) {
 // Runs the stages on demand, unless they have run since the last step.
 Status engine_meet_demand(Engine *engine, Report *report);
 
+// All that a stage runs over on this rank.
+Rows engine_rows_of(const Engine *engine, const Stage *stage);
 // Hands a stage to the back end. `sums` is needed only where its halves run apart.
 Status engine_launch(Engine *engine, const Stage *stage, Rows rows, PassMode mode, void *sums,
                      Report *report);
@@ -138,22 +145,45 @@ Status phase_ends(Engine *engine, Phase phase, Report *report);
 Status engine_reserve(Engine *engine, SetId set, uint32_t count, Report *report);
 // Says that the first `count` particles are present, and are all this process's own.
 void engine_own_all(Engine *engine, SetId set, uint32_t count);
-// Removes and adds the particles that have asked for it.
-Status engine_change_sets(Engine *engine, Report *report);
 
 // The particles that a download gives: a rank's own. Those that the last step lost are among them.
 static inline uint32_t engine_held(const Engine *engine, SetId set) {
     return engine->sets[set].owned.count;
 }
 
-// Of all bodies, the lost ones too.
+// Of all bodies, the lost ones and those in buffers too.
 uint32_t engine_body_particles(const Engine *engine);
 // Those particles' part of an array that has an element for each place in the set.
 Status engine_fetch(Engine *engine, SetId set, ParticleColumn column, void *to, Report *report);
 Status engine_download_field(Engine *engine, SetId set, Field field, void *to, Report *report);
-// Allocates in `host` what it lacks of `fields`. A lost particle has an absent group.
+// Allocates in `host` what it lacks of `fields`. A particle that is lost, or is in a buffer, has an
+// absent group.
 Status engine_download(Engine *engine, HostParticles *host, unsigned sets, FieldSet fields,
                        Report *report);
+
+// --- openings.c ---
+
+// Each record is made of doubles.
+typedef struct {
+    double *numbers;
+    size_t width;
+    uint32_t count;
+} Records;
+
+Records engine_records(const State *state, RecordKind kind);
+Status engine_read_records(Engine *engine, RecordKind kind, void *to, Report *report);
+// Before a stage over records that reads what the particles have summed. See ATTEMPT for `status`.
+Status engine_join_sums(Engine *engine, const Stage *stage, Status status, Report *report);
+// Before a list build: removes and adds the buffers' particles.
+Status engine_renew_lanes(Engine *engine, Report *report);
+// Adds TOTAL_ENTERED and TOTAL_LEFT.
+Status engine_count_crossings(Engine *engine, Totals *totals, Report *report);
+
+// From the totals of all bodies.
+static inline double engine_lost(const Engine *engine, const Totals *totals) {
+    const double *of = totals->of;
+    return engine->first_particles + of[TOTAL_ENTERED] - of[TOTAL_LEFT] - of[TOTAL_PARTICLES];
+}
 
 // --- lists.c ---
 

@@ -20,7 +20,7 @@ static Layout team_for(const Engine *engine, double rows) {
 
 // It counts all the ranks' rows, since the layout decides the order of the sums.
 static Layout layout_of_rows(const Engine *engine) {
-    const double rows = engine_body_particles(engine);
+    const double rows = engine_body_particles(engine) + engine->model.fluid_to_come;
     return rows / engine->state.device->multiprocessors < row_length(engine) / 16
                ? LAYOUT_BLOCK
                : team_for(engine, rows);
@@ -28,7 +28,8 @@ static Layout layout_of_rows(const Engine *engine) {
 
 static TileShape tiles_for(const Engine *engine, SetId set) {
     const Device *device = engine->state.device;
-    const double rows = (double)engine->sets[set].in_all / ranks_count(engine->ranks);
+    const double to_come = set == SET_FLUID ? engine->model.fluid_to_come : 0;
+    const double rows = (engine->sets[set].in_all + to_come) / ranks_count(engine->ranks);
     const bool is_small =
         set != SET_WALL &&
         rows * row_length(engine) < (double)FEWEST_PAIRS_FOR_TILES * device->multiprocessors;

@@ -77,7 +77,8 @@ static Status sort_set(Engine *engine, SetId set, Report *report) {
     State *state = &engine->state;
     uint32_t present = state->of[set].count = state->present[set];
     TRY(engine_sort(engine, set, (SortExtras){0}, report));
-    if (engine->list_builds == 0 || engine->clock.reductions.of[MAX_EVENT] >= EVENT_SET_CHANGE)
+    if (engine->list_builds == 0 || state->of[set].field[FIELD_OPENING] ||
+        engine->clock.reductions.of[MAX_EVENT] >= EVENT_SET_CHANGE)
         TRY(cell_index_present(state->device, &state->cells[set], &present, report));
     engine_own_all(engine, set, present);
     engine->sets[set].listed = present;
@@ -150,7 +151,7 @@ static Status sort_and_list(Engine *engine, Report *report) {
 
 Status engine_rebuild(Engine *engine, Report *report) {
     Clock *clock = &engine->clock;
-    TRY(engine_change_sets(engine, report));
+    TRY(engine_renew_lanes(engine, report));
     TRY(engine_follow_flow(engine, report));
     TRY(engine_review_layout(engine, report));
     TRY(engine_plan_lists(engine, report));

@@ -120,8 +120,8 @@ Status engine_totals_of_parts(Engine *engine, const int *parts, uint32_t count, 
 }
 
 Status engine_totals(Engine *engine, int part, Totals *totals, Report *report) {
-    return engine_totals_of_parts(engine, &part, 1, (ForceQuery){BY_ALL, FORCE_NOW}, totals,
-                                  report);
+    TRY(engine_totals_of_parts(engine, &part, 1, (ForceQuery){BY_ALL, FORCE_NOW}, totals, report));
+    return part == ALL_BODIES ? engine_count_crossings(engine, totals, report) : STATUS_OK;
 }
 
 Status engine_clear_impulses(Engine *engine, Report *report) {

@@ -9,24 +9,14 @@ static FieldSet fields_in_use(SetId set, const SolverModel *model) {
     return fields;
 }
 
-static unsigned sets_added_to(const SolverModel *model) {
-    unsigned sets = 0;
-    Stage stage;
-    for (int id = 0; stage_declare(&stage, id, model); id++)
-        if (stage.runs && stage.adds_to != NO_SET && (model->sets >> stage.over & 1))
-            sets |= 1U << stage.adds_to;
-    return sets;
-}
-
 // Leaves out the fields that the scene does not have.
 static void add_stage(StageSchedule *schedule, Stage stage, SetId over, const SolverModel *model) {
-    const SetId written = stage.adds_to == NO_SET ? over : stage.adds_to;
     stage.over = over;
-    stage.writes &= fields_in_use(written, model);
+    stage.writes &= fields_in_use(over, model);
     for (SetId set = 0; set < SET_COUNT; set++)
         stage.gathers[set] &= fields_in_use(set, model);
     if (stage.writes & BIT_OF(POSITION))
-        schedule->moving_sets |= 1U << written;
+        schedule->moving_sets |= 1U << over;
     FOR_EACH (earlier, schedule->stages, schedule->count)
         stage.pass += earlier->kind == OVER_PAIRS && earlier->over == over;
     schedule->stages[schedule->count++] = stage;
@@ -61,7 +51,7 @@ static Status check_interactions(Report *report) {
 Status schedule_make(StageSchedule *schedule, SolverModel *model, Report *report) {
     _Static_assert((int)SET_COUNT <= (int)MAX_SETS, "raise MAX_SETS");
     TRY(check_interactions(report));
-    model->sets |= sets_added_to(model);
+    model->sets |= model->features & WITH_OPENINGS ? OF_FLUID : 0;
     schedule->count = 0;
     schedule->moving_sets = 0;
     Stage declared;

@@ -40,20 +40,23 @@ Status engine_run_over_set(Engine *engine, Rate rate, SetId set, Report *report)
 }
 
 // Every rank sums its share of each chunk, and moves every rigid body.
-static Rows rows_of(const Engine *engine, const Stage *stage) {
+Rows engine_rows_of(const Engine *engine, const Stage *stage) {
     if (stage->kind == OVER_CHUNKS)
         return (Rows){NULL, engine->state.rigid.chunk_count};
     if (stage->kind == OVER_BODIES)
         return (Rows){NULL, engine->model.rigid_count};
     if (stage->kind == OVER_SIGNALS)
         return (Rows){NULL, engine->model.signal_count};
+    if (stage->kind == OVER_RECORDS)
+        return (Rows){NULL, engine_records(&engine->state, stage->records).count};
     return engine->sets[stage->over].owned;
 }
 
 // Among ranks a stage takes the border first, and the interior while that is sent. A tile has rows
 // of both.
 static Status take_stage(Engine *engine, const Stage *stage, Status status, Report *report) {
-    const Rows rows = rows_of(engine, stage);
+    const Rows rows = engine_rows_of(engine, stage);
+    status = engine_join_sums(engine, stage, status, report);
     if (!engine->subdomain || !(stage->exchanges || stage->kind == OVER_CHUNKS))
         return ATTEMPT(status, engine_run(engine, stage, rows, report));
     const bool overlaps =

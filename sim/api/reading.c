@@ -32,17 +32,10 @@ static Status prepare(spume_simulation *handle, void *result, size_t size, const
     return result ? STATUS_OK : fail(&handle->report, STATUS_INPUT, "the %s to fill is NULL", what);
 }
 
-// A row for each id up to the bodies' highest. Particles that were added have ids above the walls'.
-static size_t rows_by_id(const Simulation *simulation) {
-    const Engine *engine = &simulation->engine;
-    return engine->model.features & WITH_SET_CHANGES ? engine->next_id
-                                                     : engine_body_particles(engine);
-}
-
 // Gives the lost particles their rows back.
 static Status spread_by_id(Simulation *simulation, const StateArray *present, double **all,
                            Report *report) {
-    const size_t width = (size_t)present->components, count = rows_by_id(simulation);
+    const size_t width = (size_t)present->components, count = simulation->engine.first_particles;
     StateArray ids;
     TRY(NEW(*all, count * width, report));
     TRY(simulation_array(simulation, "id", &ids, report));
@@ -66,7 +59,11 @@ static Status read_field(spume_simulation *handle, const char *name, spume_array
     handle->field = NULL;
     StateArray present;
     TRY(simulation_array(simulation, name, &present, report));
-    const size_t rows = strncasecmp(name, "wall", 4) == 0 ? present.rows : rows_by_id(simulation);
+    const Engine *engine = &simulation->engine;
+    // With openings the ids grow without bound, so only the particles that are present have rows.
+    const bool is_by_id =
+        strncasecmp(name, "wall", 4) != 0 && !(engine->model.features & WITH_OPENINGS);
+    const size_t rows = is_by_id ? engine->first_particles : present.rows;
     if (rows == present.rows) {
         handle->field = present.values;
     } else {
@@ -136,7 +133,7 @@ static Status read_totals(spume_simulation *handle, spume_row *row) {
     TRY(engine_totals(engine, ALL_BODIES, &totals, &handle->report));
     totals_from(engine, &totals, handle->total_values);
     *row = (spume_row){handle->total_names, handle->total_values,
-                       totals_names(handle->scene.dimensions, handle->total_names)};
+                       totals_names(&handle->scene, handle->total_names)};
     return STATUS_OK;
 }
 

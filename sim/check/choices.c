@@ -57,7 +57,7 @@ Status survey_choices(Survey *survey, Report *report) {
     const Scene *scene = survey->scene;
     const Setup *setup = survey->setup;
     const SolverModel *model = &setup->model;
-    const bool fluid = setup->particles.of[SET_FLUID].count > 0;
+    const bool fluid = setup_has_fluid(setup);
     Writer writer = {survey, "simulation", STATUS_OK, report};
     add(&writer, "smoothing", scene->smoothing, model->h / scene->spacing, "",
         "flow draws neighbours apart, and the kernel must still hold them");

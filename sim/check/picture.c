@@ -1,5 +1,6 @@
 #include "sim/check/picture.h"
 
+#include "base/memory.h"
 #include "output/camera.h"
 #include "output/lettering.h"
 #include "output/palette.h"
@@ -58,9 +59,31 @@ static void draw_part(const Survey *survey, const Camera *camera, Canvas *canvas
     }
 }
 
+// Its rim, and a stroke along its normal.
+static void draw_plane(const Scene *scene, const Camera *camera, Canvas *canvas, const Plane *plane,
+                       Colour colour) {
+    const int corners = plane->is_round ? 32 : 4;
+    const double reach = plane->is_round ? 1 : sqrt(2),
+                 width = scene->dimensions == 3 ? plane->half_width : 0;
+    Pixel last = {0};
+    for (int k = 0; k <= corners; k++) {
+        const double angle = 2 * PI * (k + 0.5) / corners;
+        const Pixel next = camera_pixel(
+            camera, plane_point(plane, vec3(reach * width * cos(angle),
+                                            reach * plane->half_height * sin(angle), 0)));
+        canvas_line(canvas, k > 0 ? last : next, next, 3, colour);
+        last = next;
+    }
+    canvas_line(canvas, camera_pixel(camera, plane->center),
+                camera_pixel(camera, plane_point(plane, vec3(0, 0, 20 / camera->scale))), 3,
+                colour);
+}
+
 static void draw_probes(const Scene *scene, const Camera *camera, Canvas *canvas, bool named) {
     FOR_EACH (probe, scene->probes, scene->probe_count) {
-        if (probe->of != NONE)
+        if (probe_type_is(probe->type, PROBE_ON_PLANE) && probe->opening == NONE)
+            draw_plane(scene, camera, canvas, &probe->place.plane, PROBE_COLOUR);
+        if (probe->of != NONE || probe_type_is(probe->type, PROBE_ON_PLANE | PROBE_IN_REGION))
             continue;
         const int up = scene->dimensions - 1;
         const bool level = probe_type_is(probe->type, PROBE_VERTICAL);
@@ -83,6 +106,9 @@ static void draw_view(const Survey *survey, const Camera *camera, Canvas *canvas
         draw_part(survey, camera, canvas, part, cut);
     if (isnan(cut))
         canvas_shade(canvas, camera->panel, camera->scale * survey->scene->spacing);
+    FOR_EACH (opening, survey->setup->openings, survey->setup->model.opening_count)
+        draw_plane(survey->scene, camera, canvas, &opening->plane,
+                   colour_of(survey->scene, (int)opening->part));
     draw_probes(survey->scene, camera, canvas, main_view);
 }
 
@@ -113,7 +139,7 @@ static double section_place(const Survey *survey, Vec3 toward) {
             const double own = vec3_dot(host_get_vector(host, set, FIELD_POSITION, i), toward);
             place = fabs(own - middle) < fabs(place - middle) ? own : place;
         }
-    return place;
+    return isinf(place) ? middle : place;
 }
 
 static void draw_space(const Survey *survey, Canvas *canvas, Box box) {

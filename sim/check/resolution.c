@@ -90,7 +90,7 @@ static bool is_outermost(const Setup *setup, size_t i) {
            setup->model.spacing;
 }
 
-static Status warn_of_openings(Walls *walls, Report *report) {
+static Status warn_of_gaps(Walls *walls, Report *report) {
     const Setup *setup = walls->survey->setup;
     const HostParticles *host = &setup->particles;
     for (size_t i = 0; i < host->of[SET_WALL].count; i++) {
@@ -128,12 +128,12 @@ static Status warn_of_openings(Walls *walls, Report *report) {
 }
 
 Status survey_resolution(const Survey *survey, Report *report) {
-    Walls walls = {survey, survey->setup->particles.of[SET_FLUID].count > 0, {0}};
-    if (walls.has_fluid)
+    Walls walls = {survey, setup_has_fluid(survey->setup), {0}};
+    if (walls.has_fluid && scene_opening_count(survey->scene) == 0)
         warn_of_fronts(survey, report);
-    else if (!(survey->setup->model.features & WITH_SOIL))
+    if (!walls.has_fluid && !(survey->setup->model.features & WITH_SOIL))
         return STATUS_OK;
-    const Status status = warn_of_openings(&walls, report);
+    const Status status = warn_of_gaps(&walls, report);
     lattice_map_free(&walls.cells);
     return status;
 }

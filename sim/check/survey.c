@@ -30,6 +30,9 @@ static PartSurvey survey_part(const Scene *scene, const Setup *setup, int part) 
             box_with(survey.bounds, host_get_vector(&setup->particles, set, FIELD_POSITION, i));
         cells += set == SET_WALL ? host_get(&setup->particles, set, FIELD_VELOCITY, i, 3) : 1;
     }
+    if (set == SET_FLUID && scene->bodies[part].opening)
+        survey.bounds = plane_bounds(&setup->openings[part - scene_first_opening(scene)].plane, 0,
+                                     0, scene->dimensions);
     survey.sampled_volume = cells * particle_volume(&setup->model);
     survey.mass = survey.sampled_volume * setup->parts[part].density;
     if (setup->parts[part].is_rigid) {
@@ -59,10 +62,13 @@ static void estimate_disk(Survey *survey) {
     const double wall_frames = fmin(survey->frames, 1) + (wall_series ? survey->frames : 0);
     const double table_bytes =
         scene->end_time / scene->probe_interval * (12 + 2 * scene->probe_count) * ROW_NUMBER_BYTES;
-    survey->disk_bytes = as_text * (survey->frames * ((double)survey->particles * particle_bytes +
-                                                      scene_grid_bytes(scene)) +
-                                    wall_frames * (double)survey->wall_particles * wall_bytes) +
-                         2 * table_bytes; // A run keeps a private copy of its tables.
+    survey->disk_bytes =
+        as_text *
+            (survey->frames * (((double)survey->particles + survey->setup->model.fluid_to_come) *
+                                   particle_bytes +
+                               scene_grid_bytes(scene)) +
+             wall_frames * (double)survey->wall_particles * wall_bytes) +
+        2 * table_bytes; // A run keeps a private copy of its tables.
 }
 
 static void estimate_work(Survey *survey, const Device *cpu) {
@@ -74,6 +80,7 @@ static void estimate_work(Survey *survey, const Device *cpu) {
     double counts[SET_COUNT];
     for (SetId set = 0; set < SET_COUNT; set++)
         counts[set] = setup->particles.of[set].count;
+    counts[SET_FLUID] += model->fluid_to_come;
     survey->memory = demand_of(model, counts);
     survey->memory.host += scene_grid_bytes(survey->scene);
     const double pairs = (particles_within(model, SUPPORT * model->h) + OWN_WORK) *

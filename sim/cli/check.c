@@ -79,12 +79,46 @@ static void print_part(const Survey *survey, int part) {
                scene_part_title(scene, overlap->part).text, overlap->count);
 }
 
+static double open_area(const Setup *setup, int k) {
+    return opening_wet_area(&setup->openings[k], setup->opening_cells, INFINITY);
+}
+
+static double particles_entering(const Setup *setup, int k) {
+    return round(setup->inflows[k].volume / particle_volume(&setup->model));
+}
+
+static void print_opening(const Survey *survey, int k) {
+    const Scene *scene = survey->scene;
+    const Opening *opening = &survey->setup->openings[k];
+    const Vec3 normal = opening->plane.normal;
+    const char *per = scene->dimensions == 3 ? "" : " per metre";
+    printf("\n%s of %s\n  open     %.6g m2%s\n  inward   %.4g %.4g",
+           scene_part_title(scene, (int)opening->part).text,
+           scene_material_of(scene, (int)opening->part)->name, open_area(survey->setup, k), per,
+           normal.x + 0.0, normal.y + 0.0);
+    if (scene->dimensions == 3)
+        printf(" %.4g", normal.z + 0.0);
+    printf("\n  bounds   ");
+    print_bounds(scene, survey->parts[opening->part].bounds);
+    if (is_inlet(opening->kind))
+        printf("  inflow   up to %.4g m3/s%s; in all about %.4g m3, or %.0f particles\n",
+               survey->setup->inflows[k].peak_flow, per, survey->setup->inflows[k].volume,
+               particles_entering(survey->setup, k));
+}
+
+static bool is_opening(const Scene *scene, int part) {
+    return part < scene->body_count && scene->bodies[part].opening;
+}
+
 static void print_text(const Survey *survey, const Device *cpu, const char *picture) {
     const Scene *scene = survey->scene;
     printf("%s: %zu particles and %zu in walls, in %d-D at spacing %g m\n", scene->path,
            survey->particles, survey->wall_particles, scene->dimensions, scene->spacing);
     for (int part = 0; part < survey->part_count; part++)
-        print_part(survey, part);
+        if (!is_opening(scene, part))
+            print_part(survey, part);
+    for (int k = 0; k < scene_opening_count(scene); k++)
+        print_opening(survey, k);
     for (int l = 0; l < scene->load_count; l++)
         printf("\n[load %s] on %s\n  area     %.5g %s\n", scene->loads[l].name,
                scene->bodies[scene->loads[l].body].name, survey->setup->loaded_areas[l],
@@ -96,6 +130,9 @@ static void print_text(const Survey *survey, const Device *cpu, const char *pict
                choice->unit, choice->reason);
     printf("\nEstimates for %g s\n  time step  %.3g s\n  steps      %.0f\n", scene->end_time,
            survey->time_step, survey->steps);
+    if (scene_opening_count(scene) > 0)
+        printf("  particles  about %.0f more than at the start, once it has filled\n",
+               survey->setup->model.fluid_to_come);
     printf("  memory     %s on the CPU, or %s on a GPU; this machine has %s\n",
            bytes_text(survey->memory.host + survey->memory.device).text,
            bytes_text(survey->memory.gpu).text, bytes_text(host_memory(1)).text);
@@ -142,11 +179,27 @@ static json_t *part_json(const Survey *survey, int part) {
     return json;
 }
 
+static json_t *opening_json(const Survey *survey, int k) {
+    const Opening *opening = &survey->setup->openings[k];
+    json_t *json =
+        json_pack("{s:o, s:o, s:o}", "name", json_text(survey->parts[opening->part].name), "area",
+                  json_double(open_area(survey->setup, k)), "normal",
+                  vector_json(opening->plane.normal, survey->scene->dimensions));
+    if (is_inlet(opening->kind))
+        json_put(&json, "particles", json_double(particles_entering(survey->setup, k)));
+    return json;
+}
+
 static json_t *survey_json(const Survey *survey, const Warnings *warnings, const char *picture) {
     json_t *bodies = json_array(), *walls = json_array(), *overlaps = json_array();
     json_t *automatic = json_array(), *remarks = json_array();
     for (int part = 0; part < survey->part_count; part++)
-        json_append(part < survey->scene->body_count ? &bodies : &walls, part_json(survey, part));
+        if (!is_opening(survey->scene, part))
+            json_append(part < survey->scene->body_count ? &bodies : &walls,
+                        part_json(survey, part));
+    json_t *inlets = json_array(), *outlets = json_array();
+    for (int k = 0; k < scene_opening_count(survey->scene); k++)
+        json_append(k < survey->scene->inlet_count ? &inlets : &outlets, opening_json(survey, k));
     FOR_EACH (overlap, survey->setup->overlaps, survey->setup->overlap_count)
         json_append(&overlaps, json_pack("{s:o, s:o, s:I}", "body",
                                          json_text(survey->parts[overlap->body].name), "taken_by",
@@ -168,6 +221,9 @@ static json_t *survey_json(const Survey *survey, const Warnings *warnings, const
     json_put(&json, "wall_particles", json_integer((int64_t)survey->wall_particles));
     json_put(&json, "bodies", bodies);
     json_put(&json, "walls", walls);
+    json_put(&json, "inlets", inlets);
+    json_put(&json, "outlets", outlets);
+    json_put(&json, "particles_to_come", json_double(survey->setup->model.fluid_to_come));
     json_put(&json, "loads", loads);
     json_put(&json, "overlaps", overlaps);
     json_put(&json, "automatic", automatic);

@@ -17,7 +17,7 @@ static bool contains(const Solid *solid, Vec3 point, double margin) {
 // The last body that holds the point, as the later one wins; or NONE.
 static int body_at(const Patch *patch, Vec3 point, int first) {
     const Vec3 wrapped = period_wrap(patch->scene, point);
-    for (int b = patch->scene->body_count; b-- > first;)
+    for (int b = scene_first_opening(patch->scene); b-- > first;)
         if (contains(&patch->bodies[b], wrapped, 0))
             return b;
     return NONE;

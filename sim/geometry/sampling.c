@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "sim/geometry/cut_cell.h"
 #include "sim/geometry/exposure.h"
+#include "sim/geometry/opening.h"
 #include "sim/geometry/packing.h"
 #include "sim/geometry/period.h"
 #include "sim/geometry/remote_points.h"
@@ -70,8 +71,8 @@ static int displacing_part(const Geometry *geometry, int body, Vec3 point) {
     cursor = 0;
     for (int later; (later = box_tree_next(&geometry->body_tree, &at, &cursor)) != NONE;) {
         const Solid *solid = &geometry->bodies[later];
-        if (later > last && solid_distance(solid, point) < -solid->tolerance &&
-            solid_where_holds(solid, point))
+        if (later > last && !scene->bodies[later].opening &&
+            solid_distance(solid, point) < -solid->tolerance && solid_where_holds(solid, point))
             last = later;
     }
     return last > body ? last : NONE;
@@ -423,6 +424,24 @@ static Status build_geometry(Geometry *geometry, Report *report) {
     return build_walls(geometry, report);
 }
 
+static Status sample_opening(const Geometry *geometry, int body, Sites *sites, Report *report) {
+    const Scene *scene = geometry->scene;
+    const Surroundings around = {scene,
+                                 geometry->support,
+                                 geometry->ranks,
+                                 geometry->bodies,
+                                 geometry->body_bounds,
+                                 geometry->walls,
+                                 &geometry->wall_tree};
+    OpeningSites *own = &sites->openings[body - scene_first_opening(scene)];
+    TRY(opening_orient(own, &around, body, report));
+    TRY(opening_divide(own, &around, body, report));
+    for (int w = 0; w < scene->wall_count; w++)
+        if (!scene->walls[w].motion.moves)
+            TRY(opening_fit_wall(own, &around, &sites->walls[w], report));
+    return STATUS_OK;
+}
+
 static Status sample_all(Sites *sites, Geometry *geometry, Problems *problems) {
     const Scene *scene = geometry->scene;
     Report *report = problems->report;
@@ -431,12 +450,17 @@ static Status sample_all(Sites *sites, Geometry *geometry, Problems *problems) {
     TRY(NEW(sites->walls, (size_t)scene->wall_count, report));
     sites->body_count = scene->body_count;
     sites->wall_count = scene->wall_count;
-    for (int i = 0; i < scene->body_count; i++)
+    TRY(NEW(sites->openings, (size_t)scene_opening_count(scene), report));
+    sites->opening_count = scene_opening_count(scene);
+    for (int i = 0; i < scene_first_opening(scene); i++)
         TRY(problems_take(problems, scene->bodies[i].line,
                           sample_body(geometry, i, sites, report)));
     for (int i = 0; i < scene->wall_count; i++)
         TRY(problems_take(problems, scene->walls[i].line,
                           sample_wall(geometry, i, &sites->walls[i], report)));
+    for (int i = scene_first_opening(scene); i < scene->body_count; i++)
+        TRY(problems_take(problems, scene->bodies[i].line,
+                          sample_opening(geometry, i, sites, report)));
     return STATUS_OK;
 }
 
@@ -485,6 +509,9 @@ void sites_free(Sites *sites) {
     }
     for (int i = 0; i < sites->wall_count; i++)
         free(sites->walls[i].site);
+    FOR_EACH (opening, sites->openings, sites->opening_count)
+        free(opening->cells);
+    free(sites->openings);
     free(sites->bodies);
     free(sites->walls);
     free(sites->overlaps);

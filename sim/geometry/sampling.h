@@ -3,6 +3,7 @@
 #define SPUME_SIM_GEOMETRY_SAMPLING_H
 
 #include "base/ranks.h"
+#include "kernels/data/opening.h"
 #include "sim/scene/scene.h"
 
 // The part of one lattice cell that lies in a wall. All is as drawn, before any motion.
@@ -38,6 +39,14 @@ typedef struct {
     Portion portion;
 } WallSites;
 
+// Of an inlet or an outlet.
+typedef struct {
+    Plane plane;   // it faces inward
+    double length; // of the scene in front of it
+    uint32_t columns, rows;
+    OpeningCell *cells; // with their sites, areas and lanes, which count from its first
+} OpeningSites;
+
 // Sites of a body that a wall or a later body took. Parts count the bodies, then the walls.
 typedef struct {
     int body, part;
@@ -55,7 +64,8 @@ Overlaps overlaps_of_body(const Overlap *overlaps, size_t count, int body);
 typedef struct {
     BodySites *bodies; // one for each of the scene's bodies
     WallSites *walls;  // likewise
-    int body_count, wall_count;
+    OpeningSites *openings;
+    int body_count, wall_count, opening_count;
     Overlap *overlaps;
     size_t overlap_count, overlap_capacity;
 } Sites;

@@ -47,7 +47,7 @@ void thickening_add_vessel(Thickening *thickening, const Sheet *sheet, const Sid
     }
 }
 
-void thickening_add_opening(Thickening *thickening, Opening opening) {
+void thickening_add_opening(Thickening *thickening, RimOpening opening) {
     const double lost =
         fmin(thickening->growth * (thickening->choice.on_both ? 0.5 : fmax(opening.facing, 0)),
              opening.radius);

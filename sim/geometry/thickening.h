@@ -11,7 +11,7 @@ typedef struct {
     double thickness;
     double growth;                  // by which its drawn thickness fell short of that
     double capacity, lost_capacity; // of its vessels, as drawn
-    Opening opening;      // the one that fares worst, as drawn; of radius 0 if it has none
+    RimOpening opening;   // the one that fares worst, as drawn; of radius 0 if it has none
     double lost_radius;   // of that
     double thin_fraction; // of its surface, that was left thin
     bool has_buried_parts, has_junctions;
@@ -20,7 +20,7 @@ typedef struct {
 // These need the choice and the growth. The opening's normals point into the wall.
 void thickening_add_vessel(Thickening *thickening, const Sheet *sheet, const SideChoice *choice,
                            int dimensions);
-void thickening_add_opening(Thickening *thickening, Opening opening);
+void thickening_add_opening(Thickening *thickening, RimOpening opening);
 
 void thickening_remark(const Thickening *thickening, const Scene *scene, const SceneWall *wall,
                        Report *report);

@@ -32,7 +32,7 @@ static Status thicken_plate(Job *job, const Plate *plate, Report *report) {
     thickening_add_vessel(done, &sheet, &done->choice, job->scene->dimensions);
     if (plate->kind == PLATE_PIPE)
         thickening_add_opening(done,
-                               (Opening){drawn->from, drawn->inner_radius, done->choice.side});
+                               (RimOpening){drawn->from, drawn->inner_radius, done->choice.side});
     if (!done->choice.on_both)
         plate_thicken(plate, done->choice.side, job->support, &job->wall->outer.shape);
     return STATUS_OK;

@@ -22,7 +22,9 @@ static int signal_by_name(const char *name) {
 static int signal_by_alias(const char *name) {
     const char *const *stems =
         STEMS("", "force", "f", "load", "torque", "moment", "m", "pressure", "p", "traction",
-              "stress", "move", "displacement", "disp", "u", "d", "position");
+              "stress", "move", "displacement", "disp", "u", "d", "position", "flow", "flowrate",
+              "inflow", "discharge", "q", "level", "waterlevel", "stage", "tide", "elevation",
+              "height", "h", "eta");
     if (*name && among(name, stems, COLUMN_Y) == COLUMN_Y)
         return COLUMN_Y;
     return axis_beside_stem(name, stems) != NOT_A_COLUMN

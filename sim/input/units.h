@@ -13,6 +13,8 @@
     X(ANGLE, "deg", "an angle", "rad")                                                             \
     X(SPEED, "m/s", "a speed", "km/h")                                                             \
     X(ACCELERATION, "m/s2", "an acceleration", "ft/s2")                                            \
+    X(FLOW, "m3/s", "a discharge", "l/s")                                                          \
+    X(PLANAR_FLOW, "m2/s", "a discharge for each metre of depth", "l/s/m")                         \
     X(SPIN, "rad/s", "an angular velocity", "rpm")                                                 \
     X(RATE, "1/s", "a rate", "1/ms")                                                               \
     X(DENSITY, "kg/m3", "a density", "g/cm3")                                                      \

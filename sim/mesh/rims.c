@@ -132,7 +132,8 @@ static Status add_opening(Openings *openings, const Mesh *mesh, const Loop *loop
     if (isinf(radius))
         return STATUS_OK;
     TRY(MAKE_ROOM(openings->of, openings->count, &openings->capacity, report));
-    openings->of[openings->count++] = (Opening){loop->center, radius, loop->facing / loop->length};
+    openings->of[openings->count++] =
+        (RimOpening){loop->center, radius, loop->facing / loop->length};
     return STATUS_OK;
 }
 

@@ -26,10 +26,10 @@ typedef struct {
     Vec3 center;
     double radius; // to the nearest face
     double facing; // the mean cosine between the rim's normals and the way to the centre
-} Opening;
+} RimOpening;
 
 typedef struct {
-    Opening *of;
+    RimOpening *of;
     size_t count, capacity;
 } Openings;
 

@@ -25,6 +25,9 @@ typedef struct {
     Pose pose;             // from where it was drawn to where its carrier has taken it
     const Sample *samples; // at its points
     uint32_t sample_count;
+    // With a plane, or a region.
+    const FlowState *flow;
+    double particles_in_region; // of fluid
 } Measured;
 
 typedef struct {

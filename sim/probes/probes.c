@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "sim/probes/fit_warnings.h"
+#include "sim/probes/regions.h"
 
 #include <stdio.h>
 
@@ -70,9 +71,15 @@ Status probes_open(Probes *probes, const Scene *scene, const Setup *setup, Repor
     *probes = (Probes){.scene = scene, .setup = setup, .last_row = NAN, .summed = NAN};
     TRY(NEW(probes->probes, (size_t)scene->probe_count, report));
     TRY(NEW(probes->names, (size_t)scene->probe_count * MOST_PROBE_COLUMNS, report));
+    TRY(NEW(probes->flows, setup->model.flow_count, report));
+    uint32_t planes = 0;
     for (int p = 0; p < scene->probe_count; p++) {
         const SceneProbe *source = &scene->probes[p];
         Probe *probe = &probes->probes[p];
+        probe->flow = planes;
+        planes += probe_type_is(source->type, PROBE_ON_PLANE);
+        if (probe_type_is(source->type, PROBE_IN_REGION) && !probes->region_counts)
+            TRY(NEW(probes->region_counts, (size_t)scene->probe_count, report));
         probe->column = probes->columns;
         name_columns(probes, source);
         probes->sums_every_step |= source->is_mean;
@@ -90,9 +97,10 @@ void probes_free(Probes *probes) {
     for (int p = 0; probes->probes && p < probes->scene->probe_count; p++)
         tracer_free(&probes->probes[p].tracer);
     followed_free(&probes->followed);
-    void *const arrays[] = {probes->probes,  probes->names,        probes->parts,
-                            probes->totals,  probes->rigid_states, probes->points,
-                            probes->samples, probes->impulses};
+    void *const arrays[] = {
+        probes->probes, probes->names,   probes->parts,    probes->totals, probes->rigid_states,
+        probes->points, probes->samples, probes->impulses, probes->flows,  probes->region_counts};
+    host_particles_free(&probes->fluid);
     FOR_EACH (array, arrays, COUNT_OF(arrays))
         free(*array);
     *probes = (Probes){0};
@@ -125,6 +133,8 @@ static Measured measured_for(const Probes *probes, int p, const Engine *engine) 
         measured.totals = &probes->totals[probes->probes[p].slot];
     if (probe_type_is(source->type, PROBE_OF_RIGID))
         measured.rigid = &probes->rigid_states[probes->setup->parts[source->of].rigid];
+    measured.flow = probes->flows + probes->probes[p].flow;
+    measured.particles_in_region = probes->region_counts ? probes->region_counts[p] : 0;
     const ProbeMethod *method = probe_method(source->type);
     measured.sample_count = method->aim ? method->aim(&measured, NULL) : 0;
     return measured;
@@ -254,6 +264,9 @@ Status probes_measure(Probes *probes, Engine *engine, double *values, Report *re
     TRY(measure_loads(probes, engine, values, report));
     if (probes->rigid_states)
         TRY(engine_rigid_states(engine, probes->rigid_states, report));
+    TRY(engine_read_records(engine, RECORDS_OF_FLOWS, probes->flows, report));
+    if (probes->region_counts)
+        TRY(regions_count(probes->scene, engine, &probes->fluid, probes->region_counts, report));
     TRY(sample_points(probes, engine, report));
     FOR_EACH (probe, probes->probes, probes->scene->probe_count)
         if (!probe_type_is(probe->measured.probe->type, PROBE_OF_LOAD))

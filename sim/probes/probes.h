@@ -10,6 +10,7 @@ enum { COLUMN_NAME_SIZE = NAME_SIZE + 16 };
 typedef struct {
     size_t column;
     uint32_t slot;        // of its part, among those whose totals are taken
+    uint32_t flow;        // among the model's planes
     uint32_t first_point; // among those sampled
     Tracer tracer;
     Measured measured;
@@ -43,6 +44,9 @@ typedef struct {
     Vec3 *points;
     Sample *samples;
     size_t point_capacity;
+    FlowState *flows;
+    double *region_counts; // for each probe; NULL unless needed
+    HostParticles fluid;
 } Probes;
 
 // Reads the set-up's particles. Whatever this returns, probes_free releases the result.
@@ -57,14 +61,12 @@ void probes_finish_row(Probes *probes, double time, double *values);
 void probes_remark_on_impulses(const Probes *probes, Report *report);
 void probes_free(Probes *probes);
 
-enum {
-    MOST_TOTALS = 13,
-    TOTAL_LOST = 1,
-    TOTALS_THAT_COUNT = 3
-}; // those come first, and change by jumps
+enum { MOST_TOTALS = 15, TOTAL_LOST = 1 };
 
 // Gives the number of columns.
-size_t totals_names(int dimensions, const char *names[MOST_TOTALS]);
+size_t totals_names(const Scene *scene, const char *names[MOST_TOTALS]);
+// Whether a column counts particles, and so changes by jumps.
+bool total_is_counted(const char *name);
 // From the totals of all bodies.
 void totals_from(const Engine *engine, const Totals *totals, double values[MOST_TOTALS]);
 

@@ -1,30 +1,49 @@
 #include "sim/probes/probes.h"
 
+#include <string.h>
+
+// Runs of scenes without openings lack the last two, as they always have, and can so be resumed.
+enum { IN_SPACE = 1, WITH_AN_OPENING = 2, COUNTED = 4 };
+
 static const struct {
     const char *name;
-    bool in_plane;
+    unsigned traits;
 } TOTALS[MOST_TOTALS] = {
-    {"particles", true},
-    {"lost", true},
-    {"mass", true},
-    {"momentum_x", true},
-    {"momentum_y", true},
-    {"momentum_z", false},
-    {"angular_momentum_x", false},
-    {"angular_momentum_y", false},
-    {"angular_momentum_z", true},
-    {"kinetic_energy", true},
-    {"potential_energy", true},
-    {"internal_energy", true},
-    {"max_speed", true},
+    {"particles", COUNTED},
+    {"lost", COUNTED},
+    {"mass", COUNTED},
+    {"momentum_x", 0},
+    {"momentum_y", 0},
+    {"momentum_z", IN_SPACE},
+    {"angular_momentum_x", IN_SPACE},
+    {"angular_momentum_y", IN_SPACE},
+    {"angular_momentum_z", 0},
+    {"kinetic_energy", 0},
+    {"potential_energy", 0},
+    {"internal_energy", 0},
+    {"max_speed", 0},
+    {"entered", COUNTED | WITH_AN_OPENING},
+    {"left", COUNTED | WITH_AN_OPENING},
 };
 
-size_t totals_names(int dimensions, const char *names[MOST_TOTALS]) {
+static bool is_shown(size_t k, int dimensions, bool has_openings) {
+    return (dimensions == 3 || !(TOTALS[k].traits & IN_SPACE)) &&
+           (has_openings || !(TOTALS[k].traits & WITH_AN_OPENING));
+}
+
+size_t totals_names(const Scene *scene, const char *names[MOST_TOTALS]) {
     size_t count = 0;
     for (size_t k = 0; k < MOST_TOTALS; k++)
-        if (dimensions == 3 || TOTALS[k].in_plane)
+        if (is_shown(k, scene->dimensions, scene_opening_count(scene) > 0))
             names[count++] = TOTALS[k].name;
     return count;
+}
+
+bool total_is_counted(const char *name) {
+    for (size_t k = 0; k < MOST_TOTALS; k++)
+        if (strcmp(name, TOTALS[k].name) == 0)
+            return TOTALS[k].traits & COUNTED;
+    return false;
 }
 
 void totals_from(const Engine *engine, const Totals *totals, double values[MOST_TOTALS]) {
@@ -35,7 +54,7 @@ void totals_from(const Engine *engine, const Totals *totals, double values[MOST_
             gravity = vec3_with(gravity, a, 0);
     const double all[MOST_TOTALS] = {
         of[TOTAL_PARTICLES],
-        engine_body_particles(engine) - of[TOTAL_PARTICLES],
+        engine_lost(engine, totals),
         of[TOTAL_MASS],
         of[TOTAL_MOMENTUM],
         of[TOTAL_MOMENTUM + 1],
@@ -47,8 +66,10 @@ void totals_from(const Engine *engine, const Totals *totals, double values[MOST_
         0 - vec3_dot(gravity, vec3_at(of + TOTAL_MOMENT)),
         of[TOTAL_INTERNAL],
         sqrt(fmax(of[TOTAL_SPEED_SQUARED], 0)),
+        of[TOTAL_ENTERED],
+        of[TOTAL_LEFT],
     };
     for (size_t k = 0; k < MOST_TOTALS; k++)
-        if (engine->model.space.dimensions == 3 || TOTALS[k].in_plane)
+        if (is_shown(k, engine->model.space.dimensions, engine->model.opening_count > 0))
             *values++ = all[k];
 }

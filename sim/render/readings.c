@@ -50,6 +50,10 @@ static void sort_probe(Reader *reader, const char *heading, size_t column) {
             type = probe->kind;
     const ProbeMethod *known = type == NONE ? NULL : probe_method((ProbeType)type);
     const bool alone = !known || heading[length], planar = reader->description->dimensions == 2;
+    if (type == PROBE_TYPE_flow && heading[length]) {
+        add_trace(reader, "volume passed", planar ? "m2" : "m3", heading, column, false);
+        return;
+    }
     char title[NAME_SIZE + 32];
     (void)snprintf(title, sizeof title, "%.*s%s%s", alone ? (int)length : 0, heading,
                    alone && known ? ": " : "", known ? known->quantity : "");

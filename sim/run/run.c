@@ -82,6 +82,19 @@ static Status save(Run *run, Report *report) {
     return STATUS_OK;
 }
 
+// The report holds the engine's message.
+static Status save_for_more_room(Run *run, Report *report) {
+    Report other = {.listener = report->listener, .context = report->context};
+    if (run->simulation->scene->checkpoint_interval == 0)
+        return fail(report, STATUS_RESOURCE, "%s; use a larger spacing", report->message);
+    if (ranks_settle(run->ranks, save(run, &other), &other) != STATUS_OK)
+        return fail(report, STATUS_RESOURCE, "%s. No checkpoint could be saved: %s",
+                    report->message, other.message);
+    return fail(report, STATUS_RESOURCE,
+                "%s. The run is saved, and goes on with --resume where there is more",
+                report->message);
+}
+
 // Pauses change nothing in the simulation, so wall time may choose them.
 static Status time_loop(Run *run, Report *report) {
     const Clock *clock = &run->simulation->engine.clock;
@@ -106,7 +119,8 @@ static Status time_loop(Run *run, Report *report) {
             break;
         if (wishes[SAVE] > 0)
             TRY(save(run, report));
-        TRY(advance(run, (uint64_t)-wishes[HASTE], report));
+        const Status status = advance(run, (uint64_t)-wishes[HASTE], report);
+        TRY(run->simulation->engine.is_out_of_room ? save_for_more_room(run, report) : status);
     }
     return STATUS_OK;
 }
@@ -171,7 +185,7 @@ static Status write_summary(Run *run, RunSummary *summary, Report *report) {
     summary->warned = run->warned;
     summary->steps = engine->clock.step;
     summary->particles = (uint32_t)totals.of[TOTAL_PARTICLES];
-    summary->lost = engine_body_particles(engine) - summary->particles;
+    summary->lost = (uint32_t)engine_lost(engine, &totals);
     double peak = (double)run->simulation->device.peak_bytes;
     TRY(ranks_max(run->ranks, &peak, 1, report));
     summary->peak_bytes = (size_t)peak;

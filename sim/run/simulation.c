@@ -85,6 +85,10 @@ Status simulation_open(Simulation *simulation, const Scene *scene, Machine machi
     TRY(setup_sample(setup, scene, report));
     TRY(engine_open_shared(&simulation->engine, device, machine.ranks, &setup->model,
                            &setup->particles, machine.layout, report));
+    if (!device->is_gpu) { // Linux ends a process that runs out, without a word.
+        const int sharers = machine.ranks ? machine.ranks->on_node : 1;
+        simulation->engine.most_bytes = host_memory(sharers) / sharers;
+    }
     TRY(device->ops->wait(device, report));
     simulation->setup_seconds = wall_seconds() - started;
     return STATUS_OK;

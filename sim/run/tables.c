@@ -19,8 +19,7 @@ Status tables_prepare(Tables *tables, const Simulation *simulation, Report *repo
     tables->names[0] = tables->names[split] = "time";
     for (size_t c = 0; c < tables->probes.columns; c++)
         tables->names[1 + c] = tables->probes.names[c];
-    tables->width =
-        split + 1 + totals_names(simulation->scene->dimensions, tables->names + split + 1);
+    tables->width = split + 1 + totals_names(simulation->scene, tables->names + split + 1);
     tables->files[TABLE_PROBES] =
         (TableFile){.name = PROBES_NAME, .columns = tables->names, .column_count = split};
     tables->files[TABLE_TOTALS] = (TableFile){.name = TOTALS_NAME,
@@ -47,7 +46,7 @@ void tables_make_row(Tables *tables, double time) {
     const double *earlier = tables->earlier, *later = tables->later;
     const double back = time < later[0] ? (later[0] - time) / (later[0] - earlier[0]) : 0;
     for (size_t c = 0; c < tables->width; c++) {
-        const bool counts = c > split && c <= split + TOTALS_THAT_COUNT;
+        const bool counts = c > split && total_is_counted(tables->names[c]);
         if (back == 0 || counts || isnan(earlier[c]) || isnan(later[c]))
             tables->row[c] = back > 0.5 && !counts ? earlier[c] : later[c];
         else

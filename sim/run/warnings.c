@@ -15,11 +15,18 @@ static void warn_of_boiling(Warned *warned, const Totals *totals, double time, R
 
 #define STIRRED_MACH 0.002 // of the fastest particle
 
+static bool has_outlet(const SolverModel *model) {
+    FOR_EACH (opening, model->openings, model->opening_count)
+        if (!is_inlet(opening->kind))
+            return true;
+    return false;
+}
+
 // A solid's walls can give, and then set the level of the pressure.
 static void warn_of_full_vessel(Warned *warned, const Engine *engine, const Totals *totals,
                                 double time, Report *report) {
     const SolverModel *model = &engine->model;
-    if (warned->of_full_vessel || model->sets != (OF_FLUID | OF_WALL) ||
+    if (warned->of_full_vessel || model->sets != (OF_FLUID | OF_WALL) || has_outlet(model) ||
         totals->of[TOTAL_EXPOSED] > 0 || totals->of[TOTAL_PARTICLES] == 0 ||
         sqrt(totals->of[TOTAL_SPEED_SQUARED]) < STIRRED_MACH * model->sound_speed)
         return;
@@ -49,7 +56,7 @@ static void warn_of_tearing(Warned *warned, const Scene *scene, const Totals *to
 void warn_once(Warned *warned, const Scene *scene, const Engine *engine, const Totals *totals,
                double time, Report *report) {
     const double *of = totals->of;
-    const double lost = engine_body_particles(engine) - of[TOTAL_PARTICLES];
+    const double lost = engine_lost(engine, totals);
     const double share = of[TOTAL_COMPRESSED] / fmax(engine->sets[SET_FLUID].listed, 1);
     if (lost > 0 && !warned->of_loss)
         remark(report,

@@ -34,6 +34,7 @@ typedef struct {
     Origin origin;
     Entry *entries;
     int entry_count;
+    bool is_region;    // a probe's keys of a shape, which are read as an absorber's are
     bool has_bad_line; // which may have been meant as any key
     int position;      // among those of its kind
     int link;          // to the next section in its bucket

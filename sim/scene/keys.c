@@ -157,7 +157,9 @@ Status keys_read_section(const Reading *reading, const Section *section, Section
     SectionReader reader = {
         .reading = reading, .section = section, .values = values, .variant = NONE};
     look_ahead(&reader);
-    FOR_EACH (entry, section->entries, section->entry_count)
+    const bool reads_region =
+        section->kind == SECTION_PROBE && probe_type_is(reader.variant, PROBE_IN_REGION);
+    FOR_EACH (entry, section->entries, reads_region ? 0 : section->entry_count)
         TRY(problems_take(reading->problems, entry->origin.line, read_entry(&reader, entry)));
     FOR_EACH_KEY (key, section->kind)
         if (is_offered(&reader, key) && !(key->variants && reader.variant == NONE) &&

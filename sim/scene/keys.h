@@ -25,6 +25,7 @@ typedef struct {
     int mesh_plane; // a MeshPlane
     double angle;
     Vec3 axis, pivot, offset;
+    PlaneKeys plane;
 } SectionValues;
 
 // Each kind with the type that it is stored as.
@@ -46,10 +47,12 @@ typedef enum {
     VALUE_LOCKS,     // unsigned
     VALUE_ARRAYS,    // unsigned
     VALUE_FIELD,     // Formula in x, y, z
+    VALUE_CHANGING,  // Formula in x, y, z, t
     VALUE_HISTORY,   // Formula in t
     VALUE_SIGNAL,    // Signal; signals_complete reads its file, if it names one
     VALUE_MATERIAL,  // int
     VALUE_BODY,      // int
+    VALUE_OPENING,   // int: among the inlets, and then the outlets
     VALUE_PART,      // int
     VALUE_LOADED,    // int: a part, or a grip, which count on after the parts
     VALUE_PATH,      // not stored: the section's rules read the entry, and add it to the settings
@@ -98,6 +101,10 @@ typedef struct {
     Text *settings, *files; // for the scene
     const Ranks *ranks;
 } Reading;
+
+static inline Quantity key_quantity(const Key *key, const Reading *reading) {
+    return key->quantity == AS_FLOW && reading->dimensions == 2 ? AS_PLANAR_FLOW : key->quantity;
+}
 
 // Only `keys` and `add` must be given. A section with a mistake keeps its place in the scene's
 // array, zeroed; `link` and `release` are called for it too.

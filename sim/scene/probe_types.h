@@ -6,14 +6,16 @@
 
 // What a type asks of its section. The first three say which keys it takes.
 enum {
-    PROBE_AT = 1 << 0,       // `at`, a point; and `on`, a part that it rides on
-    PROBE_OF = 1 << 1,       // `of`, a body or wall
-    PROBE_AT_OR_OF = 1 << 2, // one of the two, where `at` follows the material
-    PROBE_VERTICAL = 1 << 3, // its `at` lacks the last axis
-    PROBE_OF_RIGID = 1 << 4, // its `of` must be a rigid body
-    PROBE_OF_LOAD = 1 << 5,  // on a wall, it needs the loads computed; `of` may be a grip
-    PROBE_ABOUT = 1 << 6,    // beside its `of`, it takes `at` and `on`
-    PROBE_IN_SOLID = 1 << 7, // its `at` follows a solid, and it takes no `on`
+    PROBE_AT = 1 << 0,         // `at`, a point; and `on`, a part that it rides on
+    PROBE_OF = 1 << 1,         // `of`, a body or wall
+    PROBE_AT_OR_OF = 1 << 2,   // one of the two, where `at` follows the material
+    PROBE_VERTICAL = 1 << 3,   // its `at` lacks the last axis
+    PROBE_OF_RIGID = 1 << 4,   // its `of` must be a rigid body
+    PROBE_OF_LOAD = 1 << 5,    // on a wall, it needs the loads computed; `of` may be a grip
+    PROBE_ABOUT = 1 << 6,      // beside its `of`, it takes `at` and `on`
+    PROBE_IN_SOLID = 1 << 7,   // its `at` follows a solid, and it takes no `on`
+    PROBE_ON_PLANE = 1 << 12,  // it takes the keys of a plane, or `of` an inlet or an outlet
+    PROBE_IN_REGION = 1 << 13, // it takes the keys of a shape
 };
 
 // X(name, traits). Each is a ProbeMethod `name_probe`, in sim/probes/types/name.c.
@@ -29,7 +31,9 @@ enum {
     X(orientation, PROBE_OF | PROBE_OF_RIGID)                                                      \
     X(moment, PROBE_OF | PROBE_OF_LOAD | PROBE_ABOUT)                                              \
     X(stress, PROBE_IN_SOLID)                                                                      \
-    X(strain, PROBE_IN_SOLID)
+    X(strain, PROBE_IN_SOLID)                                                                      \
+    X(flow, PROBE_ON_PLANE)                                                                        \
+    X(volume, PROBE_IN_REGION)
 
 typedef enum {
 #define X(name, traits) PROBE_TYPE_##name,

@@ -15,6 +15,8 @@ static WordList form_of(const Key *key) {
         word_list_add(&list, "no, yes");
     if (key->kind == VALUE_FIELD || key->kind == VALUE_HISTORY)
         word_list_add(&list, key->kind == VALUE_FIELD ? "formula in x y z" : "formula in t");
+    if (key->kind == VALUE_CHANGING)
+        word_list_add(&list, "formula in x y z t");
     if (key->kind == VALUE_SIGNAL)
         word_list_add(&list, "formula in t, or CSV file");
     if (key->kind == VALUE_VECTOR || key->kind == VALUE_DIRECTION)

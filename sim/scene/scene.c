@@ -9,10 +9,18 @@
 #include <stdio.h>
 #include <string.h>
 
+// Each inlet and outlet has a body too.
+static int count_of(const Document *document, SectionKind kind) {
+    return document_count(document, kind) +
+           (kind == SECTION_BODY
+                ? document_count(document, SECTION_INLET) + document_count(document, SECTION_OUTLET)
+                : 0);
+}
+
 static Status allocate_sections(Scene *scene, const Document *document, Report *report) {
 #define X(NAME, name, Type, array)                                                                 \
-    TRY(NEW(scene->array, (size_t)document_count(document, SECTION_##NAME), report));              \
-    scene->name##_count = document_count(document, SECTION_##NAME);
+    TRY(NEW(scene->array, (size_t)count_of(document, SECTION_##NAME), report));                    \
+    scene->name##_count = count_of(document, SECTION_##NAME);
     NAMED_SECTIONS(X)
 #undef X
     return STATUS_OK;
@@ -88,10 +96,13 @@ static Status build(Scene *scene, const Document *document, Problems *problems, 
     for (int i = 0; i < document->section_count; i++)
         if (&document->sections[i] != simulation)
             TRY(add_section(&reading, &document->sections[i], scene));
-    if (scene->body_count == 0 && problems->count == 0)
+    bool has_source = scene->body_count > scene->outlet_count;
+    FOR_EACH (outlet, scene->outlets, scene->outlet_count)
+        has_source |= signal_is_given(&outlet->level) || signal_is_given(&outlet->pressure);
+    if (!has_source && problems->count == 0)
         return refuse_lack(document, problems,
                            "the scene has nothing to simulate; add a [body NAME] with a material "
-                           "and a shape");
+                           "and a shape, or an [inlet NAME]");
     return link_sections(&reading, scene);
 }
 
@@ -161,9 +172,11 @@ void scene_keep_early_solids(Scene *scene) {
 
 Title scene_part_title(const Scene *scene, int part) {
     const int wall = part - scene->body_count, grip = wall - scene->wall_count;
+    const SceneOpening *opening = wall < 0 ? scene->bodies[part].opening : NULL;
     Title title;
     (void)snprintf(title.text, sizeof title.text, "[%s %s]",
-                   wall < 0   ? "body"
+                   opening    ? (opening->is_inlet ? "inlet" : "outlet")
+                   : wall < 0 ? "body"
                    : grip < 0 ? "wall"
                               : "grip",
                    wall < 0   ? scene->bodies[part].name

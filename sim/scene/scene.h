@@ -43,6 +43,15 @@ static inline int scene_written_grids(const Scene *scene) {
     return scene->frame_interval > 0 ? scene->grid_count : 0;
 }
 
+static inline int scene_opening_count(const Scene *scene) {
+    return scene->inlet_count + scene->outlet_count;
+}
+
+// The last bodies are those of the inlets and then of the outlets.
+static inline int scene_first_opening(const Scene *scene) {
+    return scene->body_count - scene_opening_count(scene);
+}
+
 // False while a scene is read, for a body that has a mistake or whose material has one.
 static inline bool scene_body_is_valid(const Scene *scene, int body) {
     return *scene->bodies[body].name && *scene->materials[scene->bodies[body].material].name;
@@ -54,7 +63,7 @@ static inline const SceneMaterial *scene_material_of(const Scene *scene, int bod
 
 // A part's title is as in "[wall tank]". Grips count on after the parts.
 typedef struct {
-    char text[NAME_SIZE + 8];
+    char text[NAME_SIZE + 16];
 } Title;
 
 Title scene_part_title(const Scene *scene, int part);

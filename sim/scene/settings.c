@@ -25,14 +25,15 @@ static Status append(const Reading *reading, const char *text) {
 
 Status settings_add_line(const Reading *reading, const Section *section, const char *key,
                          const char *value) {
-    const char *const pieces[] = {section_kind_name(section->kind),
-                                  *section->name ? "." : "",
-                                  section->name,
-                                  *key ? "." : "",
-                                  key,
-                                  " = ",
-                                  value,
-                                  "\n"};
+    const char *const pieces[] = {
+        section_kind_name(section->is_region ? SECTION_PROBE : section->kind),
+        *section->name ? "." : "",
+        section->name,
+        *key ? "." : "",
+        key,
+        " = ",
+        value,
+        "\n"};
     for (size_t k = 0; k < COUNT_OF(pieces); k++)
         TRY(append(reading, pieces[k]));
     return STATUS_OK;
@@ -107,6 +108,7 @@ static Value value_text(const Reading *reading, const Section *section, const Ke
     case VALUE_ARRAYS:
         return numbers_text((double[]){*(const unsigned *)stored}, 1);
     case VALUE_FIELD:
+    case VALUE_CHANGING:
     case VALUE_HISTORY:
     case VALUE_SIGNAL: { // which begins with its Formula. Two keys may share one.
         const Entry *entry = section_entry(section, key->name);
@@ -122,10 +124,13 @@ static Value value_text(const Reading *reading, const Section *section, const Ke
         break;
     case VALUE_MATERIAL:
     case VALUE_BODY:
+    case VALUE_OPENING:
     case VALUE_PART:
     case VALUE_LOADED:
         word = name_at(reading->document,
-                       key->kind == VALUE_MATERIAL ? SECTION_MATERIAL : SECTION_BODY,
+                       key->kind == VALUE_MATERIAL  ? SECTION_MATERIAL
+                       : key->kind == VALUE_OPENING ? SECTION_INLET
+                                                    : SECTION_BODY,
                        *(const int *)stored);
         break;
     case VALUE_PATH:
@@ -139,7 +144,8 @@ static Value value_text(const Reading *reading, const Section *section, const Ke
 
 Status settings_add_section(const Reading *reading, const Section *section,
                             const SectionValues *values, const SectionValues *defaults) {
-    if (section->kind > SECTION_MATERIAL) { // Their order sets the ids and the columns.
+    if (section->kind > SECTION_MATERIAL &&
+        !section->is_region) { // Their order sets the ids and the columns.
         char place[32];
         (void)snprintf(place, sizeof place, "number %d", section->position + 1);
         TRY(settings_add_line(reading, section, "", place));

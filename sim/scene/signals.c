@@ -10,7 +10,8 @@ static Status read_record(const Reading *reading, const Section *section, const 
     InputFile file;
     Status status = file_fetch(&file, reading, section, key->name);
     if (status == STATUS_OK)
-        status = signal_read(&signal->record, &file, key->name, key->quantity, reading->report);
+        status = signal_read(&signal->record, &file, key->name, key_quantity(key, reading),
+                             reading->report);
     file_release(&file);
     return status;
 }

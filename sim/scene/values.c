@@ -244,8 +244,8 @@ static Status read_formula(const Reading *reading, const Key *key, const Entry *
         double constant = 0;
         size_t count = 0;
         if (strchr(entry->value, ',') ||
-            numbers_read(entry->value, (Wanted){key->quantity, 1, 1, 1}, &constant, &count,
-                         &other) != STATUS_OK ||
+            numbers_read(entry->value, (Wanted){key_quantity(key, reading), 1, 1, 1}, &constant,
+                         &count, &other) != STATUS_OK ||
             count != 1)
             return refuse(reading, entry, "%s", reading->report->message);
         *formula = (Formula){1, {FORMULA_CONSTANT}, {constant}};
@@ -287,6 +287,7 @@ static Status read_reference(const Reading *reading, const Entry *entry, Section
         }
     return refuse(reading, entry, "no %s has that name%s; the scene has %s",
                   first == SECTION_MATERIAL ? "[material]"
+                  : first == SECTION_INLET  ? "[inlet] or [outlet]"
                   : first == last           ? "[body]"
                   : last == SECTION_WALL    ? "[body] or [wall]"
                                             : "[body], [wall] or [grip]",
@@ -335,8 +336,11 @@ Status value_read(const Reading *reading, const Key *key, const Entry *entry,
                    ? STATUS_OK
                    : refuse(reading, entry, "%s", reading->report->message);
     case VALUE_FIELD:
+    case VALUE_CHANGING:
         return read_formula(reading, key, entry,
-                            reading->dimensions == 2 ? FORMULA_IN_PLANE : FORMULA_IN_SPACE, value);
+                            (reading->dimensions == 2 ? FORMULA_IN_PLANE : FORMULA_IN_SPACE) |
+                                (key->kind == VALUE_CHANGING ? FORMULA_IN_TIME : 0),
+                            value);
     case VALUE_HISTORY:
         return read_formula(reading, key, entry, FORMULA_IN_TIME, value);
     case VALUE_SIGNAL:
@@ -349,6 +353,8 @@ Status value_read(const Reading *reading, const Key *key, const Entry *entry,
         return read_reference(reading, entry, SECTION_MATERIAL, SECTION_MATERIAL, value);
     case VALUE_BODY:
         return read_reference(reading, entry, SECTION_BODY, SECTION_BODY, value);
+    case VALUE_OPENING:
+        return read_reference(reading, entry, SECTION_INLET, SECTION_OUTLET, value);
     case VALUE_PART:
         return read_reference(reading, entry, SECTION_BODY, SECTION_WALL, value);
     case VALUE_PATH:

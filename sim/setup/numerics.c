@@ -88,6 +88,9 @@ static void choose_bounds(SolverModel *model, const Scene *scene, const Speeds *
         model->bounds.low =
             vec3_with(model->bounds.low, up, vec3_get(model->bounds.low, up) + lowest);
     }
+    FOR_EACH (opening, model->openings, model->opening_count)
+        model->bounds = box_union(
+            model->bounds, plane_bounds(&opening->plane, 2 * opening->depth, 0, scene->dimensions));
     for (int a = 0; a < 3; a++)
         if (scene->periodic[a] || a >= scene->dimensions) {
             model->bounds.low = vec3_with(model->bounds.low, a, -INFINITY);
@@ -199,7 +202,7 @@ static Status choose_for_bodies(Setup *setup, const Scene *scene, const Speeds *
 
 Status setup_numerics(Setup *setup, const Scene *scene, Report *report) {
     SolverModel *model = &setup->model;
-    const bool fluid = setup->in_all[SET_FLUID] > 0;
+    const bool fluid = setup_has_fluid(setup);
     sum_over_lattice(model, fluid);
     Speeds speeds;
     TRY(speeds_measure(&speeds, setup, scene, report));

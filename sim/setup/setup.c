@@ -159,6 +159,7 @@ static Status describe_parts(Setup *setup, const Scene *scene, Report *report) {
     FOR_EACH (probe, scene->probes, scene->probe_count)
         model->features |=
             probe_type_is(probe->type, PROBE_OF_LOAD) ? features_for_force(setup, probe) : 0;
+    model->features |= scene_opening_count(scene) > 0 ? WITH_OPENINGS : 0;
     model->features |= scene->grip_count > 0 ? WITH_GRIPS | WITH_CONSTRAINED_PARTICLES : 0;
     model->features |= scene->load_count > 0 ? WITH_SURFACE_LOADS | WITH_DEFORMATION : 0;
     if (has_features(model->features, WITH_SOIL | WITH_LOADS))
@@ -180,20 +181,25 @@ Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
     Status status = sites_sample(&sites, scene, SUPPORT * setup->model.h, setup->ranks, report);
     if (status == STATUS_OK)
         status = setup_particles(setup, scene, &sites, report);
+    if (status == STATUS_OK)
+        status = setup_openings(setup, scene, &sites, report);
     setup->overlaps = sites.overlaps;
     setup->overlap_count = sites.overlap_count;
     sites.overlaps = NULL;
     sites_free(&sites);
     TRY(status);
     TRY(setup_drives(setup, scene, report));
+    TRY(setup_inflows(setup, scene, report));
     TRY(setup_grips(setup, scene, report));
     TRY(setup_loads(setup, scene, report));
     TRY(setup_hydrostatics(setup, scene, report));
     TRY(setup_pistons(setup, scene, report));
     TRY(setup_numerics(setup, scene, report));
+    setup_opening_drive(setup);
     TRY(setup_step_limits(setup, scene, report));
     TRY(setup_absorbers(setup, scene, report));
     warn_of_pulses(setup, scene, report);
+    warn_of_openings(setup, scene, report);
     return warn_of_parts(setup, scene, report);
 }
 
@@ -213,6 +219,11 @@ void setup_free(Setup *setup) {
     free(setup->grips);
     free(setup->load_shares);
     free(setup->knots);
+    free(setup->openings);
+    free(setup->opening_columns);
+    free(setup->opening_cells);
+    free(setup->flow_planes);
+    free(setup->inflows);
     free(setup->loaded_areas);
     free(setup->waves);
     free(setup->samples);

@@ -30,6 +30,17 @@ typedef struct {
     double depth, length, stroke;
 } Wave;
 
+// What an inlet or an outlet is likely to bring.
+typedef struct {
+    // While the flow starts.
+    double speed, top;                  // the second is the height up to which it is wet
+    double low_pressure, high_pressure; // that it is given
+    double loss;                        // Pa, to viscosity along the scene
+    // In the whole run.
+    double volume, peak_flow, highest_level;
+    bool is_starved; // at some time it has a flow, and no wet area
+} Inflow;
+
 typedef struct {
     Ranks *ranks; // each samples a share of every part, and all find the same constants
     SolverModel model;
@@ -43,6 +54,10 @@ typedef struct {
     Grip *grips;
     LoadShare *load_shares;
     Knot *knots;
+    Opening *openings;
+    OpeningColumn *opening_columns;
+    OpeningCell *opening_cells;
+    Plane *flow_planes;
     // Ids count through the bodies and then the walls, in the scene's order.
     HostParticles particles;
     size_t in_all[SET_COUNT];
@@ -51,6 +66,7 @@ typedef struct {
     PartSample *samples; // for each part
     RigidProperties *rigid_properties;
     Wave *waves;          // for each wall
+    Inflow *inflows;      // for each opening
     double *loaded_areas; // for each load
     Overlap *overlaps;
     size_t overlap_count;
@@ -67,6 +83,11 @@ Status setup_from_scene(Setup *setup, const Scene *scene, Report *report);
 Status setup_plan(Setup *setup, const Scene *scene, Ranks *ranks, Report *report);
 Status setup_sample(Setup *setup, const Scene *scene, Report *report);
 void setup_free(Setup *setup);
+
+// At the start, or later.
+static inline bool setup_has_fluid(const Setup *setup) {
+    return setup->in_all[SET_FLUID] > 0 || setup->model.opening_count > 0;
+}
 
 // The time step at the expected speed: by the scene's own cfl and time_step, or by the usual ones.
 double setup_step(const Setup *setup, bool usual);
@@ -87,15 +108,19 @@ Status setup_rigid_body(Setup *setup, const Scene *scene, int body, const BodySi
                         size_t first_id, Report *report);
 Status setup_rigid_kernels(Setup *setup, int body, const BodySites *sites, Report *report);
 void setup_curved_surface(Setup *setup, const Scene *scene, int body);
+Status setup_openings(Setup *setup, const Scene *scene, const Sites *sites, Report *report);
 Status setup_drives(Setup *setup, const Scene *scene, Report *report);
+Status setup_inflows(Setup *setup, const Scene *scene, Report *report);
 Status setup_grips(Setup *setup, const Scene *scene, Report *report);
 Status setup_loads(Setup *setup, const Scene *scene, Report *report);
 // Loads fluid and soil with their weight, in the bodies that give no pressure.
 Status setup_hydrostatics(Setup *setup, const Scene *scene, Report *report);
 Status setup_pistons(Setup *setup, const Scene *scene, Report *report);
 Status setup_numerics(Setup *setup, const Scene *scene, Report *report);
+void setup_opening_drive(Setup *setup);
 Status setup_step_limits(Setup *setup, const Scene *scene, Report *report);
 Status setup_absorbers(Setup *setup, const Scene *scene, Report *report);
+void warn_of_openings(const Setup *setup, const Scene *scene, Report *report);
 Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report);
 
 // Adds it to the model, unless it is absent, and gives its place there.

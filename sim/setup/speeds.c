@@ -47,6 +47,29 @@ static void add_particle(Extent *extent, const Setup *setup, const Scene *scene,
                  2 * fabs(host_get(host, set, FIELD_PRESSURE, i, 0)) / setup->parts[part].density);
 }
 
+// As if the part of it that is wet were a body. A free outlet brings nothing, but fluid may fall to
+// it.
+static void add_opening(Extent *extent, const Setup *setup, Vec3 up, uint32_t k) {
+    const Opening *opening = &setup->openings[k];
+    const Inflow *inflow = &setup->inflows[k];
+    const int last = setup->model.space.dimensions - 1;
+    Box box = plane_bounds(&opening->plane, 0, 0, last + 1);
+    box.high = vec3_with(box.high, last, fmax(inflow->top, opening->bottom));
+    for (int corner = 0; corner < 8; corner++) {
+        const double height = vec3_dot(box_corner(box, corner), up);
+        enclose(extent->high, extent->minus_low, box_corner(box, corner));
+        extent->minus_bottom = fmax(extent->minus_bottom, -height);
+        if (opening->kind != OPENING_FREE)
+            extent->top = fmax(extent->top, height);
+    }
+    enclose(extent->fastest, extent->minus_slowest,
+            vec3_scale(opening->plane.normal, inflow->speed));
+    enclose(extent->fastest, extent->minus_slowest,
+            vec3_scale(opening->plane.normal, -inflow->speed));
+    extent->speed_squared = inflow->speed * inflow->speed;
+    extent->pressure_squared = 2 * inflow->loss / setup->parts[opening->part].density;
+}
+
 static Extent extent_of(const Setup *setup, const Scene *scene, int part) {
     const double gravity = vec3_length(setup->model.head_gravity);
     const Vec3 up = vec3_scale(setup->model.head_gravity, gravity > 0 ? -1 / gravity : 0);
@@ -58,6 +81,8 @@ static Extent extent_of(const Setup *setup, const Scene *scene, int part) {
     FOR_EACH (number, all.numbers, EXTENT_NUMBERS)
         *number = -INFINITY;
     all.extent.speed_squared = all.extent.pressure_squared = 0;
+    if (part >= scene_first_opening(scene) && part < scene->body_count)
+        add_opening(&all.extent, setup, up, (uint32_t)(part - scene_first_opening(scene)));
     double *most = all.numbers;
 #pragma omp parallel for schedule(static)                                                          \
     reduction(max                                                                                  \
@@ -213,7 +238,7 @@ static double driven_speed(const Parts *parts, unsigned sets) {
 static Horizon horizon_of(const Parts *parts) {
     const double size = vec3_length(box_size(box_of_sets(parts, OF_FLUID))) + parts->scene->spacing;
     const double gravity = vec3_length(parts->setup->model.gravity), for_ever = 1e6;
-    if (parts->setup->in_all[SET_FLUID] == 0)
+    if (!setup_has_fluid(parts->setup))
         return (Horizon){parts->scene->planned_end, INFINITY};
     return (Horizon){gravity > 0 ? 20 * sqrt(size / gravity) : for_ever, 2 * size};
 }
@@ -254,7 +279,7 @@ static Status measure_parts(Speeds *speeds, Parts *parts, Report *report) {
                        .bodies = box_of_sets(parts, OF_BODY), .walls = box_of_sets(parts, OF_WALL)};
     if (speeds->of_scene == 0) // Nothing will move.
         speeds->of_scene = scene->spacing / scene->planned_end;
-    if (setup->in_all[SET_FLUID] == 0)
+    if (!setup_has_fluid(setup))
         return STATUS_OK;
     const Energies near = energies_of_fluid(parts);
     const double sustained = sustained_squared(parts, &near, OF_FLUID);

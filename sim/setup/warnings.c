@@ -181,13 +181,13 @@ static void warn_of_numerics(const Setup *setup, const Scene *scene, Report *rep
                "%s: %s gives a step of %.3g s, which is %.2g times the stable one; the run is "
                "likely to blow up",
                scene->path, is_given(scene->time_step) ? "time_step" : "cfl", step, step / usual);
-    if (setup->in_all[SET_FLUID] > 0 && setup->model.shifted_share < 1)
+    if (setup_has_fluid(setup) && setup->model.shifted_share < 1)
         remark(report,
                "%s: with this little shifting, a fluid resists weak forces like a soft solid and "
                "holds "
                "no suction; unless the flow is violent, leave that key out",
                scene->path);
-    if (setup->in_all[SET_FLUID] > 0 && setup->model.h < LEAST_FLUID_SMOOTHING * scene->spacing)
+    if (setup_has_fluid(setup) && setup->model.h < LEAST_FLUID_SMOOTHING * scene->spacing)
         remark(report,
                "%s: with a smoothing below %g, a fluid's waves die fast and its surface never "
                "comes quite "
@@ -344,7 +344,7 @@ Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report) {
     warn_of_numerics(setup, scene, report);
     warn_of_background_pressures(setup, scene, report);
     warn_of_viscous_torque(setup, scene, report);
-    for (int body = 0; body < scene->body_count; body++) {
+    for (int body = 0; body < scene_first_opening(scene); body++) {
         warn_of_body(setup, scene, body, report);
         warn_of_cone(scene, body, report);
         if (setup->parts[body].set == SET_FLUID && scene->wall_count == 0 &&

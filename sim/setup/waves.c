@@ -197,7 +197,7 @@ Status setup_pistons(Setup *setup, const Scene *scene, Report *report) {
 Status setup_absorbers(Setup *setup, const Scene *scene, Report *report) {
     if (scene->absorber_count == 0)
         return STATUS_OK;
-    if (setup->in_all[SET_FLUID] == 0)
+    if (!setup_has_fluid(setup))
         return fail(report, STATUS_INPUT,
                     "%s:%d: [absorber %s] calms a fluid, and the scene has none; leave it out. A "
                     "deformable solid is calmed by its material's 'damping'",

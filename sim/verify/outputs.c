@@ -95,6 +95,15 @@ static Output *put_signal(Output *to, const SignalValue *signal, double step) {
                      NULL, 2);
 }
 
+static Output *put_record(Output *to, const Stage *stage, const Snapshot *before,
+                          const Snapshot *state, uint32_t k) {
+    const Records now = engine_records(&state->state, stage->records);
+    const double *former = engine_records(&before->state, stage->records).numbers;
+    for (size_t n = k * now.width; n < (k + 1) * now.width; n++)
+        to = put_group(to, "record", NO_PARTICLE, now.numbers + n, former + n, 1);
+    return to;
+}
+
 static uint32_t first_id_of_chunk(const SolverModel *model, uint32_t chunk) {
     const RigidBody *body = model->rigid_bodies;
     while (chunk >= body->first_chunk + rigid_chunks(body))
@@ -115,9 +124,10 @@ size_t outputs_of_row(const Evidence *evidence, const Snapshot *state, uint32_t 
         to = put_body(to, before, state, own.i);
     else if (stage->kind == OVER_SIGNALS)
         to = put_signal(to, &state->state.signal_values[own.i], state->clock.dt_next);
-    else if (stage->kind == OVER_EMITTERS)
-        to = put_fields(put_fields(to, own, state, stage->emitter_writes),
-                        (Particle){before, stage->adds_to, before->state.first_new + turn}, state,
+    else if (stage->kind == OVER_RECORDS)
+        to = put_record(to, stage, before, state, own.i);
+    else if (stage->kind == OVER_NEWCOMERS)
+        to = put_fields(to, (Particle){before, stage->over, before->state.first_new + turn}, state,
                         stage->writes);
     else
         to = put_fields(to, own, state, stage->writes);

@@ -9,11 +9,20 @@
 #define BODY_ARRAYS(X)                                                                             \
     X(poses, model->motion_count)                                                                  \
     X(signal_values, model->signal_count)                                                          \
+    X(opening.cells, model->opening_cell_count)                                                    \
+    X(opening.columns, model->opening_column_count)                                                \
+    X(opening.flows, model->flow_count)                                                            \
     X(rigid.states, model->rigid_count)                                                            \
     X(rigid.loads, model->rigid_count)                                                             \
     X(rigid.chunk_loads, state->rigid.chunk_count)                                                 \
     X(rigid.compliances, model->rigid_count > 0 ? model->part_count : 0)
-#define ALL_ARRAYS(X) BODY_ARRAYS(X) X(rigid.places, state->rigid.particle_count)
+#define ALL_ARRAYS(X)                                                                              \
+    BODY_ARRAYS(X)                                                                                 \
+    X(rigid.places, state->rigid.particle_count)                                                   \
+    X(opening.sums, opening_sum_count(model))                                                      \
+        X(opening.flow_sums, (size_t)FLOW_SUMS * model->flow_count)                                \
+            X(opening.lane_ends, model->opening_cell_count + (model->opening_count > 0))           \
+                X(opening.lane_additions, model->opening_cell_count)
 
 // Takes over all of `from` but its arrays, which it makes room for.
 static Status shape_like(Snapshot *snapshot, const State *from, const SolverModel *model,

@@ -27,10 +27,10 @@ static Perturbation perturbation_of(unsigned trial, double tolerance) {
     return (Perturbation){trial, is_fine ? FINE_SIZE : 0.1 * tolerance, !is_fine};
 }
 
-// Rigid bodies and signals are in double on every back end.
+// Rigid bodies, signals and records are in double on every back end.
 static int rounding_of(const Stage *stage, unsigned trial) {
     if (trial == EXACT || trial / 2 % 2 == 0 || stage->kind == OVER_BODIES ||
-        stage->kind == OVER_SIGNALS)
+        stage->kind == OVER_SIGNALS || stage->kind == OVER_RECORDS)
         return FE_TONEAREST;
     return trial % 2 ? FE_UPWARD : FE_DOWNWARD;
 }
@@ -86,11 +86,11 @@ static void take_outputs(const Check *check, Value *values, const Output *output
     }
 }
 
-// An emitter's place among the rows is that of its new particle, so those rows all run.
+// A row's turn gives the place of its new particle, so those rows all run.
 static Rows rows_in_doubt(Check *check, unsigned trial) {
     const Evidence *evidence = check->evidence;
     const size_t count = (size_t)evidence->stage->sum_count;
-    if (evidence->stage->kind == OVER_EMITTERS)
+    if (evidence->stage->kind == OVER_NEWCOMERS)
         return evidence->rows;
     for (uint32_t d = 0; d < check->doubt_count; d++) {
         const uint32_t turn = check->turns.index[check->doubts[d]];
@@ -241,10 +241,7 @@ static Status compare_values(Check *check, Finding *finding, Report *report) {
 static void check_writes(const Evidence *evidence, Finding *finding) {
     const Stage *stage = evidence->stage;
     for (SetId set = 0; set < SET_COUNT; set++) {
-        const bool emits = stage->kind == OVER_EMITTERS;
-        const FieldSet allowed =
-            (set == (emits ? stage->adds_to : stage->over) ? stage->writes : 0) |
-            (set == stage->over ? stage->emitter_writes : 0);
+        const FieldSet allowed = set == stage->over ? stage->writes : 0;
         for (Field f = 0; f < FIELD_COUNT; f++) {
             const char *was = evidence->before->host.of[set].field[f];
             const char *now = evidence->after->host.of[set].field[f];

@@ -143,7 +143,8 @@ static Status check_launch(Verifier *verifier, Engine *engine, const Stage *stag
     TRY(snapshot_take(&verifier->after, engine, report));
     TRY(check_stage(&evidence, &result.finding, report));
     // What prepares a list build is told of only if it differs.
-    return stage->rate == EACH_LIST_BUILD && !finding_differs(&result.finding)
+    return (stage->rate == EACH_LIST_BUILD || stage->rate == EACH_RENEWAL) &&
+                   !finding_differs(&result.finding)
                ? STATUS_OK
                : close_result(verifier, &result, report);
 }

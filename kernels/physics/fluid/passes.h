@@ -135,6 +135,8 @@ DEVICE_INLINE void strain_finish(const View *view, uint32_t i, const strain_Sums
         quad(real3_add_scaled(update.acceleration, (1 + update.viscous_gain) * view->gradient,
                               sums->force),
              update.interior * update.stirring_speed);
+    if (has_opening_flag(view, i, HAS_GIVEN_PRESSURE))
+        update.pressure = view->of[SET_FLUID].pressure[i] = view->of[SET_FLUID].midway[i].w;
     drift(view, SET_FLUID, i, update.pressure);
 }
 
@@ -257,8 +259,23 @@ DEVICE_INLINE void apply_shift(const View *view, uint32_t i, const StressUpdate 
         (real)parameters_of(view, SET_FLUID, i)->density * real3_dot(view->head_gravity, shift);
 }
 
+// Its opening moves it, and it acts on no boundary but by its pressure.
+DEVICE_INLINE void leave_to_buffer(const View *view, uint32_t i) {
+    const Arrays *fluid = &view->of[SET_FLUID];
+    const Quad none = quad(real3(0, 0, 0), 0);
+    fluid->acceleration[i] = none;
+    if (view->features & WITH_LOADS)
+        fluid->wall_reaction[i] = none;
+    if (view->features & WITH_COUPLING)
+        fluid->interface_reaction[i] = none, fluid->interface_partner[i] = UINT32_MAX;
+}
+
 DEVICE_INLINE void stress_finish(const View *view, uint32_t i, const stress_Sums *sums,
                                  Reductions *reductions, Features compiled) {
+    if (has_opening_flag(view, i, IN_BUFFER)) {
+        leave_to_buffer(view, i);
+        return;
+    }
     const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
     const real bulk_stress = view->of[SET_FLUID].point[i].w - limited_pressure(view, i);
     StressUpdate update = ZEROED;

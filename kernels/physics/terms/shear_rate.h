@@ -34,7 +34,6 @@ DEVICE_INLINE void shear_rate_pair(const View *view, const shear_rate_Self *self
 DEVICE_INLINE void shear_rate_finish(const View *view, uint32_t i, const shear_rate_Sums *sums,
                                      StrainUpdate *update) {
     const real unit = view->gradient * view->h;
-    update->fluid_weight = sums->fluid_weight;
     update->fit = moment_inverse(view, tensor_scale(tensor_of_six(sums->fluid_moment.of), unit),
                                  unit * sums->fluid_weight);
     const Tensor gradient =

@@ -60,7 +60,6 @@ typedef struct {
     // With a rheology.
     real shear_rate, vorticity; // 1/s
     Tensor fit;                 // makes a gradient that is summed over the fluid exact
-    real fluid_weight;          // the sum of those neighbours' slopes
 } StrainUpdate;
 
 typedef struct {

@@ -29,7 +29,7 @@ static inline void turbulence_declare(Stage *stage, const SolverModel *model) {
     stage->writes |= BIT_OF(TURBULENCE);
 }
 
-#define turbulence_SUMS(S) S(Vector, distance_gradient) S(Vector, layer)
+#define turbulence_SUMS(S) S(Vector, distance_gradient) S(Vector, layer) S(Scalar, layer_weight)
 DECLARE_SUMS(turbulence);
 
 typedef struct {
@@ -46,7 +46,9 @@ DEVICE_INLINE void turbulence_pair(const View *view, const turbulence_Self *self
     if (terms->at_boundary)
         return;
     const WideQuad theirs = gather_quad(view, terms->j, FIELD_LAST_TURBULENCE, 0);
-    const wide slope = terms->pair.slope;
+    // A particle that has just been added knows no layer yet, and has no thickness.
+    const wide slope = where_less(wide_of(0), theirs.w, terms->pair.slope);
+    sums->layer_weight += slope;
     accumulate(&sums->distance_gradient, slope * (theirs.v.y - self->distance), terms->pair.d);
     accumulate(&sums->layer, slope, wide3(theirs.v.y, theirs.v.z, theirs.w));
 }
@@ -88,10 +90,13 @@ DEVICE_INLINE BoundaryLayer spread_layer(const View *view, uint32_t i, const tur
                                          const StrainUpdate *update) {
     const Real3 gradient =
         tensor_apply(update->fit, real3_scale(sums->distance_gradient, view->gradient));
-    const Real3 mean = real3_scale(sums->layer, 1 / (update->fluid_weight + R(1e-20)));
-    BoundaryLayer layer = {
-        mean.x + R(DISTANCE_STEP) * view->h * (1 - REAL(sqrt)(real3_dot(gradient, gradient))),
-        mean.y, mean.z - R(THICKNESS_DECAY) * view->h * view->h / (mean.z + view->h)};
+    const Real3 mean = real3_scale(sums->layer, 1 / (sums->layer_weight + R(1e-20)));
+    const bool is_new = view->of[SET_FLUID].last_turbulence[i].w == 0;
+    BoundaryLayer layer = {mean.x + (is_new ? 0
+                                            : R(DISTANCE_STEP) * view->h *
+                                                  (1 - REAL(sqrt)(real3_dot(gradient, gradient)))),
+                           mean.y,
+                           mean.z - R(THICKNESS_DECAY) * view->h * view->h / (mean.z + view->h)};
     if (view->of[SET_FLUID].interior[i] < 0)
         layer.distance = real_min(layer.distance, R(SURFACE_DISTANCE) * mean.z);
     if (update->wall_height > 0 && update->wall_height < R(1.75) * view->spacing)

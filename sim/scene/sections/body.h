@@ -2,7 +2,7 @@
 #ifndef SPUME_SIM_SCENE_SECTIONS_BODY_H
 #define SPUME_SIM_SCENE_SECTIONS_BODY_H
 
-#include "sim/scene/sections/common.h"
+#include "sim/scene/sections/opening.h"
 
 enum { LOCK_X = 1, LOCK_Y = 2, LOCK_Z = 4, LOCK_RX = 8, LOCK_RY = 16, LOCK_RZ = 32 };
 
@@ -35,6 +35,7 @@ typedef struct {
     bool clamped;
     Box clamp;
     SceneRigid rigid;
+    const SceneOpening *opening; // if it is that of an inlet or an outlet, and so starts empty
 } SceneBody;
 
 #endif

@@ -1,5 +1,9 @@
 // [probe]. Its types are listed in sim/scene/probe_types.h.
+#include "base/memory.h"
+#include "sim/scene/plane_keys.h"
 #include "sim/scene/sections/key_rows.h"
+#include "sim/scene/settings.h"
+#include "sim/scene/shape.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -51,13 +55,18 @@ static const Key keys[] = {
      .meaning = "follows the material that starts at this point"},
     {"of", VALUE_PART, AT(probe.of), .variants = TRACK,
      .meaning = "or else follows this body's or wall's centre of mass"},
+    {"of", VALUE_OPENING, AT(probe.opening), .variants = BIT(PROBE_TYPE_flow),
+     .meaning = "an inlet or an outlet, in place of a plane"},
+    PLANE_KEYS(BIT(PROBE_TYPE_flow), "the way in which a flow counts as positive; with 'min' and 'max', along the axis unless given"),
+    {"shape", VALUE_TEXT, .example = "box", .variants = BIT(PROBE_TYPE_volume),
+     .meaning = "its region, which takes the other keys of a shape too"},
     {0},
 };
 // clang-format on
 
 static void set_defaults(const Reading *reading, SectionValues *values) {
     (void)reading;
-    values->probe.of = values->probe.on = NONE;
+    values->probe.of = values->probe.on = values->probe.opening = NONE;
 }
 
 // Columns are NAME or NAME.letters, so "a.x" could clash with a column of the probe "a".
@@ -68,6 +77,37 @@ static bool could_be_other_column(const Document *document, const char *name) {
     char stem[NAME_SIZE] = {0};
     memcpy(stem, name, (size_t)(dot - name));
     return document_index(document, SECTION_PROBE, stem) != NONE;
+}
+
+// Both `type` and `shape` select keys, so the shape's are read as a section of their own.
+static Status read_region(const Reading *reading, const Section *section, SectionValues *values) {
+    Entry entries[MOST_ENTRIES];
+    Section region = *section;
+    region.kind = SECTION_ABSORBER, region.is_region = true;
+    region.entries = entries, region.entry_count = 0;
+    FOR_EACH (entry, section->entries, section->entry_count)
+        if (strcmp(entry->key, "type") != 0)
+            entries[region.entry_count++] = *entry;
+    const int type = values->variant, before = reading->problems->count;
+    const SectionValues defaults = *values;
+    TRY(keys_read_section(reading, &region, values));
+    if (reading->problems->count == before) {
+        TRY(settings_add_section(reading, &region, values, &defaults));
+        TRY(region_complete(reading, &region, values, &values->probe.region));
+    }
+    values->variant = type;
+    return STATUS_OK;
+}
+
+static Status read_plane(const Reading *reading, const Section *section, SectionValues *values) {
+    if (!section_entry(section, "of") == !plane_is_given(section))
+        return fail_at(reading->report, section_origin(section, "of"),
+                       "a flow probe takes either a plane ('min' and 'max', equal on one axis) or "
+                       "'of' (an inlet or "
+                       "an outlet); give exactly one");
+    return plane_is_given(section)
+               ? plane_complete(reading, section, &values->plane, &values->probe.place)
+               : STATUS_OK;
 }
 
 static Status add(const Reading *reading, const Section *section, SectionValues *values,
@@ -82,6 +122,10 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
         return fail_at(reading->report, section_origin(section, "of"),
                        "a track probe takes either 'at' (a point of material) or 'of' (a body or "
                        "wall); give exactly one");
+    if (probe_type_is(values->variant, PROBE_ON_PLANE))
+        TRY(read_plane(reading, section, values));
+    if (probe_type_is(values->variant, PROBE_IN_REGION))
+        TRY(read_region(reading, section, values));
     SceneProbe *probe = &scene->probes[section->position];
     *probe = values->probe;
     probe->type = (ProbeType)values->variant;
@@ -113,5 +157,12 @@ static Status link_to_others(const Reading *reading, const Section *section, Sce
                    "only a rigid body has an orientation; for this one, track two points of it");
 }
 
-const SectionType probe_section = {
-    .keys = KEY_TABLES(keys), .set_defaults = set_defaults, .add = add, .link = link_to_others};
+static void release(Scene *scene, int position) {
+    shape_free(&scene->probes[position].region);
+}
+
+const SectionType probe_section = {.keys = KEY_TABLES(keys),
+                                   .set_defaults = set_defaults,
+                                   .add = add,
+                                   .link = link_to_others,
+                                   .release = release};

@@ -8,6 +8,7 @@
 #include "sim/scene/sections/grip.h"
 #include "sim/scene/sections/load.h"
 #include "sim/scene/sections/material.h"
+#include "sim/scene/sections/opening.h"
 #include "sim/scene/sections/probe.h"
 #include "sim/scene/sections/wall.h"
 
@@ -17,10 +18,12 @@
     X(OUTPUT, output, Scene)
 
 // X(NAME, name, Type, array). The Scene holds `Type *array` and `int name_count`. The type has the
-// members `name` and `line`.
+// members `name` and `line`. Those from BODY to GRIP are in the order in which parts are numbered.
 #define NAMED_SECTIONS(X)                                                                          \
     X(MATERIAL, material, SceneMaterial, materials)                                                \
     X(BODY, body, SceneBody, bodies)                                                               \
+    X(INLET, inlet, SceneOpening, inlets)                                                          \
+    X(OUTLET, outlet, SceneOpening, outlets)                                                       \
     X(WALL, wall, SceneWall, walls)                                                                \
     X(GRIP, grip, SceneGrip, grips)                                                                \
     X(LOAD, load, SceneLoad, loads)                                                                \

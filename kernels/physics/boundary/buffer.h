@@ -1,0 +1,165 @@
+// The particles' part in inlets and outlets: they cross the plane, tell the cells of the flow in
+// front of it, and behind it take the cells' velocity and pressure.
+#ifndef SPUME_KERNELS_PHYSICS_BOUNDARY_BUFFER_H
+#define SPUME_KERNELS_PHYSICS_BOUNDARY_BUFFER_H
+
+#include "kernels/physics/boundary/opening.h"
+
+#define SAMPLED_DEPTH 2.0 // spacings in front of the plane, from which the cells take the flow
+
+// A particle that is pressed into an inlet stays a part of the fluid, and is pushed back. One that
+// passes behind a buffer, as around a nozzle, has not crossed the plane.
+DEVICE_INLINE bool joins_buffer(const View *view, const Opening *opening, uint32_t lane,
+                                double ahead) {
+    if (view->clock->dt == 0)
+        return ahead > -opening->depth;
+    return ahead > -opening->spacing &&
+           (!is_inlet(opening->kind) ||
+            vec3_dot(view->opening.cells[lane].velocity, opening->plane.normal) < 0);
+}
+
+DEVICE_INLINE void count_crossing(const View *view, uint32_t lane, int sum) {
+    add_to_sum(column_sums(view, view->opening_cells[lane].column) + sum, 1);
+}
+
+// Of a particle that is in no buffer.
+DEVICE_INLINE uint32_t tag_at(const View *view, Vec3 position) {
+    uint32_t tag = 0;
+    for (uint32_t k = 0; k < view->opening_count; k++) {
+        const Opening *opening = &view->openings[k];
+        const Vec3 at = coordinates_at(view, &opening->plane, position);
+        if (at.z > (SAMPLED_DEPTH + 1) * opening->spacing ||
+            !plane_covers(&opening->plane, at, opening->spacing / 2))
+            continue;
+        const uint32_t lane = lane_at(view, opening, at);
+        if (lane != NO_LANE && at.z < 0 && joins_buffer(view, opening, lane, at.z)) {
+            count_crossing(view, lane, SUM_LEFT);
+            return opening_tag(view, k, true);
+        }
+        tag = lane != NO_LANE && at.z > -opening->spacing ? opening_tag(view, k, false) : tag;
+    }
+    return tag;
+}
+
+static inline void opening_crossing_declare(Stage *stage, const SolverModel *model) {
+    declare_for_openings(stage, model, BIT_OF(OPENING));
+    stage->primes_cells = true;
+}
+
+DEVICE_INLINE void opening_crossing_apply(const View *view, StageItem item,
+                                          Reductions *reductions) {
+    (void)reductions;
+    const Arrays *fluid = &view->of[SET_FLUID];
+    const uint32_t tag = fluid->opening[item.i];
+    if (!(tag & IN_BUFFER)) {
+        const uint32_t now = tag_at(view, fluid->position[item.i]);
+        if (now != tag)
+            fluid->opening[item.i] = now;
+        return;
+    }
+    const Opening *opening = opening_of(view, tag);
+    const Vec3 at = coordinates_at(view, &opening->plane, fluid->position[item.i]);
+    if (at.z <= 0)
+        return;
+    const uint32_t lane = lane_at(view, opening, at);
+    add_to_sum(column_sums(view, lane == NO_LANE ? opening->first_column
+                                                 : view->opening_cells[lane].column) +
+                   SUM_ENTERED,
+               1);
+    fluid->opening[item.i] = tag / OPENING_FLAGS * OPENING_FLAGS;
+}
+
+static inline void opening_sample_declare(Stage *stage, const SolverModel *model) {
+    declare_for_openings(stage, model, 0);
+    stage->primes_cells = true;
+}
+
+DEVICE_INLINE void add_to_lane(const View *view, const Opening *opening, uint32_t i, uint32_t lane,
+                               double weight) {
+    if (lane == NO_LANE || !(weight > 0))
+        return;
+    const Arrays *fluid = &view->of[SET_FLUID];
+    const BodyParameters *own = fluid_of(view, opening);
+    const OpeningCell *cell = &view->opening_cells[lane];
+    const Vec3 to_site = space_nearest(&view->space, vec3_sub(cell->site, fluid->position[i]));
+    const double speed =
+        -vec3_dot(vec3_of(xyz(fluid->velocity[i])), opening->plane.normal) / own->sound_speed;
+    const double pressure =
+        fluid->midway[i].w + own->density * vec3_dot(opening->head_gravity, to_site);
+    const double head = pressure + own->density * opening->gravity *
+                                       (height_of(view, cell->site) - opening->bottom);
+    int64_t *sums = cell_sums(view, lane), *column = column_sums(view, cell->column);
+    add_to_sum(sums + SUM_WEIGHT, weight);
+    add_to_sum(sums + SUM_SPEED, weight * speed);
+    add_to_sum(sums + SUM_PRESSURE, weight * pressure / own->bulk_modulus);
+    add_to_sum(sums + SUM_INTERIOR, weight * fluid->interior[i]);
+    add_to_sum(column + SUM_WEIGHT, weight);
+    add_to_sum(column + SUM_SPEED, weight * speed);
+    add_to_sum(column + SUM_PRESSURE, weight * head / own->bulk_modulus);
+    add_to_sum(column + SUM_EXPOSED, weight * fluid->velocity[i].w);
+}
+
+// The weights are linear, so that a lattice fills each cell alike wherever it stands.
+DEVICE_INLINE void opening_sample_apply(const View *view, StageItem item, Reductions *reductions) {
+    (void)reductions;
+    const uint32_t tag = view->of[SET_FLUID].opening[item.i];
+    if (tag == 0 || (tag & IN_BUFFER))
+        return;
+    const Opening *opening = opening_of(view, tag);
+    const Vec3 at = coordinates_at(view, &opening->plane, view->of[SET_FLUID].position[item.i]);
+    const Vec3 place = cell_place(opening, at);
+    const double weight = 1 - fabs(2 * at.z / (SAMPLED_DEPTH * opening->spacing) - 1);
+    const uint32_t column = (uint32_t)place.x, row = (uint32_t)place.y;
+    const double x = place.x - column, y = place.y - row;
+    for (uint32_t k = 0; k < 4 && weight > 0; k++) {
+        const double share = (k & 1 ? x : 1 - x) * (k & 2 ? y : 1 - y);
+        if (share > 0)
+            add_to_lane(view, opening, item.i,
+                        lane_of_cell(view, opening, column + (k & 1), row + k / 2), weight * share);
+    }
+}
+
+DEVICE_INLINE void take_cell_state(const View *view, const Opening *opening, uint32_t i,
+                                   uint32_t lane) {
+    const Arrays *fluid = &view->of[SET_FLUID];
+    const CellState *cell = &view->opening.cells[lane];
+    const Vec3 from_site =
+        space_nearest(&view->space, vec3_sub(fluid->position[i], view->opening_cells[lane].site));
+    // What is given as the pressure of the air has no weight.
+    const double head =
+        opening->kind == OPENING_FREE
+            ? 0
+            : fluid_of(view, opening)->density * vec3_dot(opening->head_gravity, from_site);
+    fluid->interior[i] = (real)cell->interior;
+    fluid->pressure[i] = (real)(cell->pressure + head);
+    fluid->pressure[i] = limited_pressure(view, i);
+    set_fluid_velocity(view, i, real3_of(cell->velocity));
+}
+
+static inline void buffer_declare(Stage *stage, const SolverModel *model) {
+    declare_for_openings(stage, model,
+                         BIT_OF(POSITION) | BIT_OF(VELOCITY) | BIT_OF(MIDWAY) | BIT_OF(PRESSURE) |
+                             BIT_OF(INTERIOR));
+    stage->reduces = true;
+}
+
+// It keeps to its lane, though the fluid may be meant to enter at an angle.
+DEVICE_INLINE void buffer_apply(const View *view, StageItem item, Reductions *reductions) {
+    const Arrays *fluid = &view->of[SET_FLUID];
+    const uint32_t i = item.i, tag = fluid->opening[i];
+    if (!(tag & IN_BUFFER))
+        return;
+    const Opening *opening = opening_of(view, tag);
+    const Vec3 normal = opening->plane.normal, former = vec3_of(xyz(fluid->velocity[i]));
+    const Vec3 aside = vec3_add_scaled(former, -vec3_dot(former, normal), normal);
+    Vec3 position = fluid->position[i];
+    if (opening->kind == OPENING_VELOCITY)
+        position = fluid->position[i] = vec3_add_scaled(position, -view->clock->dt, aside);
+    const uint32_t lane = lane_at(view, opening, coordinates_at(view, &opening->plane, position));
+    if (lane != NO_LANE)
+        take_cell_state(view, opening, i, lane);
+    predict_midway(view, SET_FLUID, i, position, xyz(fluid->velocity[i]), limited_pressure(view, i),
+                   reductions);
+}
+
+#endif

@@ -1,0 +1,118 @@
+// The velocity and the pressure in each lane of an opening. One of the two is prescribed, and the
+// other is that of the fluid in front of the cell.
+#ifndef SPUME_KERNELS_PHYSICS_BOUNDARY_OPENING_CELLS_H
+#define SPUME_KERNELS_PHYSICS_BOUNDARY_OPENING_CELLS_H
+
+#include "kernels/physics/boundary/opening.h"
+
+// Of what fluid all over would weigh in a cell's sums. They differ, so that a lane does not
+// flicker.
+#define WET_CELL 0.5
+#define DRY_CELL 0.05
+
+typedef struct {
+    double wetness, speed, pressure, interior;
+} CellMeans;
+
+// It empties the sums.
+DEVICE_INLINE CellMeans take_means(const View *view, const Opening *opening, uint32_t cell) {
+    const BodyParameters *fluid = fluid_of(view, opening);
+    int64_t *sums = cell_sums(view, cell);
+    const double weight = sum_value(sums[SUM_WEIGHT]), per_weight = weight > 0 ? 1 / weight : 0;
+    const CellMeans means = {weight * (double)view->volume /
+                                 (opening->spacing * view->opening_cells[cell].area),
+                             sum_value(sums[SUM_SPEED]) * per_weight * fluid->sound_speed,
+                             sum_value(sums[SUM_PRESSURE]) * per_weight * fluid->bulk_modulus,
+                             weight > 0 ? sum_value(sums[SUM_INTERIOR]) * per_weight : -1};
+    for (int k = 0; k < CELL_SUMS; k++)
+        sums[k] = 0;
+    return means;
+}
+
+// The top row moves more slowly as far as it is dry, so that the discharge is exact. Above it the
+// lanes stand still, and hold back the water that rises there.
+DEVICE_INLINE void prescribe_velocity(const View *view, const Opening *opening, uint32_t cell,
+                                      CellMeans means, CellState *state) {
+    const OpeningCell *own = &view->opening_cells[cell];
+    const ColumnState *column = &view->opening.columns[own->column];
+    const uint32_t row = (cell - opening->first_cell) % opening->rows;
+    const double rows = (column->level - opening->bottom) / opening->row_rise;
+    const double wet = opening->row_rise > 0 ? fmin(fmax(rows - row, 0.0), 1.0) : 1;
+    Vec3 velocity = vec3_scale(opening->plane.normal, -column->speed);
+    for (int a = 0; a < view->dimensions && opening->kind == OPENING_VELOCITY; a++)
+        velocity = vec3_with(
+            velocity, a, formula_evaluate(&opening->velocity[a], own->site, prescribed_time(view)));
+    state->velocity = vec3_scale(velocity, wet);
+    state->pressure = means.pressure;
+    const bool pours = wet > 1e-6 && vec3_dot(velocity, opening->plane.normal) > 0;
+    state->demand = pours || means.wetness > WET_CELL ? LANE_FILLED
+                    : means.wetness > DRY_CELL        ? LANE_KEPT
+                                                      : LANE_UNWANTED;
+}
+
+// Fluid that flows back brings in energy that nothing has paid for, so a jet would feed itself
+// (Dong et al. 2014). This resists what a cell takes in beyond the mean. A duct that a pressure
+// feeds keeps its profile. m2/s2, for outward speeds.
+DEVICE_INLINE double backflow_head(const Opening *opening, double speed, double mean) {
+    const double own = fmax(-speed, 0.0), all = fmax(-mean, 0.0);
+    return opening->kind == OPENING_LEVEL ? (own + 2 * all) * (speed + all)
+                                          : -own * fmax(own - 3 * all, 0.0);
+}
+
+// Where there is no fluid to take the speed from, a given pressure drives it in as Torricelli
+// found.
+DEVICE_INLINE void prescribe_pressure(const View *view, const Opening *opening, uint32_t cell,
+                                      CellMeans means, CellState *state) {
+    const OpeningCell *own = &view->opening_cells[cell];
+    const ColumnState *column = &view->opening.columns[own->column];
+    const double density = fluid_of(view, opening)->density;
+    const double head =
+        density * vec3_dot(opening->head_gravity, vec3_sub(own->site, opening->plane.center));
+    state->pressure =
+        opening->kind == OPENING_LEVEL
+            ? density * opening->gravity * (column->level - height_of(view, own->site))
+        : opening->kind == OPENING_PRESSURE
+            ? prescribed(view, opening->pressure) + head + column->level
+            : column->level;
+    const double speed =
+        means.wetness > DRY_CELL
+            ? means.speed
+            : fmax(column->speed, 0.0) - sqrt(2 * fmax(state->pressure, 0.0) / density);
+    state->velocity = vec3_scale(opening->plane.normal, -speed);
+    const bool is_wet =
+        state->pressure > 0 || (opening->kind != OPENING_LEVEL && means.wetness > WET_CELL);
+    state->demand = is_wet                     ? (speed < 0 ? LANE_FILLED : LANE_SEEDED)
+                    : means.wetness > DRY_CELL ? LANE_KEPT
+                                               : LANE_UNWANTED;
+    if (means.wetness > DRY_CELL)
+        state->pressure += density * backflow_head(opening, speed, column->speed);
+}
+
+static inline void opening_cells_declare(Stage *stage, const SolverModel *model) {
+    declare_for_openings(stage, model, 0);
+    stage->records = RECORDS_OF_CELLS;
+    stage->reduces = stage->primes_cells = true;
+}
+
+DEVICE_INLINE void opening_cells_apply(const View *view, StageItem item, Reductions *reductions) {
+    const OpeningCell *own = &view->opening_cells[item.i];
+    const Opening *opening = &view->openings[own->opening];
+    for (int k = 0; k < COLUMN_SUMS && (item.i - opening->first_cell) % opening->rows == 0; k++)
+        column_sums(view, own->column)[k] = 0;
+    if (own->area == 0)
+        return;
+    const CellMeans means = take_means(view, opening, item.i);
+    CellState state = view->opening.cells[item.i];
+    state.interior = means.interior;
+    if (is_inlet(opening->kind))
+        prescribe_velocity(view, opening, item.i, means, &state);
+    else
+        prescribe_pressure(view, opening, item.i, means, &state);
+    if (state.demand == LANE_FILLED)
+        state.travel += vec3_dot(state.velocity, opening->plane.normal) * view->clock->dt_next;
+    if (state.travel > (state.is_filled > 0 ? LANE_TRAVEL : EMPTY_LANE_TRAVEL) * opening->spacing)
+        reductions_raise(reductions, MAX_EVENT, EVENT_SET_CHANGE);
+    view->opening.cells[item.i] = state;
+}
+
+#endif
