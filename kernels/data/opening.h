@@ -111,6 +111,7 @@ typedef struct {
     double speed;         // outward: the mean that was found, or an inlet's for its flow
     double reference;     // the slow part of that, which is no wave
     double level;         // m, or for a pressure the rise in Pa that lets sound out
+    double falling;       // 1/s: the rate at which a given level falls, over the depth
     double entered, left; // particles so far
 } ColumnState;
 

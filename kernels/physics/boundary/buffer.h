@@ -119,6 +119,19 @@ DEVICE_INLINE void opening_sample_apply(const View *view, StageItem item, Reduct
     }
 }
 
+// The buffer sinks with a falling level, or it would overhang the surface. It spreads outward as it
+// does, and so keeps its density.
+DEVICE_INLINE Vec3 sinking_velocity(const View *view, const Opening *opening, uint32_t lane,
+                                    Vec3 from_site) {
+    const OpeningCell *cell = &view->opening_cells[lane];
+    const double rate = opening->row_rise > 0 ? view->opening.columns[cell->column].falling : 0;
+    const double height =
+        height_of(view, vec3_add(cell->site, from_site)) - view->opening_columns[cell->column].bed;
+    return vec3_add_scaled(vec3_scale(opening->plane.up, -rate * fmax(height, 0.0)),
+                           rate * vec3_dot(from_site, opening->plane.normal),
+                           opening->plane.normal);
+}
+
 DEVICE_INLINE void take_cell_state(const View *view, const Opening *opening, uint32_t i,
                                    uint32_t lane) {
     const Arrays *fluid = &view->of[SET_FLUID];
@@ -133,7 +146,11 @@ DEVICE_INLINE void take_cell_state(const View *view, const Opening *opening, uin
     fluid->interior[i] = (real)cell->interior;
     fluid->pressure[i] = (real)(cell->pressure + head);
     fluid->pressure[i] = limited_pressure(view, i);
-    set_fluid_velocity(view, i, real3_of(cell->velocity));
+    set_fluid_velocity(
+        view, i,
+        real3_of(opening->kind == OPENING_LEVEL
+                     ? vec3_add(cell->velocity, sinking_velocity(view, opening, lane, from_site))
+                     : cell->velocity));
 }
 
 static inline void buffer_declare(Stage *stage, const SolverModel *model) {

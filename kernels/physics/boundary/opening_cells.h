@@ -51,12 +51,16 @@ DEVICE_INLINE void prescribe_velocity(const View *view, const Opening *opening, 
 }
 
 // Fluid that flows back brings in energy that nothing has paid for, so a jet would feed itself
-// (Dong et al. 2014). This resists what a cell takes in beyond the mean. A duct that a pressure
-// feeds keeps its profile. m2/s2, for outward speeds.
-DEVICE_INLINE double backflow_head(const Opening *opening, double speed, double mean) {
-    const double own = fmax(-speed, 0.0), all = fmax(-mean, 0.0);
-    return opening->kind == OPENING_LEVEL ? (own + 2 * all) * (speed + all)
-                                          : -own * fmax(own - 3 * all, 0.0);
+// (Dong et al. 2014). This resists it, in m2/s2. A duct that a pressure feeds keeps its profile. At
+// a level, what enters is drawn towards the column's mean, with the impedance of a long wave.
+DEVICE_INLINE double backflow_head(const View *view, const Opening *opening, uint32_t column,
+                                   double speed) {
+    const ColumnState *state = &view->opening.columns[column];
+    const double own = fmax(-speed, 0.0), all = fmax(-state->speed, 0.0);
+    if (opening->kind != OPENING_LEVEL)
+        return -own * fmax(own - 3 * all, 0.0);
+    const double depth = fmax(state->level - view->opening_columns[column].bed, 0.0);
+    return (own + sqrt(opening->gravity * depth)) * (fmin(speed, 3 * all) + all);
 }
 
 // Where there is no fluid to take the speed from, a given pressure drives it in as Torricelli
@@ -78,14 +82,15 @@ DEVICE_INLINE void prescribe_pressure(const View *view, const Opening *opening, 
         means.wetness > DRY_CELL
             ? means.speed
             : fmax(column->speed, 0.0) - sqrt(2 * fmax(state->pressure, 0.0) / density);
-    state->velocity = vec3_scale(opening->plane.normal, -speed);
+    const bool is_above = opening->kind == OPENING_LEVEL && state->pressure <= 0;
+    state->velocity = vec3_scale(opening->plane.normal, is_above ? -fmax(speed, 0.0) : -speed);
     const bool is_wet =
         state->pressure > 0 || (opening->kind != OPENING_LEVEL && means.wetness > WET_CELL);
     state->demand = is_wet                     ? (speed < 0 ? LANE_FILLED : LANE_SEEDED)
                     : means.wetness > DRY_CELL ? LANE_KEPT
                                                : LANE_UNWANTED;
     if (means.wetness > DRY_CELL)
-        state->pressure += density * backflow_head(opening, speed, column->speed);
+        state->pressure += density * backflow_head(view, opening, own->column, speed);
 }
 
 static inline void opening_cells_declare(Stage *stage, const SolverModel *model) {

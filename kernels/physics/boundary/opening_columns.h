@@ -92,6 +92,13 @@ DEVICE_INLINE void update_level(const View *view, const Opening *opening, uint32
         SETTLING_RATE * celerity / opening->length + following_rate(view, opening->level, depth);
     const double wave =
         relax_reference(view, state, means_of(view, opening, column, 1).speed, rate);
+    const double dt = view->clock->dt_next;
+    state->falling =
+        dt > 0 ? fmax(given - signal_at(&view->signals[opening->level], prescribed_time(view) + dt),
+                      0.0) /
+                     (dt * depth)
+               : 0;
+    state->falling = fmin(state->falling, 0.1 * celerity / depth);
     state->level = given + depth * fmin(fmax(wave / celerity, -1.0), 1.0);
 }
 
