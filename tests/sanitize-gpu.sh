@@ -56,7 +56,7 @@ check_scene() {
 check "lists in tiles" "$build/tests/neighbor/test_lists" "*(GPU tile*"
 check "the local skin" "$build/tests/kernels/test_list_upkeep" "*seams*GPU tile*"
 check "partly filled blocks" "$build/tests/kernels/test_partial_blocks"
-check "sets that grow and shrink" "$build/tests/kernels/test_sets" "layers*GPU team*"
+check "inlets and outlets" "$build/tests/kernels/test_openings" "layers*GPU t*"
 for kernel in tile team block; do
     check_scene $kernel dam_break_3d 0.06
     check_scene $kernel rubber_rings 0.002

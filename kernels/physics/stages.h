@@ -38,8 +38,7 @@
     X(corrected_strain,   PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(general_strain,     PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(opening_crossing,   PARTICLES, EACH_STEP,       SET_FLUID, 0) \
-    X(flow_sample,        PARTICLES, EACH_STEP,       SET_FLUID, 0) \
-    X(flow_total,         RECORDS,   EACH_STEP,       SET_FLUID, 0) \
+    X(flow_by_drift,      PARTICLES, EACH_STEP,       SET_FLUID, 0) \
     X(signals,            SIGNALS,   EACH_SUBSTEP,    SET_SOLID, 0) \
     X(solid_strain,       PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_WALL)) \
     X(general_solid_strain, PAIRS,   EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_WALL)) \
@@ -49,6 +48,8 @@
     X(fluid_stress,       PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(corrected_stress,   PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(general_stress,     PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
+    X(flow_by_shift,      PARTICLES, EACH_STEP,       SET_FLUID, 0) \
+    X(flow_total,         RECORDS,   EACH_STEP,       SET_FLUID, 0) \
     X(opening_sample,     PARTICLES, EACH_STEP,       SET_FLUID, 0) \
     X(opening_columns,    RECORDS,   EACH_STEP,       SET_FLUID, 0) \
     X(opening_cells,      RECORDS,   EACH_STEP,       SET_FLUID, 0) \

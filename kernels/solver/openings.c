@@ -51,12 +51,13 @@ Status engine_join_sums(Engine *engine, const Stage *stage, Status status, Repor
 // The first lanes need the cells' state, which otherwise only a step gives.
 static Status prime_cells(Engine *engine, Report *report) {
     FOR_EACH (stage, engine->schedule.stages, engine->schedule.count) {
-        Stage unhalted = *stage;
-        unhalted.rate = EACH_RENEWAL;
         if (!stage->primes_cells)
             continue;
         TRY(engine_join_sums(engine, stage, STATUS_OK, report));
-        TRY(engine_run(engine, &unhalted, engine_rows_of(engine, stage), report));
+        stage->rate = EACH_RENEWAL; // A step's stages do nothing while the clock is halted.
+        const Status status = engine_run(engine, stage, engine_rows_of(engine, stage), report);
+        stage->rate = EACH_STEP;
+        TRY(status);
     }
     return STATUS_OK;
 }

@@ -26,6 +26,17 @@ static const char TAYLOR_BAR[] =
     "[body bar]\nmaterial = copper\nshape = cylinder\nfrom = 0 0 0\nto = 0 0 0.0324\n"
     "radius = 0.0032\nvelocity = 0 0 -227\n";
 
+// Water runs along a flume at 1 m/s. Its ends are either open or joined.
+static const char CHANNEL[] =
+    "[simulation]\nspacing = 0.01\nend_time = 0.5\n%s"
+    "[material water]\npreset = water\nsound_speed = 35\n"
+    "[wall flume]\nshape = box\nmin = 0 0 0\nmax = 4 0.6 0.5\nhollow = yes\nopen = x- x+ z+\n"
+    "[body stream]\nmaterial = water\nshape = box\nmin = 0 0 0\nmax = 4 0.6 0.4\nvelocity = 1 0 "
+    "0\n";
+static const char OPEN_ENDS[] =
+    "[inlet in]\nmin = 0 0 0\nmax = 0 0.6 0.5\nmaterial = water\nvelocity_x = 1\nlevel = 0.4\n"
+    "[outlet out]\nmin = 4 0 0\nmax = 4 0.6 0.5\nlevel = 0.4\n";
+
 static const char WOOD[] = "[material wood]\nmodel = rigid\ndensity = 500\n";
 static const char CRATE[] = "[body crate%d]\nmaterial = wood\nshape = box\nmin = 2.02 0.01 0.51\n"
                             "max = 2.1 0.09 0.59\noffset = %dcm %dcm 0cm\nfriction = 0.3\n";
@@ -34,6 +45,8 @@ Status bench_scene(Scene *scene, BenchCase which, Overrides overrides, Report *r
     enum { ROW = 10 };
     char text[sizeof DAM_BREAK + sizeof WOOD + ROW * ROW * (sizeof CRATE + 4)];
     char *end = stpcpy(text, which == BENCH_SOLID ? TAYLOR_BAR : DAM_BREAK);
+    if (which == BENCH_CHANNEL || which == BENCH_PERIODIC)
+        (void)sprintf(text, CHANNEL, which == BENCH_CHANNEL ? OPEN_ENDS : "periodic_x = 0 4\n");
     for (int k = 0; k < ROW * ROW && which == BENCH_FLOATING; k++) {
         end = stpcpy(end, k == 0 ? WOOD : "");
         end += sprintf(end, CRATE, k, 12 * (k % ROW), 10 * (k / ROW));
@@ -182,7 +195,8 @@ Status bench_run(Bench *bench, Simulation *simulation, uint64_t most_steps, Repo
     const double peak_bytes = (double)device->peak_bytes;
     Totals totals;
     TRY(engine_totals(engine, ALL_BODIES, &totals, report));
-    bench->lost = bench->particles - (uint32_t)totals.of[TOTAL_PARTICLES];
+    bench->lost = (uint32_t)engine_lost(engine, &totals);
+    bench->particles = (uint32_t)totals.of[TOTAL_PARTICLES] + bench->lost; // without the buffers
     double sums[] = {0, peak_bytes};
     TRY(count_entries(engine, SET_FLUID, SET_WALL, &sums[0], report));
     TRY(ranks_sum(engine->ranks, sums, COUNT_OF(sums), report));

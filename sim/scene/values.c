@@ -236,6 +236,12 @@ static Status read_locks(const Reading *reading, const Entry *entry, unsigned *l
     return STATUS_OK;
 }
 
+// As "20 l/s" does.
+static bool has_word_after_number(const char *value) {
+    const size_t number = strspn(value, "0123456789.+-"), gap = strspn(value + number, " \t");
+    return number > 0 && gap > 0 && isalpha((unsigned char)value[number + gap]);
+}
+
 // A formula may also be one number with a unit.
 static Status read_formula(const Reading *reading, const Key *key, const Entry *entry,
                            unsigned variables, Formula *formula) {
@@ -247,7 +253,10 @@ static Status read_formula(const Reading *reading, const Key *key, const Entry *
             numbers_read(entry->value, (Wanted){key_quantity(key, reading), 1, 1, 1}, &constant,
                          &count, &other) != STATUS_OK ||
             count != 1)
-            return refuse(reading, entry, "%s", reading->report->message);
+            return has_word_after_number(entry->value) && *other.message
+                       ? refuse(reading, entry, "%s. Or, as a number: %s", reading->report->message,
+                                other.message)
+                       : refuse(reading, entry, "%s", reading->report->message);
         *formula = (Formula){1, {FORMULA_CONSTANT}, {constant}};
     }
     if (variables == FORMULA_IN_TIME && !isfinite(formula_evaluate(formula, vec3(0, 0, 0), 0)))

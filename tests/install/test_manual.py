@@ -18,7 +18,7 @@ PROGRAM = ROOT / sys.argv[1] / "spume"
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 MOST_PARTICLES = 3000
 MPIRUN_OPTIONS = ["--allow-run-as-root", "--oversubscribe", "--mca", "pml", "ob1"]
-BENCH_SPACING = {"water": 0.06, "floating": 0.04, "solid": 0.001}
+BENCH_SPACING = {"water": 0.06, "floating": 0.04, "solid": 0.001, "channel": 0.1}
 # What a fragment of a scene is added to.
 BASE = """[simulation]
 spacing = 0.02
@@ -43,7 +43,7 @@ def coarse_spacing(scene, folder):
     text = (folder / scene).read_text()
     spacing = float(re.search(r"^spacing = ([\d.e-]+)", text, re.MULTILINE)[1])
     found = json.loads(run([PROGRAM, "check", scene, "--json", "--out", "checked"], folder))
-    dimensions = len(found["bodies"][0]["min"])
+    dimensions = len((found["bodies"] or found["walls"])[0]["min"])
     return spacing * max(1, round((found["particles"] / MOST_PARTICLES) ** (1 / dimensions)))
 
 

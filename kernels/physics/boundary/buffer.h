@@ -160,13 +160,34 @@ static inline void buffer_declare(Stage *stage, const SolverModel *model) {
     stage->reduces = true;
 }
 
-// It keeps to its lane, though the fluid may be meant to enter at an angle.
+// An inlet stops what comes against it as a wall would, also where it is dry.
+DEVICE_INLINE void hold_back(const View *view, const Opening *opening, uint32_t i,
+                             Reductions *reductions) {
+    const Arrays *fluid = &view->of[SET_FLUID];
+    const Vec3 at = coordinates_at(view, &opening->plane, fluid->position[i]),
+               velocity = vec3_of(xyz(fluid->velocity[i]));
+    const double speed = vec3_dot(velocity, opening->plane.normal);
+    const uint32_t lane = lane_at(view, opening, at);
+    if (at.z >= 0 || speed >= 0 || lane == NO_LANE ||
+        vec3_dot(view->opening.cells[lane].velocity, opening->plane.normal) < 0)
+        return;
+    set_fluid_velocity(view, i, real3_of(vec3_add_scaled(velocity, -speed, opening->plane.normal)));
+    predict_midway(view, SET_FLUID, i, fluid->position[i], xyz(fluid->velocity[i]),
+                   fluid->midway[i].w, reductions);
+}
+
+// A buffer's particle keeps to its lane, though the fluid may be meant to enter at an angle.
 DEVICE_INLINE void buffer_apply(const View *view, StageItem item, Reductions *reductions) {
     const Arrays *fluid = &view->of[SET_FLUID];
     const uint32_t i = item.i, tag = fluid->opening[i];
-    if (!(tag & IN_BUFFER))
+    if (tag == 0)
         return;
     const Opening *opening = opening_of(view, tag);
+    if (!(tag & IN_BUFFER)) {
+        if (is_inlet(opening->kind))
+            hold_back(view, opening, i, reductions);
+        return;
+    }
     const Vec3 normal = opening->plane.normal, former = vec3_of(xyz(fluid->velocity[i]));
     const Vec3 aside = vec3_add_scaled(former, -vec3_dot(former, normal), normal);
     Vec3 position = fluid->position[i];

@@ -11,30 +11,48 @@ DEVICE_INLINE double passed_share(double ahead) {
     return 0.5 + x - 0.5 * x * fabs(x);
 }
 
-static inline void flow_sample_declare(Stage *stage, const SolverModel *model) {
+// For a particle that has just moved by `move`.
+DEVICE_INLINE void add_passage(const View *view, uint32_t i, Vec3 move) {
+    for (uint32_t k = 0; k < view->flow_count; k++) {
+        const Plane *plane = &view->flow_planes[k];
+        const Vec3 at = coordinates_at(view, plane, view->of[SET_FLUID].position[i]);
+        if (fabs(at.z) > 2 * view->spacing || !plane_covers(plane, at, 0))
+            continue;
+        add_to_sum(view->opening.flow_sums + (size_t)FLOW_SUMS * k + i % FLOW_SUMS,
+                   passed_share(at.z / view->spacing) -
+                       passed_share((at.z - vec3_dot(move, plane->normal)) / view->spacing));
+    }
+}
+
+static inline void flow_by_drift_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->flow_count > 0;
     stage->name = "flow";
 }
 
 // It follows the drift, so the velocity is still that of this step.
-DEVICE_INLINE void flow_sample_apply(const View *view, StageItem item, Reductions *reductions) {
+DEVICE_INLINE void flow_by_drift_apply(const View *view, StageItem item, Reductions *reductions) {
     (void)reductions;
-    const Arrays *fluid = &view->of[SET_FLUID];
-    for (uint32_t k = 0; k < view->flow_count; k++) {
-        const Plane *plane = &view->flow_planes[k];
-        const Vec3 at = coordinates_at(view, plane, fluid->position[item.i]);
-        if (fabs(at.z) > 2 * view->spacing || !plane_covers(plane, at, 0))
-            continue;
-        const double step =
-            view->clock->dt * vec3_dot(vec3_of(xyz(fluid->velocity[item.i])), plane->normal);
-        add_to_sum(view->opening.flow_sums + (size_t)FLOW_SUMS * k + item.i % FLOW_SUMS,
-                   passed_share(at.z / view->spacing) -
-                       passed_share((at.z - step) / view->spacing));
-    }
+    add_passage(view, item.i,
+                vec3_scale(vec3_of(xyz(view->of[SET_FLUID].velocity[item.i])), view->clock->dt));
+}
+
+static inline void flow_by_shift_declare(Stage *stage, const SolverModel *model) {
+    flow_by_drift_declare(stage, model);
+}
+
+// A particle's point is where the drift left it.
+DEVICE_INLINE void flow_by_shift_apply(const View *view, StageItem item, Reductions *reductions) {
+    (void)reductions;
+    const Point from = view->of[SET_FLUID].point[item.i],
+                to = point_at(view, view->of[SET_FLUID].position[item.i], 0);
+    const Vec3 units =
+        vec3((double)(signed_fixed)(to.x - from.x), (double)(signed_fixed)(to.y - from.y),
+             (double)(signed_fixed)(to.z - from.z));
+    add_passage(view, item.i, vec3_scale(vec3_times(units, vec3_of(view->unit)), view->h));
 }
 
 static inline void flow_total_declare(Stage *stage, const SolverModel *model) {
-    flow_sample_declare(stage, model);
+    flow_by_drift_declare(stage, model);
     stage->records = RECORDS_OF_FLOWS;
 }
 
