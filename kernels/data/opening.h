@@ -16,12 +16,14 @@ typedef enum {
     OPENING_LEVEL,
     OPENING_PRESSURE,
     OPENING_FREE,
+    OPENING_ORIFICE, // a free outflow through a hole, whose jet goes on as fluid to the lanes' end
 } OpeningKind;
 
 typedef struct {
     Plane plane; // cut down to what the walls leave of it; its normal points inward
     OpeningKind kind;
-    uint32_t part;                                    // of the particles that it adds
+    bool is_hole;  // in the face of a wall, and not the end of a duct
+    uint32_t part; // of the particles that it adds
     uint32_t columns, rows, first_column, first_cell; // a column's cells stand together
     double cell_width, cell_height;
     double bottom, row_rise;        // along the last axis: its lowest edge, and a row's height
@@ -37,6 +39,10 @@ typedef struct {
 
 HOST_DEVICE bool is_inlet(OpeningKind kind) {
     return kind == OPENING_VELOCITY || kind == OPENING_FLOW;
+}
+
+HOST_DEVICE bool is_free_outflow(OpeningKind kind) {
+    return kind == OPENING_FREE || kind == OPENING_ORIFICE;
 }
 
 // Spacings that a lane may move before it must be renewed; the second if it is yet to be filled.
@@ -94,6 +100,7 @@ HOST_DEVICE_INLINE double opening_critical_depth(const Opening *opening, const O
 typedef struct {
     Vec3 velocity;
     double pressure;  // at its site
+    double gain;      // m/s by which an outlet's lane is faster outward than the fluid in front
     double interior;  // as a particle's
     double demand;    // a LaneDemand
     double travel;    // m that its lane has moved since it was renewed
@@ -108,11 +115,12 @@ typedef enum {
 } LaneDemand;
 
 typedef struct {
-    double speed;         // outward: the mean that was found, or an inlet's for its flow
-    double reference;     // the slow part of that, which is no wave
-    double level;         // m, or for a pressure the rise in Pa that lets sound out
-    double falling;       // 1/s: the rate at which a given level falls, over the depth
-    double entered, left; // particles so far
+    double speed;                // outward: the mean that was found, or an inlet's for its flow
+    double reference;            // the slow part of that, which is no wave
+    double mean_wave, peak_wave; // of the rest, over about the time that a wave takes to cross
+    double level;                // m, or for a pressure the rise in Pa that lets sound out
+    double falling;              // 1/s: the rate at which a given level falls, over the depth
+    double entered, left;        // particles so far
 } ColumnState;
 
 // Of a probe's plane, along its normal.
@@ -142,6 +150,6 @@ typedef struct {
 
 // A particle's FIELD_OPENING is 0, or one more than the opening that it is at, times these flags'
 // room.
-enum { IN_BUFFER = 1, HAS_GIVEN_PRESSURE = 2, OPENING_FLAGS = 4 };
+enum { IN_BUFFER = 1, HAS_GIVEN_VELOCITY = 2, HAS_GIVEN_PRESSURE = 4, OPENING_FLAGS = 8 };
 
 #endif

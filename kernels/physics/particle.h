@@ -21,7 +21,7 @@ DEVICE_INLINE real interior_of(const View *view, uint32_t i) {
     return real_max(view->of[SET_FLUID].interior[i], 0);
 }
 
-// Of a fluid particle, out of IN_BUFFER and HAS_GIVEN_PRESSURE: see data/opening.h.
+// Of a fluid particle, out of the flags in data/opening.h.
 DEVICE_INLINE bool has_opening_flag(const View *view, uint32_t i, uint32_t flag) {
     return (view->features & WITH_OPENINGS) && (view->of[SET_FLUID].opening[i] & flag);
 }

@@ -128,6 +128,24 @@ static void assign_lanes(OpeningSites *sites, double whole) {
         }
 }
 
+// Whether a side or more of its rim has a wall behind it, and none in front.
+static bool is_hole(const Surroundings *around, const Plane *plane) {
+    enum { POINTS = 64 };
+    const double spacing = around->scene->spacing, margin = 1.5 * spacing;
+    int count = 0;
+    for (int k = 0; k < POINTS; k++) {
+        const double x = cos(2 * PI * (k + 0.5) / POINTS), y = sin(2 * PI * (k + 0.5) / POINTS);
+        const double reach = plane->is_round ? 1 : 1 / fmax(fabs(x), fabs(y));
+        const Vec3 at = around->scene->dimensions == 2
+                            ? vec3(0, copysign(plane->half_height + margin, y), 0)
+                            : vec3(reach * x * (plane->half_width + margin),
+                                   reach * y * (plane->half_height + margin), 0);
+        count += is_in_fixed_wall(around, plane_point(plane, vec3(at.x, at.y, -spacing))) &&
+                 !is_in_fixed_wall(around, plane_point(plane, vec3(at.x, at.y, spacing)));
+    }
+    return 5 * count > POINTS;
+}
+
 Status opening_divide(OpeningSites *sites, const Surroundings *around, int body, Report *report) {
     const Scene *scene = around->scene;
     const Origin origin = {.path = scene->path, .line = scene->bodies[body].line};
@@ -147,6 +165,7 @@ Status opening_divide(OpeningSites *sites, const Surroundings *around, int body,
         scene->dimensions == 3 ? (uint32_t)fmax(round(2 * open.half_width / scene->spacing), 1) : 1;
     sites->rows = (uint32_t)ceil(2 * open.half_height / height - 1e-6);
     sites->plane = open;
+    sites->is_hole = is_hole(around, &open);
     sites->plane.half_height = sites->rows * height / 2;
     sites->plane.center =
         vec3_add_scaled(open.center, sites->plane.half_height - open.half_height, open.up);

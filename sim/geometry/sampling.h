@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     Plane plane;   // it faces inward
     double length; // of the scene in front of it
+    bool is_hole;  // in the face of a wall
     uint32_t columns, rows;
     OpeningCell *cells; // with their sites, areas and lanes, which count from its first
 } OpeningSites;

@@ -120,7 +120,7 @@ static double volume_to_come(const Setup *setup, const Scene *scene) {
     double channel = 0, entering = 0;
     for (uint32_t k = 0; k < setup->model.opening_count; k++) {
         const Opening *opening = &setup->openings[k];
-        if (opening->kind != OPENING_FREE)
+        if (!is_free_outflow(opening->kind))
             channel =
                 fmax(channel, area_under(setup, opening, setup->inflows[k].top) * opening->length);
         for (int n = 0; n < MOST_CELLS; n++)

@@ -2,7 +2,8 @@
 #include "base/memory.h"
 #include "sim/setup/setup.h"
 
-#define FEWEST_ACROSS 4.0 // particles
+#define FEWEST_ACROSS 4.0   // particles
+#define ORIFICE_ACROSS 16.0 // with 8, it passes 11% too little
 
 static void warn_of_opening(const Setup *setup, const Scene *scene, const Opening *opening,
                             const Inflow *inflow, Report *report) {
@@ -30,6 +31,17 @@ static void warn_of_opening(const Setup *setup, const Scene *scene, const Openin
                "%s:%d: %s is only %.2g particles across, too few to give its flow a shape; take a "
                "spacing of %.3g m or less",
                scene->path, line, title.text, across / scene->spacing, across / FEWEST_ACROSS);
+    if (opening->is_hole && !is_inlet(opening->kind) && !is_free_outflow(opening->kind) && wet == 1)
+        remark(report,
+               "%s:%d: %s is a hole in a wall, and holds its pressure right in that hole, where a "
+               "real jet goes on contracting. It passes about a fifth more than a sharp orifice; "
+               "for a discharge, draw what lies beyond the hole too",
+               scene->path, line, title.text);
+    if (opening->kind == OPENING_ORIFICE && across < ORIFICE_ACROSS * scene->spacing)
+        remark(report,
+               "%s:%d: %s cuts a hole of %.0f whole particles, through which a flow can be over "
+               "10%% off; for a discharge, take a spacing of %.3g m or less",
+               scene->path, line, title.text, across / scene->spacing, across / ORIFICE_ACROSS);
     if (opening->kind == OPENING_VELOCITY && inflow->peak_flow <= 0)
         remark(report,
                "%s:%d: the velocity of %s never points into the scene, so nothing enters by it",
@@ -40,7 +52,7 @@ static void warn_of_opening(const Setup *setup, const Scene *scene, const Openin
                "%s:%d: the level of %s rises to %.6g m, above its top at %.6g m; unless a wall "
                "closes the space over it, fluid spills there, so draw it higher",
                scene->path, line, title.text, inflow->highest_level, top);
-    if (!is_inlet(opening->kind) && opening->kind != OPENING_FREE &&
+    if (!is_inlet(opening->kind) && !is_free_outflow(opening->kind) &&
         setup->model.many_groups[SET_FLUID])
         remark(report,
                "%s:%d: %s takes all that is beyond it to be %s, and so stirs layers of other "

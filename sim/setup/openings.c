@@ -4,11 +4,12 @@
 
 #include <string.h>
 
-static OpeningKind kind_of(const SceneOpening *opening) {
+static OpeningKind kind_of(const SceneOpening *opening, bool is_hole) {
     if (opening->is_inlet)
         return signal_is_given(&opening->flow) ? OPENING_FLOW : OPENING_VELOCITY;
     return signal_is_given(&opening->level)      ? OPENING_LEVEL
            : signal_is_given(&opening->pressure) ? OPENING_PRESSURE
+           : is_hole                             ? OPENING_ORIFICE
                                                  : OPENING_FREE;
 }
 
@@ -46,7 +47,8 @@ static void add_opening(Setup *setup, const Scene *scene, const OpeningSites *si
     Opening *opening = &setup->openings[model->opening_count];
     *opening =
         (Opening){*plane,
-                  kind_of(scene->bodies[body].opening),
+                  kind_of(scene->bodies[body].opening, sites->is_hole),
+                  sites->is_hole,
                   (uint32_t)body,
                   sites->columns,
                   sites->rows,

@@ -59,7 +59,7 @@ static void add_opening(Extent *extent, const Setup *setup, Vec3 up, uint32_t k)
         const double height = vec3_dot(box_corner(box, corner), up);
         enclose(extent->high, extent->minus_low, box_corner(box, corner));
         extent->minus_bottom = fmax(extent->minus_bottom, -height);
-        if (opening->kind != OPENING_FREE)
+        if (!is_free_outflow(opening->kind))
             extent->top = fmax(extent->top, height);
     }
     enclose(extent->fastest, extent->minus_slowest,

@@ -80,6 +80,26 @@ static void a_tilted_round_inlet_gives_its_discharge(void **state) {
     rig_close(rig);
 }
 
+// A slot's jet contracts to 0.61 of its width. One that meets a given pressure in the slot has less
+// room to. Either would choke if the buffer did not speed up.
+static void a_tank_drains_through_a_hole(void **state) {
+    for (int is_free = 0; is_free <= 1; is_free++) {
+        Rig *rig =
+            rig_open(backend_of(state),
+                     "[simulation]\ndimensions = 2\nspacing = 0.25\nend_time = 2\n[material "
+                     "water]\npreset = water\n"
+                     "[wall tank]\nshape = box\nmin = 0 0\nmax = 10 6\nhollow = yes\nopen = y+\n"
+                     "[body pool]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 10 6\n"
+                     "[outlet hole]\nmin = 4 0\nmax = 6 0\n[probe q]\ntype = flow\nof = "
+                     "hole\n[probe head]\ntype = level\nat = 1\n",
+                     is_free ? NULL : "outlet.hole.pressure=0", NULL);
+        const Outcome mean = rig_read_mean(rig, 0.8, 1.2);
+        assert_near(mean.probes[0] / (2 * sqrt(2 * 9.81 * mean.probes[2])), is_free ? 0.61 : 0.7,
+                    0.08);
+        rig_close(rig);
+    }
+}
+
 static void every_stage_agrees_with_the_reference(void **state) {
     for (uint64_t step = 1; step <= 160; step += 53) {
         Rig *rig = rig_open(backend_of(state), FLUME, NULL);
@@ -162,6 +182,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         ON_BOTH_AND_TILES(layers_come_and_go_on_time),
         ON_BOTH(a_tilted_round_inlet_gives_its_discharge),
+        ON_BOTH(a_tank_drains_through_a_hole),
         ON_BOTH_AND_TILES(every_stage_agrees_with_the_reference),
         ON_BOTH(three_ranks_and_resuming_change_no_byte),
         ON_BOTH(a_run_that_fills_the_memory_can_be_resumed),

@@ -3,6 +3,7 @@
 import csv
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from ..case import GRAVITY, Case, Check, Curve, Findings, Judge, Panel, Run, within, within_percent
@@ -49,7 +50,7 @@ def judge_cylinder(outputs: Sequence[Output], records: Path) -> Findings:
     drag, lift = (late(run.probes[f"force.{axis}"], 0.3).scaled(20) for axis in "xy")
     rises = lift.rises_through(0)
     rises = [t for k, t in enumerate(rises) if k == 0 or t - rises[k - 1] > 0.05]
-    cycles = list(zip(rises, rises[1:], strict=False))
+    cycles = list(pairwise(rises))
 
     def peak(series: Series) -> float:
         return mean(largest(series.between(*cycle).y) for cycle in cycles)

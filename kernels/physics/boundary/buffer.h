@@ -183,7 +183,7 @@ DEVICE_INLINE void buffer_apply(const View *view, StageItem item, Reductions *re
     if (tag == 0)
         return;
     const Opening *opening = opening_of(view, tag);
-    if (!(tag & IN_BUFFER)) {
+    if (!(tag & HAS_GIVEN_VELOCITY)) {
         if (is_inlet(opening->kind))
             hold_back(view, opening, i, reductions);
         return;

@@ -12,8 +12,10 @@ static inline void declare_for_openings(Stage *stage, const SolverModel *model, 
 }
 
 DEVICE_INLINE uint32_t opening_tag(const View *view, uint32_t opening, bool is_in_buffer) {
-    const uint32_t flags =
-        is_inlet(view->openings[opening].kind) ? IN_BUFFER : IN_BUFFER | HAS_GIVEN_PRESSURE;
+    const OpeningKind kind = view->openings[opening].kind;
+    const uint32_t flags = IN_BUFFER | (kind == OPENING_ORIFICE ? 0
+                                        : is_inlet(kind)        ? HAS_GIVEN_VELOCITY
+                                                         : HAS_GIVEN_VELOCITY | HAS_GIVEN_PRESSURE);
     return (opening + 1) * OPENING_FLAGS + (is_in_buffer ? flags : 0);
 }
 

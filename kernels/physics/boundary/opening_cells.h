@@ -63,6 +63,24 @@ DEVICE_INLINE double backflow_head(const View *view, const Opening *opening, uin
     return (own + sqrt(opening->gravity * depth)) * (fmin(speed, 3 * all) + all);
 }
 
+// A lane speeds up from the fluid's speed as the drop in pressure drives it, over about this many
+// spacings. Without that, a flow that converges on an outlet would choke.
+#define LANE_INERTIA 4.0
+// Over c: it damps the ringing of that inertia.
+#define LANE_DAMPING 0.05
+
+// The momentum equation along the lane, d(gain)/dt = (drop / rho - (u + damping) gain) / length.
+DEVICE_INLINE double lane_gain(const View *view, const Opening *opening, CellMeans means,
+                               double pressure, double gain) {
+    const BodyParameters *fluid = fluid_of(view, opening);
+    const double rate = view->clock->dt / (LANE_INERTIA * opening->spacing);
+    const double drop =
+        means.pressure - (opening->kind == OPENING_LEVEL ? fmax(pressure, 0.0) : pressure);
+    const double resistance = fabs(means.speed) + LANE_DAMPING * fluid->sound_speed +
+                              8 * fluid->viscosity / (fluid->density * opening->spacing);
+    return (gain + rate * drop / fluid->density) / (1 + rate * resistance);
+}
+
 // Where there is no fluid to take the speed from, a given pressure drives it in as Torricelli
 // found.
 DEVICE_INLINE void prescribe_pressure(const View *view, const Opening *opening, uint32_t cell,
@@ -78,19 +96,22 @@ DEVICE_INLINE void prescribe_pressure(const View *view, const Opening *opening, 
         : opening->kind == OPENING_PRESSURE
             ? prescribed(view, opening->pressure) + head + column->level
             : column->level;
+    const bool has_fluid = means.wetness > DRY_CELL;
+    const double resisting =
+        has_fluid ? density * backflow_head(view, opening, own->column, means.speed) : 0;
+    state->gain =
+        has_fluid ? lane_gain(view, opening, means, state->pressure + resisting, state->gain) : 0;
     const double speed =
-        means.wetness > DRY_CELL
-            ? means.speed
-            : fmax(column->speed, 0.0) - sqrt(2 * fmax(state->pressure, 0.0) / density);
+        has_fluid ? means.speed + state->gain
+                  : fmax(column->speed, 0.0) - sqrt(2 * fmax(state->pressure, 0.0) / density);
     const bool is_above = opening->kind == OPENING_LEVEL && state->pressure <= 0;
     state->velocity = vec3_scale(opening->plane.normal, is_above ? -fmax(speed, 0.0) : -speed);
     const bool is_wet =
         state->pressure > 0 || (opening->kind != OPENING_LEVEL && means.wetness > WET_CELL);
-    state->demand = is_wet                     ? (speed < 0 ? LANE_FILLED : LANE_SEEDED)
-                    : means.wetness > DRY_CELL ? LANE_KEPT
-                                               : LANE_UNWANTED;
-    if (means.wetness > DRY_CELL)
-        state->pressure += density * backflow_head(view, opening, own->column, speed);
+    state->demand = is_wet      ? (speed < 0 ? LANE_FILLED : LANE_SEEDED)
+                    : has_fluid ? LANE_KEPT
+                                : LANE_UNWANTED;
+    state->pressure += resisting;
 }
 
 static inline void opening_cells_declare(Stage *stage, const SolverModel *model) {
@@ -111,6 +132,8 @@ DEVICE_INLINE void opening_cells_apply(const View *view, StageItem item, Reducti
     state.interior = means.interior;
     if (is_inlet(opening->kind))
         prescribe_velocity(view, opening, item.i, means, &state);
+    else if (opening->kind == OPENING_ORIFICE)
+        state.demand = LANE_KEPT;
     else
         prescribe_pressure(view, opening, item.i, means, &state);
     if (state.demand == LANE_FILLED)

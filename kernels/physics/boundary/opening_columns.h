@@ -13,9 +13,10 @@
 
 #include "kernels/physics/boundary/opening.h"
 
-// Over the time that a wave takes to cross the scene. A channel with an inlet settles soonest at
-// this rate, and a pulse comes back with a twentieth of its height.
-#define SETTLING_RATE 0.5
+// Over the time that a wave takes to cross the scene. The second adds as far as the difference has
+// lasted that long, so that a short pulse leaves no trough behind, and a new flow settles soon.
+#define LEAST_RATE 0.1
+#define SETTLING_RATE 1.5
 // A given value that changes is followed to one part in this many, of the depth or of its peak.
 #define FOLLOWING 200.0
 // The reference adds inertia, so it must keep up with a flow that given pressures drive.
@@ -74,10 +75,17 @@ DEVICE_INLINE double following_rate(const View *view, uint32_t signal, double sc
     return scale > 0 ? FOLLOWING * fabs(later - prescribed(view, signal)) / (dt * scale) : 0;
 }
 
-// Gives the speed of the wave that is leaving.
+// Gives the speed of the wave that is leaving. `crossings` is how often that crosses the scene in a
+// second, and `more` adds to the rate.
 DEVICE_INLINE double relax_reference(const View *view, ColumnState *state, double speed,
-                                     double rate) {
-    const double dt = view->clock->dt;
+                                     double crossings, double more) {
+    const double dt = view->clock->dt, wave = dt > 0 ? speed - state->reference : 0,
+                 fading = crossings * dt / (1 + crossings * dt);
+    state->mean_wave += fading * (wave - state->mean_wave);
+    state->peak_wave = fmax((1 - fading) * state->peak_wave, fabs(wave));
+    const double lasting =
+        state->peak_wave > 0 ? fmin(fabs(state->mean_wave) / state->peak_wave, 1.0) : 0;
+    const double rate = (LEAST_RATE + SETTLING_RATE * lasting * lasting) * crossings + more;
     state->speed = speed;
     state->reference += (dt > 0 ? rate * dt / (1 + rate * dt) : 1) * (speed - state->reference);
     return speed - state->reference;
@@ -88,10 +96,9 @@ DEVICE_INLINE void update_level(const View *view, const Opening *opening, uint32
     const double given = prescribed(view, opening->level);
     const double depth = fmax(given - view->opening_columns[column].bed, opening->spacing);
     const double celerity = sqrt(opening->gravity * depth);
-    const double rate =
-        SETTLING_RATE * celerity / opening->length + following_rate(view, opening->level, depth);
     const double wave =
-        relax_reference(view, state, means_of(view, opening, column, 1).speed, rate);
+        relax_reference(view, state, means_of(view, opening, column, 1).speed,
+                        celerity / opening->length, following_rate(view, opening->level, depth));
     const double dt = view->clock->dt_next;
     state->falling =
         dt > 0 ? fmax(given - signal_at(&view->signals[opening->level], prescribed_time(view) + dt),
@@ -99,7 +106,11 @@ DEVICE_INLINE void update_level(const View *view, const Opening *opening, uint32
                      (dt * depth)
                : 0;
     state->falling = fmin(state->falling, 0.1 * celerity / depth);
-    state->level = given + depth * fmin(fmax(wave / celerity, -1.0), 1.0);
+    state->level =
+        given + (opening->is_hole && given > opening->bottom + opening->rows * opening->row_rise
+                     ? 0
+                     : depth) *
+                    fmin(fmax(wave / celerity, -1.0), 1.0);
 }
 
 #define FULL_SHARE 0.7 // of a plane's area: with less fluid before it, it is no duct's end
@@ -111,13 +122,14 @@ DEVICE_INLINE void update_pressure(const View *view, const Opening *opening, Col
     const ColumnMeans means = means_of(view, opening, opening->first_column, opening->columns);
     const double cells = opening_wet_area(opening, view->opening_cells, INFINITY) *
                          opening->spacing / (double)view->volume;
-    const bool is_full = means.exposed < 0.25 && means.weight > FULL_SHARE * cells;
-    const double rate = (SETTLING_RATE + DRIVEN_RATE * opening->driven_share) * fluid->sound_speed /
-                            opening->length +
+    const bool is_full =
+        !opening->is_hole && means.exposed < 0.25 && means.weight > FULL_SHARE * cells;
+    const double crossings = fluid->sound_speed / opening->length;
+    const double more = DRIVEN_RATE * opening->driven_share * crossings +
                         following_rate(view, opening->pressure, opening->peak_pressure);
     state->reference = is_full ? state->reference : means.speed;
-    state->level =
-        fluid->density * fluid->sound_speed * relax_reference(view, state, means.speed, rate);
+    state->level = fluid->density * fluid->sound_speed *
+                   relax_reference(view, state, means.speed, crossings, more);
 }
 
 static inline void opening_columns_declare(Stage *stage, const SolverModel *model) {

@@ -272,7 +272,7 @@ DEVICE_INLINE void leave_to_buffer(const View *view, uint32_t i) {
 
 DEVICE_INLINE void stress_finish(const View *view, uint32_t i, const stress_Sums *sums,
                                  Reductions *reductions, Features compiled) {
-    if (has_opening_flag(view, i, IN_BUFFER)) {
+    if (has_opening_flag(view, i, HAS_GIVEN_VELOCITY)) {
         leave_to_buffer(view, i);
         return;
     }
