@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: find-library.sh inih|jansson|png|stb|z|cmocka|dejavu FOLDER
+# Usage: find-library.sh inih|jansson|png|stb|tiff|deflate|zstd|z|cmocka|dejavu FOLDER
 #
 # Prints the compiler's flags for a library on one line, and the linker's on the next. Takes the
 # system's copy, or else (always, with FETCH=1) unpacks the distribution's package into .deps/,
@@ -14,6 +14,9 @@ inih) header=ini.h packages="libinih-dev libinih1" ;;
 jansson) header=jansson.h packages=libjansson-dev ;;
 png) header=png.h packages=libpng-dev module=libpng ;;
 stb) header=stb/stb_truetype.h packages=libstb-dev ;;
+tiff) header=tiffio.h packages=libtiff-dev module=libtiff-4 ;;
+deflate) header=libdeflate.h packages=libdeflate-dev module=libdeflate ;;
+zstd) header=zstd.h packages=libzstd-dev module=libzstd ;;
 z) header=zlib.h packages=zlib1g-dev module=zlib ;;
 cmocka) header=cmocka.h packages="libcmocka-dev libcmocka0" ;;
 dejavu) packages=fonts-dejavu-core ;;
@@ -62,6 +65,9 @@ from_system() {
 from_deps() {
     usr=.deps/$name/usr
     flags="-isystem $usr/include" library=
+    for folder in "$usr"/include/*-linux-*; do
+        [ ! -d "$folder" ] || flags="$flags -isystem $folder"
+    done
     case $name in
     dejavu) choose_typeface "$usr/share/fonts" ;;
     stb) [ -e "$usr/include/$header" ] ;;
@@ -110,6 +116,17 @@ case $library in
     mkdir -p "$runtime_folder"
     for file in "$library".*; do
         cmp -s "$file" "$runtime_folder/${file##*/}" || cp -L "$file" "$runtime_folder/"
+    done
+    ;;
+# The archive calls a library for each of its codecs. Those that sim/input/geotiff.c refuses are
+# led to the codec that does nothing, which keeps their libraries, and JBIG's GPL, out of Spume.
+*/libtiff.a)
+    for call in InitJPEG JPEGIsFullStripRequired InitOJPEG InitJBIG InitLERC InitLZMA InitWebP; do
+        library="-Wl,--wrap=TIFF$call,--defsym=__wrap_TIFF$call=TIFFInitDumpMode $library"
+    done
+    for codec in deflate zstd; do
+        found=$("$0" $codec "$runtime_folder")
+        library="$library $(echo "$found" | sed -n 2p)"
     done
     ;;
 esac

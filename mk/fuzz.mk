@@ -1,7 +1,7 @@
 # libFuzzer on the readers. It needs clang and its runtime (Debian: clang libclang-rt-dev).
 
 CLANG ?= clang
-READERS ?= scene formula mesh ply csv motion vtk
+READERS ?= scene formula mesh ply csv motion vtk raster
 FUZZ_SECONDS ?= 600
 
 FUZZER := $(BUILD)/fuzz/fuzzer
@@ -23,7 +23,7 @@ $(LIST_OBJECTS): $(BUILD)/fuzz/objects/list_%.o: neighbor/list_cpu.simd.c
 
 $(FUZZER): $(FUZZ_OBJECTS) $(LIST_OBJECTS)
 	$(call announce,LINK  $@)
-	$(Q)$(CLANG) $(FUZZ_FLAGS) -fsanitize=fuzzer $^ $(call link_with,inih z) \
+	$(Q)$(CLANG) $(FUZZ_FLAGS) -fsanitize=fuzzer $^ $(call link_with,inih tiff z) \
 	    $(shell $(CC) -print-file-name=libgomp.so) -lm -o $@
 
 .PHONY: fuzz $(addprefix fuzz-,$(READERS))

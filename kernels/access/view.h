@@ -40,6 +40,7 @@ typedef struct {
     const Plane *flow_planes;
     OpeningArrays opening;
     uint32_t rigid_count, absorber_count, opening_count, opening_cell_count, flow_count;
+    MapArrays maps;
 
     // These are shares of the step.
     double substep;
@@ -102,6 +103,7 @@ static inline View view_of(const State *state) {
     view.opening_count = model->opening_count;
     view.opening_cell_count = model->opening_cell_count;
     view.flow_count = model->flow_count;
+    view.maps = state->maps;
     view.rigid_count = model->rigid_count;
     view.absorber_count = model->absorber_count;
 

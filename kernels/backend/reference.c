@@ -60,6 +60,7 @@ _Static_assert((int)STAGE_COUNT + 2 * SET_COUNT <= (int)MOST_STAGES, "raise MOST
 #define DEFINE_SIGNALS DEFINE_PARTICLES
 #define DEFINE_RECORDS DEFINE_PARTICLES
 #define DEFINE_NEWCOMERS DEFINE_PARTICLES
+#define DEFINE_CELLS DEFINE_PARTICLES
 #define DEFINE_CHUNKS(name, set, meets)                                                            \
     DEFINE_WITHOUT_SUMS(name, view->rigid.chunk_loads[item.i] = name##_share(view, item.i, 0, 1))
 

@@ -58,6 +58,7 @@ constexpr bool MAY_BRANCH<Self, std::void_t<decltype(Self::branches)>> = true;
 #define MEMBERS_OF_PARTICLES(name) MEMBERS_OF_EACH(name, THREADS)
 #define MEMBERS_OF_NEWCOMERS(name) MEMBERS_OF_EACH(name, THREADS)
 #define MEMBERS_OF_RECORDS(name) MEMBERS_OF_EACH(name, WARP)
+#define MEMBERS_OF_CELLS(name) MEMBERS_OF_EACH(name, THREADS)
 #define MEMBERS_OF_BODIES(name) MEMBERS_OF_EACH(name, WARP) // a body takes many registers
 #define MEMBERS_OF_SIGNALS(name) MEMBERS_OF_EACH(name, WARP)
 

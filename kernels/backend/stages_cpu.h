@@ -111,6 +111,7 @@ HOST_DEVICE_INLINE void pair_pass(const View *shared, StageRun launch, Span task
 #define DEFINE_SIGNALS DEFINE_PARTICLES
 #define DEFINE_RECORDS DEFINE_PARTICLES
 #define DEFINE_NEWCOMERS DEFINE_PARTICLES
+#define DEFINE_CELLS DEFINE_PARTICLES
 
 #define DEFINE_CHUNKS(name, set, meets)                                                            \
     TASK(name) {                                                                                   \

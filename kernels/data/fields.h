@@ -93,6 +93,7 @@ enum {
     \
     X(NORMAL,             normal,             Quad,     1, OF_WALL,  ALWAYS, CARRIED) /* w: depth below the surface, over h */ \
     X(SURFACE_VELOCITY,   surface_velocity,   Quad,     1, OF_WALL,  WITH_NO_SLIP, CARRIED) /* w: 1 for no slip */ \
+    X(ROUGHNESS,          roughness,          real,     1, OF_WALL,  WITH_VARYING_ROUGHNESS, CARRIED) /* over its wall's roughness or Manning's n */ \
     X(REFERENCE_POSITION, reference_position, Vec3,     1, OF_WALL,  WITH_MOVING_WALLS, CARRIED) /* as drawn */ \
     X(REFERENCE_NORMAL,   reference_normal,   Quad,     1, OF_WALL,  WITH_MOVING_WALLS, CARRIED) \
     X(LOAD,               load,               Quad,     1, OF_WALL,  WITH_LOADS, SHOWN) /* the fluid's or soil's force on it */

@@ -5,6 +5,7 @@
 #include "base/motion.h"
 #include "kernels/data/absorber.h"
 #include "kernels/data/loading.h"
+#include "kernels/data/map.h"
 #include "kernels/data/opening.h"
 #include "kernels/data/particles.h"
 #include "kernels/data/rigid_body.h"
@@ -111,6 +112,8 @@ typedef struct {
     const Plane *flow_planes; // of the probes
     uint32_t opening_count, opening_column_count, opening_cell_count, flow_count;
     double fluid_to_come; // particles that the openings are likely to add to those at the start
+    const MapGrid *maps;
+    uint32_t map_count, map_cells;
     uint32_t part_count, motion_count, rigid_count, absorber_count;
     uint32_t signal_count, grip_count, load_share_count, knot_count;
 } SolverModel;

@@ -34,7 +34,8 @@ enum {
     WITH_FORCE_PARTS = 1 << 22, // a probe asks for the force on a solid, or for one part of a force
     WITH_STICKING = 1 << 23,    // a solid other than soil rubs on a wall
     WITH_WALL_PUSH = 1 << 24,   // such a solid, and a wall
-    FIRST_TERM_FEATURE = 1 << 25, // this bit and those above are for a fluid's terms
+    WITH_VARYING_ROUGHNESS = 1 << 25,
+    FIRST_TERM_FEATURE = 1 << 26, // this bit and those above are for a fluid's terms
 };
 
 // With any of these, solids take the passes of physics/solid/general.h.

@@ -13,6 +13,7 @@ typedef enum {
     OVER_SIGNALS,   // evaluates each signal
     OVER_RECORDS,   // updates each of some records that every rank has, such as an opening's cells
     OVER_NEWCOMERS, // fills in each particle that is added to its set
+    OVER_CELLS,     // updates each cell of the maps
 } StageKind;
 
 typedef enum {
@@ -52,6 +53,7 @@ typedef struct {
     RecordKind records;          // OVER_RECORDS
     bool primes_cells;           // it also runs before the first renewal
     bool rests_alone;            // it always gives a particle without neighbours the same
+    bool is_for_maps;            // it changes nothing but the maps
     bool reduces;                // it raises the step's reductions
     const char *name;            // in `bench`, where stages of one name count together
     const char *sums_name, *update_name; // of its two halves in `verify`; the first may be NULL

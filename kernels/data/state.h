@@ -29,6 +29,7 @@ typedef struct {
     SignalValue *signal_values;
     RigidArrays rigid;
     OpeningArrays opening;
+    MapArrays maps;
     void *reductions; // uint32_t[REDUCTION_ROWS][REDUCTION_ROW_WORDS]
 
     // Where the executor is.

@@ -3,7 +3,7 @@
 // A stage is a `name_declare` function (data/stage.h), and by its kind:
 //
 //   - PAIRS: name_Self, DECLARE_SUMS(name), name_load, name_pair and name_finish
-//   - PARTICLES, BODIES, SIGNALS, RECORDS, NEWCOMERS: name_apply(view, item, reductions)
+//   - PARTICLES, BODIES, SIGNALS, RECORDS, NEWCOMERS, CELLS: name_apply(view, item, reductions)
 //   - CHUNKS: name_share(view, chunk, lane, lanes)
 //
 // A pair function is written without branches on what it gathers, over the type `wide`. If its Self
@@ -21,6 +21,7 @@
 #include "kernels/physics/boundary/wetted_area.h"
 #include "kernels/physics/fluid/combinations.h"
 #include "kernels/physics/fluid/flow.h"
+#include "kernels/physics/maps.h"
 #include "kernels/physics/placement.h"
 #include "kernels/physics/rigid/constraints.h"
 #include "kernels/physics/rigid/motion.h"
@@ -63,6 +64,8 @@
     X(rigid_constraints,  BODIES,    EACH_SUBSTEP,    SET_SOLID, 0) \
     X(rigid_motion,       BODIES,    EACH_SUBSTEP,    SET_SOLID, 0) \
     X(rigid_particles,    PARTICLES, EACH_SUBSTEP,    SET_SOLID, 0) \
+    X(map_sums,           PARTICLES, EACH_STEP,       SET_FLUID, 0) \
+    X(map_peaks,          CELLS,     EACH_STEP,       SET_FLUID, 0) \
     X(lane_survey,        PARTICLES, EACH_RENEWAL,    SET_FLUID, 0) \
     X(lane_plan,          RECORDS,   EACH_RENEWAL,    SET_FLUID, 0) \
     X(lane_filling,       NEWCOMERS, EACH_RENEWAL,    SET_FLUID, 0) \

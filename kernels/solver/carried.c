@@ -92,6 +92,10 @@ size_t engine_state_items(Engine *engine, StateItem items[MOST_STATE_ITEMS]) {
             MEMBERS("walls", "next_rotation", state->poses, next.rotation, model->motion_count);
         *item++ = MEMBERS("walls", "next_offset", state->poses, next.offset, model->motion_count);
     }
+    if (model->map_count > 0)
+        *item++ = on_device(
+            item_of("maps", "peaks", "f32", state->maps.peaks, model->map_cells * sizeof(MapPeaks)),
+            1, 0);
     if (model->rigid_count > 0) {
 #define X(type, name)                                                                              \
     *item++ = MEMBERS("rigid", #name, state->rigid.states, name, model->rigid_count);

@@ -127,6 +127,12 @@ static Status upload_model(Engine *engine, Report *report) {
     TRY(hold(engine, NULL, sizeof(uint32_t[REDUCTION_ROWS][REDUCTION_ROW_WORDS]),
              (void *)&state->reductions, report));
     TRY(HOLD(engine, state->model.knots, model->knots, model->knot_count, report));
+    if (model->map_count > 0) {
+        state->maps = (MapArrays){.count = model->map_count, .cells = model->map_cells};
+        TRY(HOLD(engine, state->maps.grids, model->maps, model->map_count, report));
+        TRY(HOLD(engine, state->maps.sums, NULL, 2 * (size_t)model->map_cells, report));
+        TRY(HOLD(engine, state->maps.peaks, NULL, model->map_cells, report));
+    }
     TRY(upload_motions(engine, report));
     TRY(upload_loading(engine, report));
     TRY(upload_openings(engine, report));

@@ -203,6 +203,13 @@ Status engine_download_rows(Engine *engine, SetId set, HostRows *rows, Report *r
 // In this rank's rows of a set. Flat lists count the gaps between them too.
 Status engine_entries(Engine *engine, SetId set, double *entries, Report *report);
 
+// --- maps.c ---
+
+// Within a step: gives every rank the sums of all. It passes on a failure, to all of them.
+Status engine_join_map_sums(Engine *engine, Status status, Report *report);
+// Between steps: of all the cells of one map.
+Status engine_map_peaks(Engine *engine, uint32_t map, MapPeaks *peaks, Report *report);
+
 // --- measuring.c: between steps ---
 
 Status engine_sample(Engine *engine, const Vec3 *points, uint32_t count, Sample *samples,

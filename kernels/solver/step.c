@@ -49,6 +49,8 @@ Rows engine_rows_of(const Engine *engine, const Stage *stage) {
         return (Rows){NULL, engine->model.signal_count};
     if (stage->kind == OVER_RECORDS)
         return (Rows){NULL, engine_records(&engine->state, stage->records).count};
+    if (stage->kind == OVER_CELLS)
+        return (Rows){NULL, engine->model.map_cells};
     return engine->sets[stage->over].owned;
 }
 
@@ -57,6 +59,8 @@ Rows engine_rows_of(const Engine *engine, const Stage *stage) {
 static Status take_stage(Engine *engine, const Stage *stage, Status status, Report *report) {
     const Rows rows = engine_rows_of(engine, stage);
     status = engine_join_sums(engine, stage, status, report);
+    if (stage->kind == OVER_CELLS && engine->ranks)
+        status = engine_join_map_sums(engine, status, report);
     if (!engine->subdomain || !(stage->exchanges || stage->kind == OVER_CHUNKS))
         return ATTEMPT(status, engine_run(engine, stage, rows, report));
     const bool overlaps =

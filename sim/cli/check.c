@@ -3,6 +3,7 @@
 #include "output/json.h"
 #include "sim/check/picture.h"
 #include "sim/cli/commands.h"
+#include "sim/scene/terrain.h"
 
 #include <string.h>
 
@@ -63,9 +64,16 @@ static void print_part(const Survey *survey, int part) {
         printf("  mesh     %zu triangles, %zu open edges; %s\n", shape->mesh->triangles,
                shape->mesh->open_edges,
                shape->mesh->form == MESH_SHEET ? "a sheet" : "it encloses a volume");
+    if (shape->terrain)
+        printf(
+            "  terrain  %zu by %zu cells of %.4g m, taken at %.4g m; heights from %.6g to %.6g m\n",
+            shape->terrain->columns, shape->terrain->rows, shape->terrain->cell,
+            shape->terrain->field.heights.dx, shape->terrain->field.bounds.low.z,
+            shape->terrain->field.bounds.high.z);
     if (body)
         printf("  volume   %.6g %s drawn%s, %.6g %s sampled (%+.2f%%)\n  mass     %.6g kg%s\n",
-               own->drawn_volume, unit, shape->where.length ? " before 'where'" : "",
+               own->drawn_volume, unit,
+               shape->where.length && shape->kind != SHAPE_POOL ? " before 'where'" : "",
                own->sampled_volume, unit,
                100 * (own->sampled_volume / own->drawn_volume - 1) + 1e-9, own->mass,
                scene->dimensions == 3 ? "" : " per metre");

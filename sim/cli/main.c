@@ -33,8 +33,9 @@ static Status open_and_do(const Options *options, Scene *scene, Simulation *simu
 static void print_licenses(void) {
     int length = 0;
     const char *license = typeface_license(&length);
-    printf("Spume uses the libraries inih (BSD licence), Jansson (MIT licence), libpng and zlib\n"
-           "(their own licences), and stb_truetype (public domain).\n\n"
+    printf("Spume uses the libraries inih (BSD licence), Jansson (MIT licence), libpng, libtiff\n"
+           "and zlib (their own licences), libdeflate (MIT licence), Zstandard (BSD licence), and\n"
+           "stb_truetype (public domain).\n\n"
            "It contains the typeface DejaVu Sans, which comes with this notice.\n\n%.*s\n",
            length, license);
 }

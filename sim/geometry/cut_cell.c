@@ -43,11 +43,15 @@ static Surface plane_from(const Cell *cell, Vec3 offset) {
                      plane->normal};
 }
 
-// A mesh is slow to ask, so every other corner of the cell is asked in place of all its pieces.
+static bool is_slow_to_ask(const Wall *wall) {
+    return wall->outer.shape.mesh || wall->outer.shape.terrain;
+}
+
+// Of a slow wall, every other corner of the cell is asked in place of all its pieces.
 static void look_for_plane(Cell *cell) {
     static const Vec3 corners[] = {{1, 1, 1}, {-1, -1, 1}, {1, -1, -1}, {-1, 1, -1}};
     const double spacing = cell->scene->spacing;
-    cell->is_flat = cell->wall->outer.shape.mesh != NULL;
+    cell->is_flat = is_slow_to_ask(cell->wall);
     if (!cell->is_flat)
         return;
     cell->surface = wall_nearest(cell->wall, cell->center);
@@ -224,7 +228,7 @@ static bool find_rivals(Cell *cell, const WallUnion *walls) {
 }
 
 static void add_pieces(Cell *cell) {
-    const bool slow = cell->wall->outer.shape.mesh && !cell->is_flat;
+    const bool slow = is_slow_to_ask(cell->wall) && !cell->is_flat;
     const int halvings = cell->scene->dimensions == 2 ? HALVINGS_2D : HALVINGS_3D - slow;
     const double *x = cell->planes[0], *y = cell->planes[1], *z = cell->planes[2];
     for (int k = 1; k < cell->plane_count[2]; k++)

@@ -159,6 +159,16 @@ static bool face_towards_material(const WallUnion *walls, Vec3 point, Surface *s
     return found;
 }
 
+// The outermost sites of a terrain's skin cover its edge, in place of the `surface` above them.
+static bool find_rim(const WallUnion *walls, Vec3 point, Surface *surface) {
+    const Surface edge = terrain_edge(&walls->wall->outer, point);
+    const bool is_rim = -edge.distance < fmin(-surface->distance, walls->scene->spacing) -
+                                             walls->wall->outer.tolerance &&
+                        is_exposed(walls, point, edge);
+    *surface = is_rim ? edge : *surface;
+    return is_rim;
+}
+
 bool exposure_find(const WallUnion *walls, WallSite *site) {
     const Wall *wall = walls->wall;
     if (wall->hollow) {
@@ -173,7 +183,14 @@ bool exposure_find(const WallUnion *walls, WallSite *site) {
         return true;
     }
     const double reach = walls->support - wall->outer.tolerance;
-    Surface surface = solid_nearest(&wall->outer, site->position);
+    Surface surface = wall_is_skin(wall) ? terrain_surface(&wall->outer, site->position)
+                                         : solid_nearest(&wall->outer, site->position);
+    if (wall_is_skin(wall) && -surface.distance >= reach)
+        return false;
+    if (wall_is_skin(wall) && find_rim(walls, site->position, &surface)) {
+        *site = (WallSite){site->position, surface.normal, -surface.distance, site->fraction};
+        return true;
+    }
     const Surface exposed = nearest_exposed(walls, site->position, surface);
     if (-exposed.distance < reach)
         surface = exposed;

@@ -6,6 +6,7 @@
 #include "sim/geometry/opening.h"
 #include "sim/geometry/packing.h"
 #include "sim/geometry/period.h"
+#include "sim/geometry/pool.h"
 #include "sim/geometry/remote_points.h"
 #include "sim/geometry/rigid_sites.h"
 #include "sim/geometry/scan.h"
@@ -29,6 +30,7 @@ typedef struct {
     BoxTree body_tree, wall_tree; // of their bounds
     BoxTree start_tree;           // of the walls' bounds at time 0
     Octree *octrees;              // for each body
+    Pool *pools;                  // likewise
     double *taken;                // for each part: sites of the body that is being sampled
 } Geometry;
 
@@ -169,6 +171,44 @@ static Status fill_shape(const Geometry *geometry, int index, BodySites *sites, 
     return STATUS_OK;
 }
 
+typedef struct {
+    Surroundings around;
+    const Pool *pools;
+    int body;
+} PoolScan;
+
+static double pool_clearance(const void *context, Vec3 point) {
+    (void)context, (void)point;
+    return -1;
+}
+
+static bool make_pool_site(const void *context, Vec3 point, void *site) {
+    const PoolScan *scan = context;
+    *(Vec3 *)site = point;
+    return pool_takes(scan->pools, scan->body, &scan->around, point);
+}
+
+static Status fill_pool(const Geometry *geometry, int index, BodySites *sites, Report *report) {
+    const Scene *scene = geometry->scene;
+    const PoolScan context = {{scene, geometry->ranks, geometry->walls, geometry->bodies,
+                               &geometry->start_tree, &geometry->body_tree},
+                              geometry->pools,
+                              index};
+    TRY(pool_fill(geometry->pools, index, &context.around, report));
+    const Scan scan = {.bounds = geometry->pools[index].bounds,
+                       .spacing = scene->spacing,
+                       .dimensions = scene->dimensions,
+                       .clearance = pool_clearance,
+                       .make_site = make_pool_site,
+                       .context = &context,
+                       .site_size = sizeof(Vec3),
+                       .ranks = geometry->ranks};
+    void *found = NULL;
+    TRY(scan_lattice(&scan, &found, &sites->count, report));
+    sites->position = found;
+    return STATUS_OK;
+}
+
 // displacing_part knows only this rank's share of a later body's points.
 static Status ask_other_ranks(const Geometry *geometry, const BodySites *sites, int later,
                               int *displaced_by, Report *report) {
@@ -286,12 +326,15 @@ static Status sample_body(const Geometry *geometry, int index, Sites *sites, Rep
     const bool rigid = scene->materials[scene->bodies[index].material].model == MODEL_RIGID;
     own->off_lattice = shape->kind == SHAPE_POINTS || scene->bodies[index].pack;
     TRY(shape->kind == SHAPE_POINTS ? copy_points(shape, own, report)
+        : shape->kind == SHAPE_POOL ? fill_pool(geometry, index, own, report)
                                     : fill_shape(geometry, index, own, report));
     TRY(remove_overlaps(geometry, index, sites, report));
     TRY(ranks_place(geometry->ranks, own->count, &own->portion.before, &own->portion.in_all,
                     report));
     if (own->portion.in_all == 0)
         return refuse_empty(geometry, index, sites, report);
+    own->pool_volume = (double)own->portion.in_all * pow(scene->spacing, scene->dimensions) +
+                       geometry->pools[index].volume_above;
     if (!rigid)
         return STATUS_OK;
     const Solid *solid = &geometry->bodies[index];
@@ -305,6 +348,10 @@ static double wall_clearance(const void *context, Vec3 point) {
     const Scene *scene = walls->scene;
     const Wall *wall = walls->wall;
     const double radius = cell_radius(scene);
+    if (wall_is_skin(wall)) {
+        const double over = terrain_surface(&wall->outer, point).distance;
+        return (over >= 0 ? over : -over - walls->support) - radius;
+    }
     const double distance =
         wall->lining ? lining_clearance(wall->lining, point) : wall_distance(wall, point);
     if (distance >= 0 || wall->hollow || wall->outer.shape.where.length > 0)
@@ -346,7 +393,9 @@ static Status sample_wall(const Geometry *geometry, int index, WallSites *sites,
     WallUnion walls;
     Status status = wall_union(&walls, scene, geometry->support, geometry->walls,
                                &geometry->wall_tree, index, report);
-    const Scan scan = {.bounds = period_clip(scene, walls.wall->bounds),
+    const Box bounds =
+        walls.wall->outer.shape.terrain ? solid_bounds(&walls.wall->outer) : walls.wall->bounds;
+    const Scan scan = {.bounds = period_clip(scene, bounds),
                        .spacing = scene->spacing,
                        .dimensions = scene->dimensions,
                        .clearance = wall_clearance,
@@ -380,7 +429,8 @@ static Status build_bodies(Geometry *geometry, Report *report) {
             TRY(octree_build(octree, shape->mesh, scene->dimensions, scene->spacing, report));
         geometry->bodies[b] = solid_from_shape(shape, scene, octree);
         geometry->body_bounds[b] = solid_bounds(&geometry->bodies[b]);
-        TRY(box_tree_add(&geometry->body_tree, geometry->body_bounds[b], b, report));
+        if (shape->kind != SHAPE_POOL) // It takes nothing from the others.
+            TRY(box_tree_add(&geometry->body_tree, geometry->body_bounds[b], b, report));
     }
     return box_tree_build(&geometry->body_tree, report);
 }
@@ -419,6 +469,7 @@ static Status build_geometry(Geometry *geometry, Report *report) {
     TRY(NEW(geometry->body_bounds, body_count, report));
     TRY(NEW(geometry->walls, wall_count, report));
     TRY(NEW(geometry->octrees, body_count, report));
+    TRY(NEW(geometry->pools, body_count, report));
     TRY(NEW(geometry->taken, body_count + wall_count, report));
     TRY(build_bodies(geometry, report));
     return build_walls(geometry, report);
@@ -472,12 +523,14 @@ Status sites_sample(Sites *sites, const Scene *scene, double support, Ranks *ran
     const Status status = sample_all(sites, &geometry, &problems);
     FOR_EACH (octree, geometry.octrees, scene->body_count)
         free(octree->cubes);
+    FOR_EACH (pool, geometry.pools, scene->body_count)
+        pool_free(pool);
     FOR_EACH (wall, geometry.walls, scene->wall_count)
         wall_free(wall);
-    void *const arrays[] = {geometry.bodies,          geometry.body_bounds,
-                            geometry.walls,           geometry.body_tree.nodes,
-                            geometry.wall_tree.nodes, geometry.start_tree.nodes,
-                            geometry.octrees,         geometry.taken};
+    void *const arrays[] = {
+        geometry.bodies,          geometry.body_bounds,     geometry.walls,
+        geometry.body_tree.nodes, geometry.wall_tree.nodes, geometry.start_tree.nodes,
+        geometry.octrees,         geometry.taken,           geometry.pools};
     for (size_t k = 0; k < COUNT_OF(arrays); k++)
         free(arrays[k]);
     return problems_finish(&problems, status);

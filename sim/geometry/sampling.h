@@ -27,7 +27,8 @@ typedef struct {
     Vec3 *velocity; // from a file, or NULL
     size_t count;
     Portion portion;
-    bool off_lattice; // packed, or from a file
+    bool off_lattice;   // packed, or from a file
+    double pool_volume; // up to its very level
     // A rigid body's:
     WallSite *boundary; // as placed; a fraction may exceed 1
     Moments moments;    // of its shape, as drawn

@@ -6,6 +6,7 @@ Solid solid_from_shape(const Shape *shape, const Scene *scene, const Octree *oct
         [SHAPE_BOX] = &solid_box,           [SHAPE_SPHERE] = &solid_sphere,
         [SHAPE_CYLINDER] = &solid_cylinder, [SHAPE_POLYGON] = &solid_polygon,
         [SHAPE_MESH] = &solid_mesh,         [SHAPE_POINTS] = &solid_mesh,
+        [SHAPE_TERRAIN] = &solid_terrain,   [SHAPE_POOL] = &solid_box,
     };
     Solid solid = {.kind = kinds[shape->kind],
                    .shape = *shape,

@@ -59,7 +59,8 @@ struct Solid {
     const Octree *octree; // may be built after the solid is
 };
 
-extern const SolidKind solid_box, solid_sphere, solid_cylinder, solid_polygon, solid_mesh;
+extern const SolidKind solid_box, solid_sphere, solid_cylinder, solid_polygon, solid_mesh,
+    solid_terrain;
 
 // `octree` may be NULL.
 Solid solid_from_shape(const Shape *shape, const Scene *scene, const Octree *octree);
@@ -68,6 +69,9 @@ Solid solid_from_shape(const Shape *shape, const Scene *scene, const Octree *oct
 Box solid_bounds(const Solid *solid);
 Surface solid_nearest(const Solid *solid, Vec3 point);
 Face solid_face(const Solid *solid, size_t index, Vec3 point);
+// Of a terrain: its surface alone, and its upright sides alone.
+Surface terrain_surface(const Solid *solid, Vec3 point);
+Surface terrain_edge(const Solid *solid, Vec3 point);
 
 static inline double solid_distance(const Solid *solid, Vec3 point) {
     return solid->kind->nearest(solid, pose_undo(&solid->shape.placement, point)).distance;

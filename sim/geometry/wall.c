@@ -1,6 +1,9 @@
 #include "sim/geometry/wall.h"
 
+#include "sim/input/text.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 void wall_make_shell(Wall *wall, double thickness) {
     const SolidKind *kind = wall->outer.kind;
@@ -25,6 +28,11 @@ void wall_take_lining(Wall *wall) {
 void wall_complete(Wall *wall) {
     const Shape *shape = &wall->source->shape;
     wall->bounds = solid_bounds(&wall->outer);
+    if (shape->terrain) { // All that is under it is taken, however deep.
+        Box drawn = {shape->min, shape->max};
+        drawn.low = vec3_with(drawn.low, wall->outer.dimensions - 1, -LARGEST_NUMBER);
+        wall->bounds = box_placed(drawn, &shape->placement);
+    }
     wall->square = shape->kind == SHAPE_BOX &&
                    aligned_axis(shape->placement.rotation.row[0]) != NONE &&
                    aligned_axis(shape->placement.rotation.row[1]) != NONE;
@@ -88,6 +96,12 @@ Status wall_union(WallUnion *walls, const Scene *scene, double support, const Wa
             move_together(&wall->source->motion, &all[other].source->motion, wall->outer.tolerance))
             TRY(box_tree_add(&walls->others, all[other].bounds, other, report));
     return box_tree_build(&walls->others, report);
+}
+
+bool wall_is_skin(const Wall *wall) {
+    const Formula *where = &wall->outer.shape.where;
+    return wall->outer.shape.terrain &&
+           !memchr(where->code, FORMULA_X + wall->outer.dimensions - 1, where->length);
 }
 
 Surface wall_cavity(const Wall *wall, Vec3 point, Surface *outer) {

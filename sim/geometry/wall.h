@@ -52,6 +52,10 @@ void wall_free(Wall *wall);
 Status wall_union(WallUnion *walls, const Scene *scene, double support, const Wall *all,
                   const BoxTree *tree, int index, Report *report);
 
+// Terrain has particles only near its surface, and none down its sides; unless its `where` depends
+// on the height, and so may cut new surfaces anywhere.
+bool wall_is_skin(const Wall *wall);
+
 // Both surfaces of a hollow wall.
 Surface wall_cavity(const Wall *wall, Vec3 point, Surface *outer);
 

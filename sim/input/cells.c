@@ -102,6 +102,14 @@ bool row_cut(Row *row, const char *text, char separator) {
     }
 }
 
+bool cell_is_gap(Cell cell) {
+    static const char *const words[] = {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "*"};
+    FOR_EACH (word, words, is_digit(*cell.text) && cell.length > 0 ? 0 : COUNT_OF(words))
+        if (strlen(*word) == cell.length && strncasecmp(cell.text, *word, cell.length) == 0)
+            return true;
+    return false;
+}
+
 bool cell_is_number(Cell cell) {
     double value = 0;
     return cell.length > 0 && (decimal_scan(cell.text, '.', 0, &value) == cell.length ||

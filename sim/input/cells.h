@@ -36,6 +36,8 @@ static inline Cell row_cell(const Row *row, int k) {
 Cell cell_between(const char *text, const char *end);
 // With a decimal point or a decimal comma.
 bool cell_is_number(Cell cell);
+// Empty, or one of the words that programs write for a missing number, such as nan.
+bool cell_is_gap(Cell cell);
 // Reads 14:03:07.25 or 03:07.25, perhaps after a date such as 2024-05-17, as seconds. Any other
 // form of date is left out, so the time falls back at midnight.
 bool cell_is_clock_time(Cell cell, double *seconds);

@@ -11,11 +11,16 @@ struct Remedy {
     unsigned gives; // the contents that it leads to
 };
 
-static const Remedy as_csv = {"save the sheet as CSV", CONTENT_TABLE | CONTENT_POINTS};
+static const Remedy as_csv = {"save the sheet as CSV",
+                              CONTENT_TABLE | CONTENT_POINTS | CONTENT_RASTER};
 static const Remedy as_stl = {"export it from the CAD program as STL", CONTENT_SURFACE};
 static const Remedy as_vtk = {"ParaView can save it as legacy VTK (.vtk)",
                               CONTENT_POINTS | CONTENT_SURFACE};
 static const Remedy as_mesh = {"if it has faces, use shape = mesh", CONTENT_POINTS};
+static const Remedy as_tiff = {
+    "GDAL or QGIS can convert it, as with gdal_translate FILE ground.tif", CONTENT_RASTER};
+static const Remedy as_terrain = {"if it holds heights, use shape = terrain",
+                                  CONTENT_POINTS | CONTENT_SURFACE};
 static const Remedy as_text = {"save it as plain text", ~0U};
 static const Remedy unpack = {"unpack it first", ~0U};
 static const Remedy fetch = {"fetch the file with git lfs pull", ~0U};
@@ -53,6 +58,7 @@ static const struct {
     {"<", "UnstructuredGrid", .format = {.name = "XML VTK (vtu)", .remedy = &as_vtk}},
     {"<", "PolyData", .format = {.name = "XML VTK (vtp)", .remedy = &as_vtk}},
     {"<", "<VTKFile", .format = {.name = "XML VTK", .remedy = &as_vtk}},
+    {"<", "<VRTDataset", .format = {.name = "a GDAL virtual raster", .remedy = &as_tiff}},
     {"<", "<Xdmf", .format = {.name = "XDMF", .remedy = &as_vtk}},
     {"<", "<COLLADA", .format = {.name = "a COLLADA model (dae)"}},
     {"<", .format = {.name = "XML or a web page"}},
@@ -64,13 +70,23 @@ static const struct {
     {"BLENDER-v", .format = {.name = "a Blender file"}},
     {"LASF", .format = {.name = "a LAS point cloud"}},
     {"\x89HDF", .format = {.name = "HDF5"}},
-    {"CDF", .extension = ".nc", {.name = "NetCDF"}},
+    {"CDF", .extension = ".nc", {.name = "NetCDF", .remedy = &as_tiff}},
     {"\x93NUMPY", .format = {.name = "a NumPy array (npy)"}},
     {"MATLAB", "MAT-file", .format = {.name = "a MATLAB file (mat)"}},
     {"PAR1", .extension = ".parquet", {.name = "a Parquet table"}},
     {"TDSm", .format = {.name = "a LabVIEW record (TDMS)"}},
     {"#!TDV", .format = {.name = "binary Tecplot (plt)"}},
-    {"II*", .format = {.name = "a TIFF image"}},
+    {"II*", .format = {FORMAT_TIFF, "a TIFF image", CONTENT_RASTER, &as_terrain}},
+    {"II+", .format = {FORMAT_TIFF, "a TIFF image", CONTENT_RASTER, &as_terrain}},
+    {"ncols", .format = {.name = "an ESRI ASCII grid", CONTENT_RASTER, &as_terrain}},
+    {"north:", .format = {.name = "a GRASS ASCII grid", .remedy = &as_tiff}},
+    {"DSAA", .format = {.name = "a Surfer grid", .remedy = &as_tiff}},
+    {"EHFA_HEADER_TAG", .format = {.name = "an Erdas Imagine raster", .remedy = &as_tiff}},
+    {"SQLite format", .format = {.name = "a GeoPackage or a database", .remedy = &as_tiff}},
+    {.extension = ".hgt", {.name = "an SRTM tile", .remedy = &as_tiff}},
+    {.extension = ".adf", {.name = "an ESRI binary grid", .remedy = &as_tiff}},
+    {.extension = ".flt", {.name = "an ESRI binary grid", .remedy = &as_tiff}},
+    {.extension = ".bil", {.name = "an ESRI binary grid", .remedy = &as_tiff}},
     {"\x89PNG", .format = {.name = "a PNG image"}},
     {"%PDF", .format = {.name = "a PDF document"}},
     {"{\\rtf", .format = {.name = "rich text (RTF)", .remedy = &as_text}},
@@ -84,8 +100,11 @@ Format format_of(const Bytes *bytes) {
     const char *head = bytes->data + (strncmp(bytes->data, "\ufeff", 3) == 0 ? 3 : 0);
     head += strspn(head, " \t\r\n");
     const size_t left = bytes->size - (size_t)(head - bytes->data);
-    const size_t size = left < HEAD_BYTES ? left : HEAD_BYTES;
+    size_t size = left < HEAD_BYTES ? left : HEAD_BYTES;
     const char *dot = strrchr(bytes->path, '.');
+    // A big-endian TIFF has a zero among its first bytes, which the table's texts cannot hold.
+    if (left > 3 && (memcmp(head, "MM\0*", 4) == 0 || memcmp(head, "MM\0+", 4) == 0))
+        head = "II*", size = 3;
     FOR_EACH (row, known, COUNT_OF(known))
         if ((!row->start || strncasecmp(head, row->start, strlen(row->start)) == 0) &&
             (!row->within || memmem(head, size, row->within, strlen(row->within))) &&
@@ -106,7 +125,8 @@ Status format_explain(Status status, Format format, Content wanted, const char *
                       Report *report) {
     if (status != STATUS_INPUT || !format.name || (format.read_for & wanted))
         return status;
-    const char *rule = wanted == CONTENT_SURFACE ? "a mesh must be STL, OBJ, PLY or legacy VTK"
+    const char *rule = wanted == CONTENT_SURFACE  ? "a mesh must be STL, OBJ, PLY or legacy VTK"
+                       : wanted == CONTENT_RASTER ? "a raster must be ESRI ASCII, GeoTIFF or XYZ"
                        : wanted == CONTENT_POINTS
                            ? "points must be CSV or legacy VTK"
                            : "a motion or a curve must be a table in text, such as CSV";

@@ -5,9 +5,14 @@
 #include "sim/input/bytes.h"
 
 // What a reader wants of a file.
-typedef enum { CONTENT_TABLE = 1, CONTENT_POINTS = 2, CONTENT_SURFACE = 4 } Content;
+typedef enum {
+    CONTENT_TABLE = 1,
+    CONTENT_POINTS = 2,
+    CONTENT_SURFACE = 4,
+    CONTENT_RASTER = 8
+} Content;
 
-typedef enum { FORMAT_OTHER, FORMAT_VTK, FORMAT_PLY } FormatKind;
+typedef enum { FORMAT_OTHER, FORMAT_VTK, FORMAT_PLY, FORMAT_TIFF } FormatKind;
 
 typedef struct Remedy Remedy;
 

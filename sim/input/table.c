@@ -31,12 +31,16 @@ static Status read_cell(Reader *reader, int k, double *value) {
         reader->clock_times++;
         return STATUS_OK;
     }
+    if (layout->form->has_gaps && cell_is_gap(cell)) {
+        *value = NAN;
+        return STATUS_OK;
+    }
     const bool comma = memchr(cell.text, ',', cell.length) != NULL;
     const bool unsure = comma && text_may_group_thousands(cell.text);
     if (cell.length == 0 ||
         unit_scan(layout->columns[column].unit, cell.text, comma ? ',' : '.', value) !=
             cell.length ||
-        !(fabs(*value) <= LARGEST_NUMBER))
+        !(fabs(*value) <= LARGEST_NUMBER || layout->form->has_gaps))
         return fail_at(reader->report, reader->origin,
                        "%s is '%.*s'; write a finite number, without thousands separators%s",
                        known->names[column], CELL_SHOWN(cell),

@@ -105,8 +105,7 @@ HOST_DEVICE_INLINE double squared_gap(const Box *box, Vec3 point) {
 
 // Straight down onto the face, or else onto the nearest of the edges that the point lies beyond.
 // Leaves the distance squared, and the normal as long as the area.
-static ClosestPoint foot_on(const Mesh *mesh, size_t face, Vec3 point) {
-    const Triangle t = mesh_triangle(mesh, face);
+HOST_DEVICE_INLINE ClosestPoint foot_on(const Triangle t, size_t face, uint32_t rim, Vec3 point) {
     const Vec3 area = triangle_area(&t);
     ClosestPoint closest = {.normal = area, .distance = INFINITY, .face = face};
     for (int k = 0; k < 3; k++) {
@@ -120,7 +119,7 @@ static ClosestPoint foot_on(const Mesh *mesh, size_t face, Vec3 point) {
         if (vec3_dot(gap, gap) < closest.distance) {
             const int bit = fraction == 0 ? 3 + k : fraction == 1 ? 3 + (k + 1) % 3 : k;
             closest = (ClosestPoint){vec3_sub(point, gap), area, vec3_dot(gap, gap), face,
-                                     mesh->faces[face].rim >> bit & 1};
+                                     rim >> bit & 1};
         }
     }
     if (isinf(closest.distance)) {
@@ -131,10 +130,15 @@ static ClosestPoint foot_on(const Mesh *mesh, size_t face, Vec3 point) {
     return closest;
 }
 
+Vec3 triangle_nearest(const Triangle *triangle, Vec3 point) {
+    return foot_on(*triangle, 0, 0, point).at;
+}
+
 // `best` is a squared distance, raised a little for a face that is seen at a slant.
 static bool try_face(const Mesh *mesh, const Search *search, size_t face, double *best,
                      ClosestPoint *found) {
-    ClosestPoint closest = foot_on(mesh, face, search->point);
+    ClosestPoint closest =
+        foot_on(mesh_triangle(mesh, face), face, mesh->faces[face].rim, search->point);
     if (!(closest.distance < *best))
         return false;
     const double area = vec3_length(closest.normal);

@@ -17,6 +17,8 @@ typedef struct {
     bool on_rim;
 } ClosestPoint;
 
+Vec3 triangle_nearest(const Triangle *triangle, Vec3 point);
+
 typedef struct {
     Vec3 point;
     double reach;

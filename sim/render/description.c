@@ -43,6 +43,12 @@ void description_put(json_t **object, const Simulation *simulation) {
     json_put(object, "bodies", bodies);
     json_put(object, "walls", walls);
     json_put(object, "probes", probes);
+    if (scene->map_count == 0)
+        return;
+    json_t *maps = json_array();
+    FOR_EACH (map, scene->maps, scene->map_count)
+        json_append(&maps, json_pack("{s:o}", "name", json_text(map->name)));
+    json_put(object, "maps", maps);
 }
 
 static int place_among(const char *const *words, const char *word) {
@@ -77,6 +83,7 @@ static Status take_scene(Description *description, const json_t *object, Report 
     description->spacing = json_double_at(object, "spacing");
     TRY(take_items(&description->bodies, json_object_get(object, "bodies"), MATTERS, report));
     TRY(take_items(&description->walls, json_object_get(object, "walls"), WALL_KINDS, report));
+    TRY(take_items(&description->maps, json_object_get(object, "maps"), WALL_KINDS, report));
     return take_items(&description->probes, json_object_get(object, "probes"), PROBE_KINDS, report);
 }
 
@@ -121,5 +128,6 @@ void description_free(Description *description) {
     free(description->bodies.of);
     free(description->walls.of);
     free(description->probes.of);
+    free(description->maps.of);
     *description = (Description){0};
 }

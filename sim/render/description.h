@@ -26,7 +26,7 @@ typedef struct {
     char title[NAME_SIZE], status[16];
     int dimensions;
     double spacing, time;
-    Items bodies, walls, probes;
+    Items bodies, walls, probes, maps;
 } Description;
 
 const char *matter_name(Matter matter);

@@ -206,6 +206,8 @@ static Status draw_all(Job *job, char written[PATH_SIZE], Report *report) {
     if (overview)
         TRY(readings_read(&sheet->readings, job->recording.folder, &job->recording.description,
                           report));
+    if (overview)
+        TRY(shown_maps_read(&sheet->maps, &job->recording, report));
     TRY(sheet_open(sheet, overview ? job->count : 1, options->width, options->height, report));
     char folder[PATH_SIZE], staged[PATH_SIZE];
     TRY(find_folder(job, folder, report));

@@ -40,8 +40,13 @@ Status sheet_open(Sheet *sheet, size_t moments, int width, int height, Report *r
     sheet->moments = moments;
     const int charts =
         CHART_HEIGHT * (int)rows_for(sheet->readings.count, chart_columns(sheet, width));
+    int maps = shown_maps_height(&sheet->maps, sheet->recording, width);
+    if (height && 3 * maps > height) { // They would crowd the frames out.
+        shown_maps_free(&sheet->maps);
+        maps = 0;
+    }
     const double room =
-        height ? height - HEAD - LEGEND - charts
+        height ? height - HEAD - LEGEND - maps - charts
                : fmax(PANELS_HEIGHT * width, 90 * (double)moments) * (moments > 1 ? 1 : 0.85);
     Pixel size = {0, 0};
     double best = 0;
@@ -65,7 +70,8 @@ Status sheet_open(Sheet *sheet, size_t moments, int width, int height, Report *r
     sheet->first_left = LEFT + (sheet->column_width - LEFT - right_margin(sheet) - wide) / 2;
     sheet->first_top = HEAD + ABOVE + (sheet->row_height - ABOVE - BELOW - tall) / 2;
     sheet->legend_top = HEAD + rows * sheet->row_height;
-    sheet->charts_top = sheet->legend_top + LEGEND;
+    sheet->maps_top = sheet->legend_top + LEGEND;
+    sheet->charts_top = sheet->maps_top + maps;
     TRY(canvas_open_flat(&sheet->canvas, width, height ? height : sheet->charts_top + charts,
                          report));
     return panel_open(&sheet->panel, wide, tall, report);
@@ -202,11 +208,12 @@ Status sheet_draw(Sheet *sheet, const size_t *frames, Report *report) {
     }
     draw_legend(sheet);
     draw_charts(sheet, frames);
-    return STATUS_OK;
+    return shown_maps_draw(&sheet->maps, recording, &sheet->canvas, sheet->maps_top, report);
 }
 
 void sheet_close(Sheet *sheet) {
     readings_free(&sheet->readings);
+    shown_maps_free(&sheet->maps);
     canvas_free(&sheet->canvas);
     panel_close(&sheet->panel);
 }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "output/number.h"
 #include "sim/render/description.h"
+#include "sim/run/maps.h"
 #include "sim/run/output_names.h"
 #include "sim/run/recognition.h"
 #include "sim/scene/settings.h"
@@ -164,6 +165,7 @@ static bool is_needed(const Clearing *clearing, const char *name) {
     FOR_EACH (grid, scene->grids, scene_written_grids(scene))
         needed |= is_frame ? strcmp(frame.series, grid->name) == 0
                            : strcmp(name, series_name(grid->name).text) == 0;
+    needed |= maps_include(scene, name);
     const double last =
         scene->frame_interval > 0 ? ceil(scene->end_time / scene->frame_interval) : 0;
     return needed && (!is_frame || (double)frame.number <= last);

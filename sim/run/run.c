@@ -5,6 +5,7 @@
 #include "sim/render/description.h"
 #include "sim/run/earlier_run.h"
 #include "sim/run/frames.h"
+#include "sim/run/maps.h"
 #include "sim/run/output_names.h"
 #include "sim/run/schedule.h"
 
@@ -193,6 +194,7 @@ static Status write_summary(Run *run, RunSummary *summary, Report *report) {
     if (!ranks_leads(run->ranks))
         return STATUS_OK;
 
+    TRY(maps_write(run->simulation, run->folder, report));
     char path[PATH_SIZE];
     TRY(folder_stage(run->folder, SUMMARY_NAME, path, report));
     TRY(json_write(path, summary_json(run->simulation, summary), report));

@@ -53,6 +53,25 @@ static void warn_of_tearing(Warned *warned, const Scene *scene, const Totals *to
     warned->of_tearing = true;
 }
 
+// What falls for ever shortens the step without end.
+static void warn_of_runoff(Warned *warned, const Scene *scene, const Engine *engine, double time,
+                           Report *report) {
+    const int up = scene->dimensions - 1;
+    const double floor = vec3_get(engine->first_box.low, up) - 2 * scene->spacing;
+    bool has_terrain = false;
+    FOR_EACH (wall, scene->walls, scene->wall_count)
+        has_terrain |= wall->shape.kind == SHAPE_TERRAIN;
+    if (warned->of_runoff || !has_terrain || isfinite(vec3_get(scene->bounds_min, up)) ||
+        vec3_get(engine_box(engine, BOX_OF_BODIES).low, up) >= floor)
+        return;
+    remark(report,
+           "Warning: by t = %g s, material has left the terrain by its edge or a hole, and falls "
+           "ever faster, which slows the run. Add a wall there, or remove it with a bounds_min "
+           "whose %c is %.6g.",
+           time, 'x' + up, floor);
+    warned->of_runoff = true;
+}
+
 void warn_once(Warned *warned, const Scene *scene, const Engine *engine, const Totals *totals,
                double time, Report *report) {
     const double *of = totals->of;
@@ -71,6 +90,7 @@ void warn_once(Warned *warned, const Scene *scene, const Engine *engine, const T
                time, 100 * share, 100 * NOTABLE_COMPRESSION, 100 * of[TOTAL_COMPRESSION],
                engine->model.sound_speed);
     warn_of_boiling(warned, totals, time, report);
+    warn_of_runoff(warned, scene, engine, time, report);
     warn_of_full_vessel(warned, engine, totals, time, report);
     warn_of_tearing(warned, scene, totals, time, report);
     warned->of_loss |= lost > 0;

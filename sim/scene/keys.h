@@ -23,6 +23,8 @@ typedef struct {
 
     Shape shape;    // owned
     int mesh_plane; // a MeshPlane
+    double section_at;
+    bool fills_gaps;
     double angle;
     Vec3 axis, pivot, offset;
     PlaneKeys plane;
@@ -40,6 +42,7 @@ typedef enum {
     VALUE_GRAVITY,   // Vec3; one number points down
     VALUE_SPIN,      // Vec3; in 2-D one number, about z
     VALUE_LOCATION,  // Vec3; a level probe's lacks the last axis
+    VALUE_PLAN,      // Vec3, without the last axis
     VALUE_POINTS,    // Shape: its points
     VALUE_CHOICE,    // int: the position of the word
     VALUE_SWITCH,    // bool: whether it is the second word, or with no words, "yes"
@@ -82,6 +85,7 @@ typedef struct {
     unsigned models;      // in a [body]: likewise for the model of its material
     bool selects;         // its value is the section's variant
     bool needs_3d, needs_2d;
+    bool may_name_raster;           // in place of its number; the section's rules then read that
     bool may_change;                // when a run is resumed, or else is compared by itself
     const char *fallback, *meaning; // for people; the first only where the kind does not tell it
 } Key;

@@ -97,6 +97,7 @@ static Value value_text(const Reading *reading, const Section *section, const Ke
     case VALUE_DIRECTION:
     case VALUE_GRAVITY:
     case VALUE_LOCATION:
+    case VALUE_PLAN:
     case VALUE_SPIN:
         return numbers_text(stored, key->kind == VALUE_SPIN ? 3 : reading->dimensions);
     case VALUE_POINTS: {

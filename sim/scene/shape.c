@@ -3,11 +3,14 @@
 #include "base/memory.h"
 #include "sim/scene/sections/key_rows.h"
 #include "sim/scene/shape_file.h"
+#include "sim/scene/terrain.h"
 
 #include <stdlib.h>
 
 static const Words planes = {LIST("automatic", "xy", "xz", "yz")};
-static const Words shapes = {LIST("box", "sphere", "cylinder", "polygon", "mesh", "points")};
+static const Words shapes = {
+    LIST("box", "sphere", "cylinder", "polygon", "mesh", "points", "terrain", "pool")};
+static const Words gaps = {LIST("hole", "fill")};
 
 // clang-format off
 const Key shape_keys[] = {
@@ -29,12 +32,20 @@ const Key shape_keys[] = {
      .meaning = "of its bore"},
     {"points", VALUE_POINTS, AT(shape), AS_LENGTH, .example = "0 0  1 0  0 1", .variants = POLYGON, .needs_2d = true,
      .meaning = "x y pairs, in either direction around the outline; 2-D only"},
-    {"file", VALUE_PATH, .example = "ITS PATH", .variants = MESH | POINTS,
-     .meaning = "STL, OBJ, PLY or legacy VTK for a mesh; CSV or legacy VTK for points"},
-    {"scale", VALUE_SCALE, AT(shape.scale), AS_LENGTH, &positive, .fallback = "1", .variants = MESH | POINTS,
+    {"file", VALUE_PATH, .example = "ITS PATH", .variants = MESH | POINTS | TERRAIN,
+     .meaning = "STL, OBJ, PLY or legacy VTK for a mesh; CSV or legacy VTK for points; ESRI ASCII, GeoTIFF, XYZ or a mesh for terrain"},
+    {"scale", VALUE_SCALE, AT(shape.scale), AS_LENGTH, &positive, .fallback = "1", .variants = MESH | POINTS | TERRAIN,
      .meaning = "the file's unit of length, such as 0.001 or mm"},
-    {"section", VALUE_CHOICE, AT(mesh_plane), .words = &planes, .variants = MESH, .needs_2d = true,
+    {"section", VALUE_CHOICE, AT(mesh_plane), .words = &planes, .variants = MESH | TERRAIN, .needs_2d = true,
      .meaning = "in 2-D, the plane of the file whose two axes become x and y"},
+    {"section_at", VALUE_NUMBER, AT(section_at), AS_LENGTH, &any, .fallback = "the middle", .variants = TERRAIN, .needs_2d = true,
+     .meaning = "where that plane lies on the file's third axis"},
+    {"no_data", VALUE_SWITCH, AT(fills_gaps), .words = &gaps, .variants = TERRAIN,
+     .meaning = "cells without data have no ground; fill bridges the gaps that do not reach the edge"},
+    {"at", VALUE_VECTOR, AT(shape.center), AS_LENGTH, .example = "A POINT IN IT", .variants = POOL,
+     .meaning = "a point in it; it is all the free space under its level that joins this point"},
+    {"level", VALUE_NUMBER, AT(shape.level), AS_LENGTH, &any, .example = "0.05", .variants = POOL,
+     .meaning = "the height of its surface"},
     {"angle", VALUE_NUMBER, AT(angle), AS_ANGLE, .fallback = "0",
      .meaning = "a right-handed turn; anticlockwise in 2-D"},
     {"axis", VALUE_DIRECTION, AT(axis), .fallback = "0 0 1", .needs_3d = true,
@@ -132,12 +143,41 @@ static Status check_polygon(const Reading *reading, const Section *section, Sect
     return STATUS_OK;
 }
 
+// Until it is filled, a small box stands for it, by which thin walls find their wet side.
+static Status check_pool(const Reading *reading, const Section *section, SectionValues *values) {
+    Shape *shape = &values->shape;
+    const int up = reading->dimensions - 1;
+    if (section->kind != SECTION_BODY)
+        return fail_at(reading->report, section_origin(section, "shape"),
+                       "only a [body] can be a pool; use a shape such as box");
+    if (section_entry(section, "angle") || values->body.pack)
+        return fail_at(reading->report,
+                       section_origin(section, values->body.pack ? "pack" : "angle"),
+                       "a pool takes the shape of what holds it; leave '%s' out",
+                       values->body.pack ? "pack" : "angle");
+    if (values->scene.periodic[up])
+        return fail_at(reading->report, section_origin(section, "shape"),
+                       "a pool has no level in a scene with periodic_%c; use a shape such as box",
+                       'x' + up);
+    if (vec3_get(shape->center, up) > shape->level)
+        return fail_at(
+            reading->report, section_origin(section, "at"),
+            "'at' is a point in the pool, so its %c must not be above 'level', which is %g",
+            'x' + up, shape->level);
+    const Vec3 reach = vec3_scale(vec3(1, 1, up == 2), values->scene.spacing);
+    shape->min = vec3_sub(shape->center, reach);
+    shape->max = vec3_add(shape->center, reach);
+    return STATUS_OK;
+}
+
 Vec3 shape_center(const Shape *shape) {
     Vec3 a = shape->center, b = shape->center;
     switch (shape->kind) {
     case SHAPE_SPHERE:
+    case SHAPE_POOL:
         break;
     case SHAPE_BOX:
+    case SHAPE_TERRAIN:
         a = shape->min;
         b = shape->max;
         break;
@@ -203,6 +243,12 @@ Status shape_complete(const Reading *reading, const Section *section, SectionVal
     case SHAPE_POINTS:
         TRY(shape_file_read(reading, section, values));
         break;
+    case SHAPE_TERRAIN:
+        TRY(terrain_read(reading, section, values));
+        break;
+    case SHAPE_POOL:
+        TRY(check_pool(reading, section, values));
+        break;
     }
     TRY(place(reading, section, values));
     *shape = values->shape;
@@ -255,6 +301,7 @@ Status shape_take_header_point(Shape *shape, const Ranks *ranks, Report *report)
 void shape_free(Shape *shape) {
     release_mesh(shape->mesh);
     release_mesh(shape->xy_mesh);
+    terrain_free(shape->terrain);
     free(shape->velocities);
     free(shape->points);
     *shape = (Shape){0};

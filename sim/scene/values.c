@@ -311,7 +311,12 @@ Status value_read(const Reading *reading, const Key *key, const Entry *entry,
     void *value = (char *)values + key->offset;
     switch (key->kind) {
     case VALUE_NUMBER:
-        return read_number(reading, key, entry, NULL, 0, value);
+        return key->may_name_raster && value_names_file(entry->value)
+                   ? STATUS_OK
+                   : read_number(reading, key, entry, NULL, 0, value);
+    case VALUE_PLAN:
+        return read_numbers(reading, key, entry, value, reading->dimensions - 1,
+                            reading->dimensions == 2 ? " (x alone, in 2-D)" : " (x y, with no z)");
     case VALUE_AUTOMATIC:
         return read_number(reading, key, entry, "automatic", AUTOMATIC, value);
     case VALUE_INTERVAL:

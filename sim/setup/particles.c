@@ -11,7 +11,7 @@ static const FieldSet FIRST_FIELDS =
     FIELD_BIT(FIELD_NORMAL) | FIELD_BIT(FIELD_SURFACE_VELOCITY) |
     FIELD_BIT(FIELD_REFERENCE_POSITION) | FIELD_BIT(FIELD_REFERENCE_NORMAL) |
     FIELD_BIT(FIELD_INTERFACE_VELOCITY) | FIELD_BIT(FIELD_ARM) | FIELD_BIT(FIELD_ARM_NORMAL) |
-    BIT_OF(OWN_KERNEL) | BIT_OF(SURFACE) | BIT_OF(GRIP) | BIT_OF(LOAD_SHARE);
+    BIT_OF(OWN_KERNEL) | BIT_OF(SURFACE) | BIT_OF(GRIP) | BIT_OF(LOAD_SHARE) | BIT_OF(ROUGHNESS);
 
 // Where this rank's particles of a part start in their set, and their first id.
 typedef struct {
@@ -193,6 +193,8 @@ Status setup_particles(Setup *setup, const Scene *scene, const Sites *sites, Rep
         setup->samples[part] =
             (PartSample){first.index, count, portion.in_all, solid.kind->measure(&solid).volume,
                          .off_lattice = w < 0 && sites->bodies[part].off_lattice};
+        if (solid.shape.kind == SHAPE_POOL)
+            setup->samples[part].drawn_volume = sites->bodies[part].pool_volume;
         if (w < 0)
             TRY(place_body(setup, scene, part, &sites->bodies[part], first, report));
         else

@@ -105,6 +105,7 @@ static void describe_wall(Setup *setup, const Scene *scene, int w) {
                              .motion = wall->motion.moves ? (int)model->motion_count : NONE};
     if (wall->manning > 0 && (model->features & WITH_TURBULENCE))
         part->manning = wall->manning, part->roughness = 0;
+    model->features |= wall->roughness_raster.values ? WITH_VARYING_ROUGHNESS : 0;
     model->soil_rubs |= wall->friction > 0 && (model->features & WITH_SOIL);
     if (wall->slip != SLIP_FREE)
         model->features |= WITH_NO_SLIP | (wall->slip == SLIP_LAW ? WITH_WALL_LAW : 0);
@@ -172,6 +173,7 @@ Status setup_plan(Setup *setup, const Scene *scene, Ranks *ranks, Report *report
     describe_space(&setup->model, scene);
     TRY(describe_periods(&setup->model, scene, report));
     TRY(describe_parts(setup, scene, report));
+    TRY(setup_maps(setup, scene, report));
     return budget_check(scene, &setup->model, NULL, ranks, report);
 }
 
@@ -188,6 +190,7 @@ Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
     sites.overlaps = NULL;
     sites_free(&sites);
     TRY(status);
+    TRY(setup_roughness(setup, scene, report));
     TRY(setup_drives(setup, scene, report));
     TRY(setup_inflows(setup, scene, report));
     TRY(setup_grips(setup, scene, report));
@@ -215,6 +218,7 @@ void setup_free(Setup *setup) {
     free(setup->rigid_starts);
     free(setup->rigid_properties);
     free(setup->absorbers);
+    free(setup->maps);
     free(setup->signals);
     free(setup->grips);
     free(setup->load_shares);

@@ -49,6 +49,7 @@ typedef struct {
     RigidBody *rigid_bodies;
     RigidState *rigid_starts;
     Absorber *absorbers;
+    MapGrid *maps;
     Signal *signals; // their records stay the scene's
     size_t signal_capacity;
     Grip *grips;
@@ -102,6 +103,7 @@ void setup_solid_part(Setup *setup, const Scene *scene, int body);
 // Makes one continuum of the bodies that are welded together.
 void setup_solid_groups(Setup *setup, const Scene *scene);
 Status setup_hardening(Setup *setup, const Scene *scene, Report *report);
+Status setup_maps(Setup *setup, const Scene *scene, Report *report);
 void warn_of_scales(const Scene *scene, Report *report);
 Status setup_particles(Setup *setup, const Scene *scene, const Sites *sites, Report *report);
 Status setup_rigid_body(Setup *setup, const Scene *scene, int body, const BodySites *sites,
@@ -109,6 +111,7 @@ Status setup_rigid_body(Setup *setup, const Scene *scene, int body, const BodySi
 Status setup_rigid_kernels(Setup *setup, int body, const BodySites *sites, Report *report);
 void setup_curved_surface(Setup *setup, const Scene *scene, int body);
 Status setup_openings(Setup *setup, const Scene *scene, const Sites *sites, Report *report);
+Status setup_roughness(Setup *setup, const Scene *scene, Report *report);
 Status setup_drives(Setup *setup, const Scene *scene, Report *report);
 Status setup_inflows(Setup *setup, const Scene *scene, Report *report);
 Status setup_grips(Setup *setup, const Scene *scene, Report *report);

@@ -125,7 +125,7 @@ static bool is_checked(const Verifier *verifier, const Engine *engine) {
 
 static Status check_launch(Verifier *verifier, Engine *engine, const Stage *stage, Rows rows,
                            Report *report) {
-    if (rows.count == 0 || !is_checked(verifier, engine))
+    if (rows.count == 0 || stage->is_for_maps || !is_checked(verifier, engine))
         return engine_launch(engine, stage, rows, RUN_FUSED, NULL, report);
     const uint32_t substeps = engine_substeps(engine);
     const uint32_t substep =

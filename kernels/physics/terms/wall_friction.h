@@ -8,7 +8,8 @@
 
 static inline void wall_friction_declare(Stage *stage, const SolverModel *model) {
     (void)model;
-    stage->gathers[SET_WALL] |= BIT_OF(SURFACE_VELOCITY) | BIT_OF(NORMAL) | BIT_OF(PART);
+    stage->gathers[SET_WALL] |=
+        BIT_OF(SURFACE_VELOCITY) | BIT_OF(NORMAL) | BIT_OF(PART) | BIT_OF(ROUGHNESS);
     stage->writes |= BIT_OF(WALL_DRAG);
 }
 
@@ -31,8 +32,11 @@ DEVICE_INLINE void wall_friction_pair(const View *view, const wall_friction_Self
     const Wide3 surface = gather_quad(view, terms->j, FIELD_SURFACE_VELOCITY, 0).v;
     sums->wall_area += area;
     sums->wall_height += area * (wide3_dot(to_fluid, normal.v) - normal.w);
-    sums->roughness += area * GATHER_PARAMETER(view, terms->j, roughness);
-    sums->manning += area * GATHER_PARAMETER(view, terms->j, manning);
+    const wide rough_area = view->features & WITH_VARYING_ROUGHNESS
+                                ? area * gather_real(view, terms->j, FIELD_ROUGHNESS)
+                                : area;
+    sums->roughness += rough_area * GATHER_PARAMETER(view, terms->j, roughness);
+    sums->manning += rough_area * GATHER_PARAMETER(view, terms->j, manning);
     accumulate(&sums->slip, area, along_wall(wide3_minus(surface, terms->own_velocity), normal.v));
 }
 

@@ -251,6 +251,9 @@ static Status link_to_others(const Reading *reading, const Section *section, Sce
     SceneBody *body = &scene->bodies[section->position];
     if (!scene_body_is_valid(scene, section->position))
         return STATUS_OK;
+    if (body->shape.kind == SHAPE_POOL && has_own_lattice(&scene->materials[body->material]))
+        return fail_at(reading->report, section_origin(section, "shape"),
+                       "only a fluid or soil can fill a pool; use a shape such as box");
     TRY(complete_solid(reading, section, scene, body));
     return complete_rigid(reading, section, scene, body);
 }

@@ -9,6 +9,7 @@
 #include "sim/mesh/mesh.h"
 
 typedef struct Scene Scene;
+typedef struct Terrain Terrain;
 
 enum { NAME_SIZE = 128, NONE = -1 };
 
@@ -25,13 +26,17 @@ typedef enum {
     SHAPE_CYLINDER,
     SHAPE_POLYGON,
     SHAPE_MESH,
-    SHAPE_POINTS
+    SHAPE_POINTS,
+    SHAPE_TERRAIN,
+    SHAPE_POOL
 } ShapeKind;
 
 typedef struct {
     ShapeKind kind;
-    Vec3 min, max;               // box
-    Vec3 center;                 // sphere
+    Vec3 min, max; // box; a terrain's bounds; for a pool, a box around `center`
+    Vec3 center;   // sphere, pool
+    double level;  // pool
+    Terrain *terrain;
     Vec3 from, to;               // cylinder
     double radius, inner_radius; // sphere, cylinder
     Vec3 *points;                // polygon

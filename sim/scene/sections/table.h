@@ -7,6 +7,7 @@
 #include "sim/scene/sections/grid.h"
 #include "sim/scene/sections/grip.h"
 #include "sim/scene/sections/load.h"
+#include "sim/scene/sections/map.h"
 #include "sim/scene/sections/material.h"
 #include "sim/scene/sections/opening.h"
 #include "sim/scene/sections/probe.h"
@@ -29,6 +30,7 @@
     X(LOAD, load, SceneLoad, loads)                                                                \
     X(ABSORBER, absorber, SceneAbsorber, absorbers)                                                \
     X(PROBE, probe, SceneProbe, probes)                                                            \
-    X(GRID, grid, SceneGrid, grids)
+    X(GRID, grid, SceneGrid, grids)                                                                \
+    X(MAP, map, SceneMap, maps)
 
 #endif

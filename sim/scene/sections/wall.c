@@ -5,6 +5,7 @@
 #include "sim/scene/settings.h"
 #include "sim/scene/shape.h"
 #include "sim/scene/shape_file.h"
+#include "sim/scene/terrain.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,10 +26,10 @@ static const Key keys[] = {
      .meaning = "the side of a sheet or a thin wall that stays where it is drawn; the wall is thickened away from it"},
     {"slip", VALUE_CHOICE, AT(wall.slip), .words = &slips,
      .meaning = "no makes material stick to it; law gives a fluid the friction of a turbulent boundary layer"},
-    {"roughness", VALUE_NUMBER, AT(wall.roughness), AS_LENGTH, &not_negative,
-     .meaning = "the size of the sand grains that are as rough; it implies slip = law"},
-    {"manning", VALUE_NUMBER, AT(wall.manning), AS_NUMBER, &manning,
-     .meaning = "or else Manning's n, in s/m^(1/3)"},
+    {"roughness", VALUE_NUMBER, AT(wall.roughness), AS_LENGTH, &not_negative, .may_name_raster = true,
+     .meaning = "the size of the sand grains that are as rough, or a raster's file; it implies slip = law"},
+    {"manning", VALUE_NUMBER, AT(wall.manning), AS_NUMBER, &manning, .may_name_raster = true,
+     .meaning = "or else Manning's n, in s/m^(1/3), or a raster's file"},
     {"friction", VALUE_NUMBER, AT(wall.friction), AS_NUMBER, &not_negative, .fallback = "0",
      .meaning = "Coulomb's coefficient for solids, soil and rigid bodies, unless theirs is larger"},
     {"surface_velocity", VALUE_VECTOR, AT(wall.surface_velocity), AS_SPEED,
@@ -182,6 +183,7 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
     TRY(shape_complete(reading, section, values, &values->wall.shape));
     SceneWall *wall = &scene->walls[section->position];
     *wall = values->wall;
+    TRY(roughness_read(reading, section, values, wall));
     TRY(complete_friction(reading, section, wall));
     TRY(complete_motion(reading, section, wall));
     return complete_piston(reading, section, wall);
@@ -189,6 +191,7 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
 
 static void release(Scene *scene, int position) {
     shape_free(&scene->walls[position].shape);
+    raster_free(&scene->walls[position].roughness_raster);
     free(scene->walls[position].motion.record);
 }
 

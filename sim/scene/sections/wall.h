@@ -2,6 +2,7 @@
 #ifndef SPUME_SIM_SCENE_SECTIONS_WALL_H
 #define SPUME_SIM_SCENE_SECTIONS_WALL_H
 
+#include "sim/input/raster.h"
 #include "sim/scene/sections/common.h"
 
 typedef enum { SLIP_FREE, SLIP_NO, SLIP_LAW } Slip;
@@ -24,6 +25,7 @@ typedef struct {
     unsigned open_faces;       // bit 2 * axis for the low face, 2 * axis + 1 for the high one
     int slip;                  // a Slip
     double roughness, manning; // m, s/m^(1/3); the first follows from the second
+    Raster roughness_raster;   // or empty; of whichever was given, which is then its mean
     double friction;
     Vec3 surface_velocity;           // turns with the wall
     Motion motion;                   // a piston's stroke is not known before the set-up

@@ -1,0 +1,30 @@
+// A run's maps on an overview: for each, a row with its depth, its speed and its arrival time.
+#ifndef SPUME_SIM_RENDER_MAPS_H
+#define SPUME_SIM_RENDER_MAPS_H
+
+#include "output/canvas.h"
+#include "sim/render/recording.h"
+#include "sim/run/maps.h"
+
+enum { MOST_SHOWN_MAPS = 3 };
+
+typedef struct {
+    const char *name;
+    Raster layers[LAYER_COUNT];
+} ShownMap;
+
+typedef struct {
+    ShownMap of[MOST_SHOWN_MAPS];
+    size_t count;
+} ShownMaps;
+
+// Those whose files are missing are left out. Whatever this returns, shown_maps_free releases them.
+Status shown_maps_read(ShownMaps *maps, const Recording *recording, Report *report);
+// In pixels, on a sheet of this width.
+int shown_maps_height(const ShownMaps *maps, const Recording *recording, int width);
+// Over the walls of the loaded frame.
+Status shown_maps_draw(const ShownMaps *maps, Recording *recording, Canvas *canvas, int top,
+                       Report *report);
+void shown_maps_free(ShownMaps *maps);
+
+#endif
