@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 // In pixels: the margins around each plan, and the height of a 2-D scene's charts.
-enum { LEFT = 84, RIGHT = 24, ABOVE = 92, BELOW = 56, TALLEST = 420, WIDEST_BAR = 300 };
+enum { LEFT = 84, RIGHT = 36, ABOVE = 92, BELOW = 56, TALLEST = 420, WIDEST_BAR = 300 };
 enum { CHART_HEIGHT = 210, MOST_CHART_POINTS = 2000 };
 
 static const struct {

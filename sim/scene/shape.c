@@ -44,7 +44,7 @@ const Key shape_keys[] = {
      .meaning = "cells without data have no ground; fill bridges the gaps that do not reach the edge"},
     {"at", VALUE_VECTOR, AT(shape.center), AS_LENGTH, .example = "A POINT IN IT", .variants = POOL,
      .meaning = "a point in it; it is all the free space under its level that joins this point"},
-    {"level", VALUE_NUMBER, AT(shape.level), AS_LENGTH, &any, .example = "0.05", .variants = POOL,
+    {"level", VALUE_NUMBER, AT(shape.level), AS_LENGTH, &any, .example = "1", .variants = POOL,
      .meaning = "the height of its surface"},
     {"angle", VALUE_NUMBER, AT(angle), AS_ANGLE, .fallback = "0",
      .meaning = "a right-handed turn; anticlockwise in 2-D"},

@@ -39,6 +39,14 @@ static void warn_of_map(const Scene *scene, const SceneMap *map, Report *report)
 Status setup_maps(Setup *setup, const Scene *scene, Report *report) {
     SolverModel *model = &setup->model;
     TRY(NEW(setup->maps, (size_t)scene->map_count, report));
+    bool has_fluid = false;
+    FOR_EACH (material, scene->materials, scene->material_count)
+        has_fluid |= material->model == MODEL_FLUID;
+    if (scene->map_count > 0 && !has_fluid)
+        return fail(report, STATUS_INPUT,
+                    "%s:%d: [map %s] shows only fluid, and the scene has none; for other materials "
+                    "use a [grid]",
+                    scene->path, scene->maps->line, scene->maps->name);
     double cells = 0;
     FOR_EACH (map, scene->maps, scene->map_count) {
         const double cell = fmax(map->spacing, scene->spacing), rim = scene->dimensions == 3;

@@ -73,6 +73,8 @@ static const char *sound_value(Sketch *sketch, SectionKind kind, const Key *key)
         if (strcmp(key->name, "to") == 0)
             return flat ? "1 0" : "1 0 0";
         return is_low ? (flat ? "0 0" : "0 0 0") : flat ? "1 1" : "1 1 1";
+    case VALUE_PLAN:
+        return is_low ? (flat ? "0" : "0 0") : flat ? "1" : "1 1";
     case VALUE_SPIN:
         return flat ? "1" : "1 1 1";
     case VALUE_CHOICE:
@@ -312,6 +314,7 @@ static int variant_count(SectionKind kind) {
 static bool can_exist(SectionKind kind, int variant, int dimensions) {
     return key_selector(kind) != key_selector(SECTION_BODY) ||
            ((variant != SHAPE_POLYGON || dimensions == 2) &&
+            (variant != SHAPE_POOL || kind == SECTION_BODY) &&
             (variant != SHAPE_POINTS || kind == SECTION_BODY || kind == SECTION_WALL));
 }
 

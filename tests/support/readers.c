@@ -2,13 +2,16 @@
 
 #include "sim/geometry/solid.h"
 #include "sim/input/motion_file.h"
+#include "sim/mesh/height_field.h"
+#include "sim/mesh/resample.h"
+#include "sim/scene/raster_file.h"
 #include "sim/setup/setup.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 const char *const READER_NAMES[READER_COUNT] = {"scene", "formula", "mesh", "ply",
-                                                "csv",   "motion",  "vtk"};
+                                                "csv",   "motion",  "vtk", "raster"};
 
 typedef struct {
     Bytes bytes;
@@ -158,12 +161,50 @@ static Status try_vtk(Trial *trial) {
     return trial->reading == 0 ? try_mesh(trial) : try_cloud(trial);
 }
 
+static void question_ground(Trial *trial, const Raster *raster, const HeightField *field) {
+    const Vec3 size = box_size(field->bounds);
+    const Vec3 point = vec3_add(field->bounds.low, vec3_times(size, vec3(0.3, 0.6, 0.8)));
+    double least = INFINITY;
+    for (size_t k = 0; k < raster->columns * raster->rows; k++) {
+        const Vec3 node = raster_center(raster, k % raster->columns, k / raster->columns);
+        least = fmin(least, vec3_length(vec3_sub(point, node)));
+    }
+    const double slack = 1e-5 * (vec3_length(size) + vec3_length(point));
+    require(trial, fabs(height_field_top(field, point, INFINITY).distance) <= least + slack,
+            "no cell's centre is nearer than the surface");
+    require(trial, isfinite(height_field_edge(field, point, 1).distance + field->area),
+            "a terrain's measures are finite");
+}
+
+static Status try_raster(Trial *trial) {
+    enum { MOST_QUESTIONED = 10000 };
+    const RasterUse use = {trial->dimensions, trial->bytes.size % 2 ? 1e30 : 4, 0, true,
+                           PLANE_AUTOMATIC,   NAN};
+    Raster raster;
+    HeightField field = {0};
+    size_t filled = 0;
+    InputFile file = input_of(&trial->bytes);
+    Status status = raster_load(&raster, &file, use, &trial->report);
+    input_close(&file);
+    if (status == STATUS_OK && raster.columns * raster.rows < MOST_QUESTIONED) {
+        if (trial->bytes.size % 3 == 0)
+            status = raster_fill_gaps(&raster, &filled, &trial->report);
+        ATTEMPT(status, height_field_build(&field, &raster, &trial->report));
+        if (status == STATUS_OK)
+            question_ground(trial, &raster, &field);
+        ATTEMPT(status, raster_coarsen(&raster, 2.5 * raster.dx, "input", &trial->report));
+    }
+    height_field_free(&field);
+    raster_free(&raster);
+    return status;
+}
+
 const char *reader_try(const char *name, const char *data, size_t size, size_t *accepted) {
     static const struct {
         Status (*read)(Trial *trial);
         int readings; // in 3-D, in 2-D, and in 3-D again
     } readers[READER_COUNT] = {{try_scene, 1}, {try_formula, 1}, {try_mesh, 2}, {try_mesh, 1},
-                               {try_cloud, 2}, {try_motion, 2},  {try_vtk, 3}};
+                               {try_cloud, 2}, {try_motion, 2},  {try_vtk, 3}, {try_raster, 2}};
     size_t k = 0;
     while (k < READER_COUNT && (!name || strcmp(name, READER_NAMES[k]) != 0))
         k++;

@@ -4,7 +4,7 @@
 
 #include "sim/input/cloud.h"
 
-enum { READER_COUNT = 7 };
+enum { READER_COUNT = 8 };
 extern const char *const READER_NAMES[READER_COUNT];
 
 // Gives the rule that was broken, or NULL. `accepted`, if given, counts the readings that succeed.

@@ -28,7 +28,8 @@ const char DROP_SCENE[] =
     "[simulation]\nspacing = 0.01\nend_time = 1\nperiodic_x = 0 0.09\n" WATER
     "[wall floor]\nshape = box\nmin = 0 -0.02 -0.03\nmax = 0.09 0.1 0\n"
     "[body drop]\nmaterial = water\nshape = sphere\ncenter = 0.045 0.04 0.04\nradius = 0.037\n"
-    "velocity = 1.5 0.1 -1\nangular_velocity = 3 20 -7\n";
+    "velocity = 1.5 0.1 -1\nangular_velocity = 3 20 -7\n"
+    "[map wetted]\nmin = 0 0\nmax = 0.09 0.08\n";
 
 const char BLOCKS_SCENE[] =
     "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n" RUBBER "damping = 5\n"
@@ -119,7 +120,8 @@ const char RIVER_SCENE[] =
     "[wall bed]\nshape = box\nmin = -0.1 -0.04\nmax = 0.3 0\nroughness = 0.002\n"
     "[wall gate]\nshape = box\nmin = 0.16 0\nmax = 0.2 0.15\nslip = law\nturn = 30 * t\n"
     "[body river]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.16 0.09\n"
-    "velocity_x = 0.5 + 7 * y\n[probe load]\ntype = force\nof = gate\n";
+    "velocity_x = 0.5 + 7 * y\n[probe load]\ntype = force\nof = gate\n"
+    "[map reach]\nmin = -0.05\nmax = 0.2\n";
 
 const char SINKING_SCENE[] =
     "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n"

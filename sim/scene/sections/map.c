@@ -57,13 +57,4 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
     return STATUS_OK;
 }
 
-static Status link_to_others(const Reading *reading, const Section *section, Scene *scene) {
-    FOR_EACH (material, scene->materials, scene->material_count)
-        if (!*material->name || material->model == MODEL_FLUID)
-            return STATUS_OK;
-    return fail_at(reading->report, section->origin,
-                   "%s shows only fluid, and the scene has none; for other materials use a [grid]",
-                   section->title);
-}
-
-const SectionType map_section = {.keys = KEY_TABLES(keys), .add = add, .link = link_to_others};
+const SectionType map_section = {.keys = KEY_TABLES(keys), .add = add};
