@@ -83,6 +83,7 @@ class Run:
     settings: Mapping[str, float | str] = field(default_factory=dict)  # as for --set
     motion: Motion | None = None
     large: bool = False  # takes the GPU under --device mixed
+    files: Mapping[str, str] = field(default_factory=dict)  # settings that name a file of records
 
 
 # Takes the runs' outputs and the case's folder of records.

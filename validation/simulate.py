@@ -49,7 +49,8 @@ def simulate(setup: Setup, case: Case, index: int, device: str, threads: int) ->
     for name in ("summary.json", "particles.vtk.series"):
         (folder / name).unlink(missing_ok=True)
 
-    settings = {**run.settings, **setup.overrides}
+    files = {key: (setup.records(case) / name).resolve() for key, name in run.files.items()}
+    settings = {**run.settings, **files, **setup.overrides}
     if run.motion:
         record = folder.with_suffix(".motion.csv").resolve()
         write_motion(record, run.motion.channel, run.motion.make(setup.records(case)))

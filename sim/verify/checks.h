@@ -30,4 +30,11 @@ typedef struct {
 // Against the same physics in double, over all pairs; and against the stage's declaration.
 Status check_stage(const Evidence *evidence, Finding *finding, Report *report);
 
+// Copies the maps to the host. Whatever this returns, map_arrays_free releases them.
+Status map_arrays_take(MapArrays *maps, Engine *engine, Report *report);
+void map_arrays_free(MapArrays *maps);
+// Runs the reference on the arrays of `before`, which it changes.
+void check_maps(const Evidence *evidence, const MapArrays *before, const MapArrays *after,
+                Finding *finding);
+
 #endif

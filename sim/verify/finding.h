@@ -21,8 +21,10 @@ typedef struct {
     uint64_t undecided; // values that jump when the inputs change by about their rounding
 } Finding;
 
+#define SINGLE_TOLERANCE 1e-4
+
 static inline double verify_tolerance(const SolverModel *model) {
-    return model->double_precision ? 1e-10 : 1e-4;
+    return model->double_precision ? 1e-10 : SINGLE_TOLERANCE;
 }
 
 // The scale that allows for rounding a position in double, which matters far from zero.

@@ -123,9 +123,23 @@ static bool is_checked(const Verifier *verifier, const Engine *engine) {
     return !verifier->is_sorting && (left == substeps - 1 || left == substeps / 2 || left == 0);
 }
 
+static Status verify_maps(Verifier *verifier, Engine *engine, const Evidence *evidence, Rows rows,
+                          Report *report) {
+    MapArrays before = {0}, after = {0};
+    Status status = map_arrays_take(&before, engine, report);
+    ATTEMPT(status, engine_launch(engine, evidence->stage, rows, RUN_FUSED, NULL, report));
+    StageResult result = open_result(verifier, engine, evidence->stage->update_name, 0);
+    ATTEMPT(status, map_arrays_take(&after, engine, report));
+    if (status == STATUS_OK)
+        check_maps(evidence, &before, &after, &result.finding);
+    map_arrays_free(&before);
+    map_arrays_free(&after);
+    return ATTEMPT(status, close_result(verifier, &result, report));
+}
+
 static Status check_launch(Verifier *verifier, Engine *engine, const Stage *stage, Rows rows,
                            Report *report) {
-    if (rows.count == 0 || stage->is_for_maps || !is_checked(verifier, engine))
+    if (rows.count == 0 || !is_checked(verifier, engine))
         return engine_launch(engine, stage, rows, RUN_FUSED, NULL, report);
     const uint32_t substeps = engine_substeps(engine);
     const uint32_t substep =
@@ -134,6 +148,8 @@ static Status check_launch(Verifier *verifier, Engine *engine, const Stage *stag
     memcpy(evidence.stale, verifier->stale, sizeof evidence.stale);
     TRY(rows_on_host(verifier, engine, &evidence.rows, report));
     TRY(snapshot_take(&verifier->before, engine, report));
+    if (stage->is_for_maps)
+        return verify_maps(verifier, engine, &evidence, rows, report);
     if (stage->kind == OVER_PAIRS) {
         TRY(verify_sums(verifier, engine, &evidence, rows, substep, report));
         evidence.mode = RUN_FINISH;

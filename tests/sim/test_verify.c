@@ -408,6 +408,29 @@ static void a_planted_error_is_named(void **state) {
     rig_close(solid);
 }
 
+static void tamper_with_map(void *context, uint64_t step, const char *stage, Engine *engine,
+                            void *sums) {
+    (void)sums;
+    const Plant *plant = context;
+    Device *device = plant->rig->device;
+    const MapArrays *maps = &engine->state.maps;
+    const int64_t volume = 1 << 30;
+    const float speed = plant->not_a_number ? NAN : 99;
+    if (step != PLANTED_STEP || strcmp(stage, plant->target.stage) != 0)
+        return;
+    if (strcmp(stage, "map_sums") == 0)
+        assert_ok(device->ops->upload(device, &maps->sums[9].volume, &volume, 8, &report));
+    else
+        assert_ok(device->ops->upload(device, &maps->peaks[9].speed, &speed, 4, &report));
+}
+
+static void an_error_in_a_map_is_named(void **state) {
+    Rig *rig = rig_open(backend_of(state), RIVER_SCENE, NULL);
+    assert_both_caught((Plant){.target.stage = "map_sums", .rig = rig}, tamper_with_map);
+    assert_both_caught((Plant){.target.stage = "map_peaks", .rig = rig}, tamper_with_map);
+    rig_close(rig);
+}
+
 // What faces, clamps and rigid particles add to the other stages, and the later substeps.
 static void an_error_in_the_coupling_is_named(void **state) {
     static const Target targets[] = {
@@ -479,6 +502,7 @@ int main(int argc, char **argv) {
         IN_MIXED(a_lost_rigid_body_raises_no_alarm),
         IN_BOTH_PRECISIONS(a_planted_error_is_named),
         ONCE_IN_EACH_PRECISION(an_error_in_the_coupling_is_named),
+        ON_BOTH(an_error_in_a_map_is_named),
         ONCE_IN_EACH_PRECISION(an_error_in_a_rigid_body_is_named),
         ON_BOTH(a_wrong_declaration_cannot_pass),
         WIDEST_CPU_CASE(a_large_scene_is_sampled),

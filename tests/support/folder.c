@@ -66,7 +66,7 @@ static size_t compare_within(const char *part, const char *whole, Comparison *co
         assert_ok(path_join(other, whole, name, &report));
         if (strcmp(name, "frames") == 0) {
             count += compare_within(own, other, compare, context);
-        } else if (strstr(name, ".vtk") || strstr(name, ".csv")) {
+        } else if (strstr(name, ".vtk") || strstr(name, ".csv") || strstr(name, ".asc")) {
             compare(own, other, context);
             count++;
         }
@@ -143,12 +143,26 @@ static void compare_tables(const Bytes files[2], Mismatch *most) {
         raise_to(&most->relative, difference[column] / fmax(largest[column], 1e-3 * overall));
 }
 
+// A cell that is on the verge of being wet may differ, so the mean difference counts.
+static void compare_maps(const Bytes files[2], Mismatch *most) {
+    char *a = strstr(files[0].data, "-9999"), *b = strstr(files[1].data, "-9999");
+    double sum = 1e-3, difference = 0;
+    while (a[1] && b[1]) {
+        const double x = fmax(strtod(a, &a), 0), y = fmax(strtod(b, &b), 0);
+        sum += x, difference += fabs(x - y);
+    }
+    assert_true(!a[1] && !b[1]);
+    raise_to(&most->relative, difference / sum);
+}
+
 static void compare_files(const char *a, const char *b, void *most) {
     Bytes files[2];
     assert_ok(bytes_read(&files[0], a, MOST_DATA_BYTES, &report));
     assert_ok(bytes_read(&files[1], b, MOST_DATA_BYTES, &report));
     if (strstr(a, ".csv"))
         compare_tables(files, most);
+    else if (strstr(a, ".asc"))
+        compare_maps(files, most);
     else if (!strstr(a, ".series") && (strstr(a, "particles_") || strstr(a, "walls")))
         compare_frames(files, most);
     free(files[0].data);

@@ -11,7 +11,7 @@ void temporary_folder_remove(const char *path);
 void file_put(const char *folder, const char *name, const char *text);
 void assert_same_file(const char *a, const char *b);
 
-// The frames, series and tables of two runs are the same files, byte for byte.
+// The frames, series, tables and maps of two runs are the same files, byte for byte.
 void assert_same_outputs(const char *a, const char *b);
 // Their frames and series are.
 void assert_same_frames(const char *a, const char *b);
