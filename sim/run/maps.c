@@ -36,12 +36,19 @@ static const Shape *projected_terrain(const Scene *scene) {
     return NULL;
 }
 
-// GDAL takes the text of a coordinate system from the first, and its number only from the second.
+// WGS 84's zones have the EPSG numbers 326ZZ in the north, and 327ZZ in the south. Otherwise 0.
+static int utm_zone(int epsg) {
+    return (epsg / 100 == 326 || epsg / 100 == 327) && epsg % 100 <= 60 ? epsg % 100 : 0;
+}
+
+// An ESRI ASCII grid takes its coordinate system only as text. One that is known just by its number
+// is named in a GDAL virtual raster.
 static const char *sidecar_suffix(const Scene *scene) {
     const Shape *shape = projected_terrain(scene);
     if (!shape || !keeps_its_place(shape))
         return NULL;
-    return shape->terrain->projection.wkt ? ".prj" : ".asc.aux.xml";
+    const Projection *projection = &shape->terrain->projection;
+    return projection->wkt || utm_zone(projection->epsg) ? ".prj" : ".vrt";
 }
 
 bool maps_include(const Scene *scene, const char *name) {
@@ -105,6 +112,39 @@ static void print_layer(FILE *stream, const Sheet *sheet, MapLayer layer) {
     c_locale_leave(before);
 }
 
+static void print_utm(FILE *stream, int epsg) {
+    const bool is_south = epsg / 100 == 327;
+    (void)fprintf(stream,
+                  "PROJCS[\"WGS_1984_UTM_Zone_%d%c\",GEOGCS[\"GCS_WGS_1984\",DATUM[\"D_WGS_1984\","
+                  "SPHEROID[\"WGS_1984\",6378137,298.257223563]],PRIMEM[\"Greenwich\",0],"
+                  "UNIT[\"Degree\",0.0174532925199433]],PROJECTION[\"Transverse_Mercator\"],"
+                  "PARAMETER[\"False_Easting\",500000],PARAMETER[\"False_Northing\",%d],"
+                  "PARAMETER[\"Central_Meridian\",%d],PARAMETER[\"Scale_Factor\",0.9996],"
+                  "PARAMETER[\"Latitude_Of_Origin\",0],UNIT[\"Meter\",1]]\n",
+                  utm_zone(epsg), is_south ? 'S' : 'N', is_south ? 10000000 : 0,
+                  6 * utm_zone(epsg) - 183);
+}
+
+static void print_virtual_raster(FILE *stream, const SceneMap *map, MapLayer layer, int epsg) {
+    char west[NUMBER_SIZE], north[NUMBER_SIZE], cell[NUMBER_SIZE];
+    number_from_double(west, map->min.x);
+    number_from_double(north, map->min.y + (double)map->rows * map->spacing);
+    number_from_double(cell, map->spacing);
+    (void)fprintf(stream,
+                  "<VRTDataset rasterXSize=\"%zu\" rasterYSize=\"%zu\">\n"
+                  "  <SRS>EPSG:%d</SRS>\n"
+                  "  <GeoTransform>%s, %s, 0, %s, 0, -%s</GeoTransform>\n"
+                  "  <VRTRasterBand dataType=\"Float32\" band=\"1\">\n"
+                  "    <NoDataValue>" NO_DATA "</NoDataValue>\n"
+                  "    <SimpleSource>\n"
+                  "      <SourceFilename relativeToVRT=\"1\">%s</SourceFilename>\n"
+                  "    </SimpleSource>\n"
+                  "  </VRTRasterBand>\n"
+                  "</VRTDataset>\n",
+                  map->columns, map->rows, epsg, west, cell, north, cell,
+                  map_file_name(map->name, layer, ".asc").text);
+}
+
 static Status write_file(const Sheet *sheet, MapLayer layer, const char *sidecar,
                          const Folder *folder, Report *report) {
     const FileName name = map_file_name(sheet->map->name, layer, sidecar ? sidecar : ".asc");
@@ -118,9 +158,10 @@ static Status write_file(const Sheet *sheet, MapLayer layer, const char *sidecar
         print_layer(file.stream, sheet, layer);
     else if (projection->wkt)
         (void)fputs(projection->wkt, file.stream);
+    else if (utm_zone(projection->epsg))
+        print_utm(file.stream, projection->epsg);
     else
-        (void)fprintf(file.stream, "<PAMDataset>\n  <SRS>EPSG:%d</SRS>\n</PAMDataset>\n",
-                      projection->epsg);
+        print_virtual_raster(file.stream, sheet->map, layer, projection->epsg);
     TRY(atomic_file_commit(&file, report));
     return manifest_publish(folder, name.text, report);
 }

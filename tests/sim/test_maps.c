@@ -5,6 +5,7 @@
 #include "tests/support/runs.h"
 
 #define WATER "[material water]\nmodel = fluid\ndensity = 1000\n"
+#define TERRAIN "wall.ground.file=tests/fuzz/seeds/raster/"
 
 typedef struct {
     char folder[PATH_SIZE];
@@ -81,18 +82,24 @@ static void a_dam_break_arrives_as_ritter_has_it(void **state) {
 
 static void a_map_names_the_coordinate_system_of_its_terrain(void **state) {
     static const char scene[] =
-        "[simulation]\nspacing = 1\nend_time = 0.01\n" WATER
-        "[wall ground]\nshape = terrain\nfile = tests/fuzz/seeds/raster/tiles.tif\n"
+        "[simulation]\nspacing = 1\nend_time = 0.01\n" WATER "[wall ground]\nshape = terrain\n"
         "[body drop]\nmaterial = water\nshape = box\nmin = 500000 5200000 120\n"
         "max = 500002 5200002 122\n[map m]\nmin = 500000 5200000\nmax = 500008 5200006\n";
-    Maps maps = maps_of((Job){backend_of(state), .scene = scene}, 0);
-    char path[PATH_SIZE];
-    Bytes text;
-    assert_ok(path_join(path, maps.folder, "m_speed.asc.aux.xml", &report));
-    assert_ok(bytes_read(&text, path, MOST_SCENE_BYTES, &report));
-    assert_says(text.data, "<SRS>EPSG:32633</SRS>");
-    free(text.data);
-    maps_close(&maps);
+    static const char *const cases[][4] = {
+        {TERRAIN "tiles.tif", "m_speed.prj", "UTM_Zone_33N", "\"Central_Meridian\",15]"},
+        {TERRAIN "etrs89.tif", "m_speed.vrt", "EPSG:25832", "500000, 1, 0, 5200006, 0, -1<"}};
+    const Backend backend = backend_of(state);
+    FOR_EACH (one, cases, COUNT_OF(cases)) {
+        Maps maps = maps_of((Job){backend, scene, .settings = {(*one)[0]}}, 0);
+        char path[PATH_SIZE];
+        Bytes text;
+        assert_ok(path_join(path, maps.folder, (*one)[1], &report));
+        assert_ok(bytes_read(&text, path, MOST_SCENE_BYTES, &report));
+        assert_says(text.data, (*one)[2]);
+        assert_says(text.data, (*one)[3]);
+        free(text.data);
+        maps_close(&maps);
+    }
 }
 
 // A sheet of water slides over a bed whose raster is rough under it, and smooth elsewhere.

@@ -9,7 +9,7 @@ from ..case import GRAVITY, Case, Curve, Findings, Motion, Panel, Run, within, w
 from ..output import Output
 from ..table import Series, largest, read_table, spread
 
-MONAI_DEPTH = 0.135  # m, offshore
+MONAI_DEPTH = 0.136  # m, at the piston
 MONAI_PISTON = -0.456  # m: the x of its face at the start
 MONAI_GAUGES = ("gauge5", "gauge7", "gauge9")
 
