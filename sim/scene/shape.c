@@ -42,10 +42,6 @@ const Key shape_keys[] = {
      .meaning = "where that plane lies on the file's third axis"},
     {"no_data", VALUE_SWITCH, AT(fills_gaps), .words = &gaps, .variants = TERRAIN,
      .meaning = "cells without data have no ground; fill bridges the gaps that do not reach the edge"},
-    {"at", VALUE_VECTOR, AT(shape.center), AS_LENGTH, .example = "A POINT IN IT", .variants = POOL,
-     .meaning = "a point in it; it is all the free space under its level that joins this point"},
-    {"level", VALUE_NUMBER, AT(shape.level), AS_LENGTH, &any, .example = "1", .variants = POOL,
-     .meaning = "the height of its surface"},
     {"angle", VALUE_NUMBER, AT(angle), AS_ANGLE, .fallback = "0",
      .meaning = "a right-handed turn; anticlockwise in 2-D"},
     {"axis", VALUE_DIRECTION, AT(axis), .fallback = "0 0 1", .needs_3d = true,
@@ -149,16 +145,17 @@ static Status check_pool(const Reading *reading, const Section *section, Section
     const int up = reading->dimensions - 1;
     if (section->kind != SECTION_BODY)
         return fail_at(reading->report, section_origin(section, "shape"),
-                       "only a [body] can be a pool; use a shape such as box");
+                       "only a [body] can be a pool; use shape = box, or another");
     if (section_entry(section, "angle") || values->body.pack)
         return fail_at(reading->report,
                        section_origin(section, values->body.pack ? "pack" : "angle"),
                        "a pool takes the shape of what holds it; leave '%s' out",
                        values->body.pack ? "pack" : "angle");
     if (values->scene.periodic[up])
-        return fail_at(reading->report, section_origin(section, "shape"),
-                       "a pool has no level in a scene with periodic_%c; use a shape such as box",
-                       'x' + up);
+        return fail_at(
+            reading->report, section_origin(section, "shape"),
+            "a pool has no level in a scene with periodic_%c; use shape = box, or another",
+            'x' + up);
     if (vec3_get(shape->center, up) > shape->level)
         return fail_at(
             reading->report, section_origin(section, "at"),
@@ -260,7 +257,7 @@ Status region_complete(const Reading *reading, const Section *section, SectionVa
                        Shape *shape) {
     if (values->variant == SHAPE_POINTS)
         return fail_at(reading->report, section_origin(section, "shape"),
-                       "%s is a volume; use a shape such as box", section->title);
+                       "%s is a volume; use shape = box, or another", section->title);
     return shape_complete(reading, section, values, shape);
 }
 

@@ -248,6 +248,10 @@ static void follow(Sketch *sketch, Line *line) {
         move(sketch, line, after(message, "it belongs in ["));
         return;
     }
+    if (after(message, "; use shape = ")) {
+        start_section(sketch, line->kind, variant_named(line->kind, after(message, "shape = ")));
+        return;
+    }
     FOR_EACH (words, removals, COUNT_OF(removals))
         if (strstr(message, *words)) {
             drop(sketch, line);

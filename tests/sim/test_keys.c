@@ -26,7 +26,7 @@ typedef struct {
 static const Trial trials[] = {
     {"map.min", "-0.05| 0", "-0.04| 0", NULL}, {"map.max", "0| 0.03", "0.02| 0.03", NULL}, {"map.spacing", NULL, "0.02", NULL},
     {"wet_depth", NULL, "0.1", NULL}, {"section_at", NULL, NULL, NULL}, {"no_data", NULL, NULL, NULL}, // test_terrain
-    {"body.at", "0.03 0.03| 0.015", NULL, NULL}, {"level", "0.06", NULL, NULL}, // likewise
+    {"body.at", "0.03 0.03| 0.015", NULL, NULL}, {"body.level", "0.06", NULL, NULL}, // likewise
     {"grid.spacing", NULL, "0.02", NULL}, {"spacing", "0.01", "0.012", NULL}, {"end_time", "0.004", "0.005", NULL},
     {"dimensions", NULL, NULL, NULL}, {"gravity", NULL, "20", NULL}, {"smoothing", NULL, "1.6", NULL},
     {"ambient_pressure", NULL, NULL, NULL}, {"vapor_pressure", NULL, NULL, NULL}, // test_water
@@ -59,7 +59,7 @@ static const Trial trials[] = {
     {"center", "0.03 0.03| 0.015", "0.02 0.04| 0.015", NULL}, {"radius", "0.03", "0.022", NULL},
     {"from", "0.03 0| 0.015", "0.04 0.02| 0.015", NULL}, {"to", "0.03 0.06| 0.015", "0.04 0.025| 0.015", NULL},
     {"inner_radius", NULL, "0.015", NULL}, {"points", "0 0, 0.06 0, 0.06 0.06, 0 0.06", "0.01 0, 0.06 0.01, 0.05 0.06", NULL},
-    {"file", "slab.obj", "other.obj", NULL}, {"scale", NULL, "0.6", NULL}, {"section", NULL, "xz", NULL},
+    {"file", "slab.obj", "other.obj", NULL}, {"scale", NULL, "0.6", NULL}, {"section", NULL, "yz", "file=other.obj;"},
     {"angle", NULL, "30", "where=x+y<1;"}, {"axis", NULL, "1 1 1", "angle=40;"}, {"pivot", NULL, "0 0| 0", "angle=15;"},
     {"offset", NULL, "0.01 0.03| 0", NULL}, {"where", NULL, "sin(200*x)>0", NULL},
 
@@ -203,7 +203,8 @@ static unsigned long checksum_of(const char *path) {
         assert_ok(path_join(inner, path, entry->d_name, &report));
         if (!strchr(entry->d_name, '.')
                 ? strcmp(entry->d_name, "checkpoint") != 0
-                : strstr(entry->d_name, ".vt") || strstr(entry->d_name, ".csv") || strstr(entry->d_name, ".asc"))
+                : strstr(entry->d_name, ".vt") || strstr(entry->d_name, ".csv") ||
+                      strstr(entry->d_name, ".asc"))
             sum += checksum_of(inner);
     }
     assert_int_equal(closedir(listing), 0);

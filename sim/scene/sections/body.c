@@ -9,6 +9,10 @@
 
 // clang-format off
 static const Key keys[] = {
+    {"at", VALUE_VECTOR, AT(shape.center), AS_LENGTH, .example = "A POINT IN IT", .variants = POOL,
+     .meaning = "a point in it; it is all the free space under its level that joins this point"},
+    {"level", VALUE_NUMBER, AT(shape.level), AS_LENGTH, &any, .example = "1", .variants = POOL,
+     .meaning = "the height of its surface"},
     {"material", VALUE_MATERIAL, AT(body.material), .example = "THE NAME OF A [material]",
      .meaning = "the name of a material"},
     {"velocity", VALUE_VECTOR, AT(body.velocity), AS_SPEED,
@@ -253,7 +257,7 @@ static Status link_to_others(const Reading *reading, const Section *section, Sce
         return STATUS_OK;
     if (body->shape.kind == SHAPE_POOL && has_own_lattice(&scene->materials[body->material]))
         return fail_at(reading->report, section_origin(section, "shape"),
-                       "only a fluid or soil can fill a pool; use a shape such as box");
+                       "only a fluid or soil can fill a pool; use shape = box, or another");
     TRY(complete_solid(reading, section, scene, body));
     return complete_rigid(reading, section, scene, body);
 }
