@@ -268,10 +268,11 @@ Status pool_fill(Pool *pools, int body, const Surroundings *around, Report *repo
     const Scene *scene = around->scene;
     const Shape *shape = &scene->bodies[body].shape;
     const int up = scene->dimensions - 1;
+    // Placing a pool moves its point, and its level goes along.
+    const Vec3 shift = vec3_sub(pose_apply(&shape->placement, shape->center), shape->center);
     pools[body] = (Pool){.bounds = box_empty()};
-    Flood flood = {&pools[body], around,
-                   scene,        &scene->bodies[body],
-                   up,           .level = shape->level + vec3_get(shape->placement.offset, up)};
+    Flood flood = {&pools[body],         around, scene,
+                   &scene->bodies[body], up,     .level = shape->level + vec3_get(shift, up)};
     const Status status = run_flood(&flood, report);
     free(flood.pending);
     return status;

@@ -146,11 +146,6 @@ static Status check_pool(const Reading *reading, const Section *section, Section
     if (section->kind != SECTION_BODY)
         return fail_at(reading->report, section_origin(section, "shape"),
                        "only a [body] can be a pool; use shape = box, or another");
-    if (section_entry(section, "angle") || values->body.pack)
-        return fail_at(reading->report,
-                       section_origin(section, values->body.pack ? "pack" : "angle"),
-                       "a pool takes the shape of what holds it; leave '%s' out",
-                       values->body.pack ? "pack" : "angle");
     if (values->scene.periodic[up])
         return fail_at(
             reading->report, section_origin(section, "shape"),
