@@ -2,6 +2,7 @@
 #ifndef SPUME_SIM_GEOMETRY_OPENING_H
 #define SPUME_SIM_GEOMETRY_OPENING_H
 
+#include "sim/geometry/pool.h"
 #include "sim/geometry/sampling.h"
 #include "sim/geometry/wall.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     const Box *body_bounds;
     const Wall *walls;
     const BoxTree *wall_tree;
+    const Pool *pools; // one for each body
 } Surroundings;
 
 bool is_in_fixed_wall(const Surroundings *around, Vec3 point);

@@ -35,12 +35,18 @@ static Vec3 sample_of(const Scene *scene, const Plane *plane, double margin, int
     return box_sample((Box){vec3_scale(half, -1), half}, k);
 }
 
+static bool is_in_body(const Surroundings *around, int body, Vec3 point) {
+    const Solid *solid = &around->bodies[body];
+    if (solid->shape.kind == SHAPE_POOL)
+        return pool_holds(&around->pools[body], around->scene, point);
+    return box_is_near(&around->body_bounds[body], point, around->scene->spacing) &&
+           solid_distance(solid, point) < 0 && solid_where_holds(solid, point);
+}
+
 static bool is_in_fluid(const Surroundings *around, Vec3 point) {
     for (int b = 0; b < scene_first_opening(around->scene); b++)
         if (scene_material_of(around->scene, b)->model == MODEL_FLUID &&
-            box_is_near(&around->body_bounds[b], point, around->scene->spacing) &&
-            solid_distance(&around->bodies[b], point) < 0 &&
-            solid_where_holds(&around->bodies[b], point))
+            is_in_body(around, b, point))
             return !is_in_fixed_wall(around, point);
     return false;
 }
@@ -89,8 +95,9 @@ static void find_far(Clues *clues, const Surroundings *around, int body) {
     const Scene *scene = around->scene;
     const Plane *plane = &scene->bodies[body].opening->place.plane;
     for (int part = 0; part < scene->body_count + scene->wall_count; part++) {
-        const Box box = part < scene->body_count ? around->body_bounds[part]
-                                                 : around->walls[part - scene->body_count].bounds;
+        const Box box = part < scene->body_count
+                            ? around->body_bounds[part]
+                            : solid_bounds(&around->walls[part - scene->body_count].outer);
         for (int corner = 0; corner < 8 && part != body; corner++) {
             const double ahead =
                 vec3_dot(vec3_sub(box_corner(box, corner), plane->center), plane->normal);

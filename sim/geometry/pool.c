@@ -16,7 +16,7 @@
 
 typedef struct {
     Pool *pool;
-    const Surroundings *around;
+    const Obstacles *around;
     const Scene *scene;
     const SceneBody *body;
     int up;
@@ -47,7 +47,7 @@ static bool holds_back(const Scene *scene, int body) {
 
 // How far under a point all stays as it is there: free if this is above 0, and otherwise taken.
 static double clearance_at(const Flood *flood, Vec3 point) {
-    const Surroundings *around = flood->around;
+    const Obstacles *around = flood->around;
     const double little = SAME_PLACE * flood->scene->spacing;
     const Box below = {vec3_with(point, flood->up, -INFINITY), point};
     double clearance = INFINITY;
@@ -130,11 +130,28 @@ static Status wet(Flood *flood, size_t index, Report *report) {
     return STATUS_OK;
 }
 
+// Whether the way from a run to the next column leads through an inlet or an outlet, at any height.
+static bool meets_opening(const Scene *scene, FreeRun from, Vec3 step) {
+    for (int b = scene_first_opening(scene); b < scene->body_count; b++) {
+        const Plane *plane = &scene->bodies[b].opening->place.plane;
+        for (int64_t layer = from.low; layer < from.end; layer++) {
+            const Vec3 offset = vec3_sub(site_of(scene, from.column, layer), plane->center);
+            const Vec3 here = plane_coordinates(plane, offset);
+            if ((here.z > 0) != (here.z + vec3_dot(step, plane->normal) > 0) &&
+                plane_covers(plane, here, scene->spacing))
+                return true;
+        }
+    }
+    return false;
+}
+
 static Status spread_from(Flood *flood, FreeRun from, Report *report) {
     const Scene *scene = flood->scene;
     const Vec3 foot = site_of(scene, from.column, from.low);
     for (int side = 0; side < 2 * flood->up; side++) {
         const Vec3 step = axis_direction(side / 2, side % 2 ? scene->spacing : -scene->spacing);
+        if (meets_opening(scene, from, step))
+            continue;
         Cell column = cell_of(scene, period_wrap(scene, vec3_add(foot, step)));
         column.index[flood->up] = 0;
         size_t first = 0, end = 0;
@@ -264,7 +281,7 @@ static Status run_flood(Flood *flood, Report *report) {
     return STATUS_OK;
 }
 
-Status pool_fill(Pool *pools, int body, const Surroundings *around, Report *report) {
+Status pool_fill(Pool *pools, int body, const Obstacles *around, Report *report) {
     const Scene *scene = around->scene;
     const Shape *shape = &scene->bodies[body].shape;
     const int up = scene->dimensions - 1;
@@ -278,7 +295,10 @@ Status pool_fill(Pool *pools, int body, const Surroundings *around, Report *repo
     return status;
 }
 
-static bool pool_has(const Pool *pool, Cell column, int64_t layer) {
+bool pool_holds(const Pool *pool, const Scene *scene, Vec3 point) {
+    Cell column = cell_of(scene, point);
+    const int64_t layer = column.index[scene->dimensions - 1];
+    column.index[scene->dimensions - 1] = 0;
     const LatticeEntry *entry = pool->run_count ? lattice_map_find(&pool->columns, column) : NULL;
     FOR_EACH (run, entry ? pool->runs + entry->number : NULL, (size_t)entry->value)
         if (run->is_wet && layer >= run->low && layer < run->end)
@@ -286,15 +306,11 @@ static bool pool_has(const Pool *pool, Cell column, int64_t layer) {
     return false;
 }
 
-bool pool_takes(const Pool *pools, int body, const Surroundings *around, Vec3 site) {
-    const int up = around->scene->dimensions - 1;
-    Cell column = cell_of(around->scene, site);
-    const int64_t layer = column.index[up];
-    column.index[up] = 0;
-    if (!pool_has(&pools[body], column, layer))
+bool pool_takes(const Pool *pools, int body, const Obstacles *around, Vec3 site) {
+    if (!pool_holds(&pools[body], around->scene, site))
         return false;
     FOR_EACH (earlier, pools, body)
-        if (pool_has(earlier, column, layer))
+        if (pool_holds(earlier, around->scene, site))
             return false;
     const Box at = {site, site};
     size_t cursor = 0;

@@ -12,7 +12,7 @@ typedef struct {
     const Wall *walls;
     const Solid *bodies;
     const BoxTree *wall_tree, *body_tree; // of their bounds at time 0
-} Surroundings;
+} Obstacles;
 
 // Free cells that lie over one another, from `low` up to but without `end`.
 typedef struct {
@@ -31,9 +31,11 @@ typedef struct {
 } Pool;
 
 // Fills pools[body]. Every rank finds all of it. Whatever this returns, pool_free releases it.
-Status pool_fill(Pool *pools, int body, const Surroundings *around, Report *report);
+Status pool_fill(Pool *pools, int body, const Obstacles *around, Report *report);
+// Whether a point is in one of its cells.
+bool pool_holds(const Pool *pool, const Scene *scene, Vec3 point);
 // Whether a lattice site is in pools[body], and in no other body and no earlier pool.
-bool pool_takes(const Pool *pools, int body, const Surroundings *around, Vec3 site);
+bool pool_takes(const Pool *pools, int body, const Obstacles *around, Vec3 site);
 void pool_free(Pool *pool);
 
 #endif

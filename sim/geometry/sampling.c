@@ -172,7 +172,7 @@ static Status fill_shape(const Geometry *geometry, int index, BodySites *sites, 
 }
 
 typedef struct {
-    Surroundings around;
+    Obstacles around;
     const Pool *pools;
     int body;
 } PoolScan;
@@ -483,7 +483,8 @@ static Status sample_opening(const Geometry *geometry, int body, Sites *sites, R
                                  geometry->bodies,
                                  geometry->body_bounds,
                                  geometry->walls,
-                                 &geometry->wall_tree};
+                                 &geometry->wall_tree,
+                                 geometry->pools};
     OpeningSites *own = &sites->openings[body - scene_first_opening(scene)];
     TRY(opening_orient(own, &around, body, report));
     TRY(opening_divide(own, &around, body, report));

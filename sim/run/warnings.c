@@ -66,7 +66,8 @@ static void warn_of_runoff(Warned *warned, const Scene *scene, const Engine *eng
         return;
     remark(report,
            "Warning: by t = %g s, material has left the terrain by its edge or a hole, and falls "
-           "ever faster, which slows the run. Add a wall there, or remove it with a bounds_min "
+           "ever faster, which slows the run. Add a wall or an outlet there, or remove it with a "
+           "bounds_min "
            "whose %c is %.6g.",
            time, 'x' + up, floor);
     warned->of_runoff = true;

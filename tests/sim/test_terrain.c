@@ -200,6 +200,19 @@ static void a_pool_fills_what_joins_its_point(void **state) {
     assert_says(bench->report.message, "no ground under");
 }
 
+// The outlet has most of the ground behind it, so only the pool tells which side is the inside.
+static void a_pool_ends_at_an_outlet(void **state) {
+    Bench *bench = *state;
+    save_raster(bench, "input", two_bowls);
+    const size_t cut =
+        sample_scene(bench, SPACE POOL("500006 5200020 303", "306") "where = x < 500009\n" GROUND);
+    assert_int_equal(sample_scene(bench, SPACE POOL("500006 5200020 303", "306") GROUND
+                                  "[outlet o]\nmin = 500009 5200000 299\n"
+                                  "max = 500009 5200040 310\nlevel = 306\n"),
+                     cut);
+    assert_true(bench->setup.openings[0].plane.normal.x == -1);
+}
+
 static void a_plane_scene_takes_a_section_or_a_profile(void **state) {
     Bench *bench = *state;
     save_raster(bench, "input", two_bowls);
@@ -242,6 +255,7 @@ int main(void) {
         bench_test(triangles_cover_scattered_points_and_hold_none_in_their_circles),
         bench_test(terrain_is_a_skin_under_its_surface),
         bench_test(a_pool_fills_what_joins_its_point),
+        bench_test(a_pool_ends_at_an_outlet),
         bench_test(a_plane_scene_takes_a_section_or_a_profile),
         bench_test(roughness_follows_its_raster),
     };
