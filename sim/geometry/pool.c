@@ -316,8 +316,8 @@ bool pool_takes(const Pool *pools, int body, const Obstacles *around, Vec3 site)
     size_t cursor = 0;
     for (int b; (b = box_tree_next(around->body_tree, &at, &cursor)) != NONE;) {
         const Solid *solid = &around->bodies[b];
-        if (solid->shape.kind != SHAPE_POINTS && solid_distance(solid, site) < -solid->tolerance &&
-            solid_where_holds(solid, site))
+        if (solid->shape.kind != SHAPE_POINTS && !around->scene->bodies[b].opening &&
+            solid_distance(solid, site) < -solid->tolerance && solid_where_holds(solid, site))
             return false;
     }
     return true;
