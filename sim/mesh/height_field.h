@@ -17,8 +17,8 @@ typedef struct {
 } HeightBlock;
 
 typedef struct {
-    Raster heights;  // with a rim of one cell, and with heights beside each gap
-    bool *ground; // for each of those cells: whether it had data
+    Raster heights; // with a rim of one cell, and with heights beside each gap
+    bool *ground;   // for each of those cells: whether it had data
     // Level k has blocks of 2^k squares each way. Those of level 0 are not stored.
     HeightBlock *levels[MOST_HEIGHT_LEVELS];
     int top_level;

@@ -11,7 +11,7 @@
 #include <string.h>
 
 const char *const READER_NAMES[READER_COUNT] = {"scene", "formula", "mesh", "ply",
-                                                "csv",   "motion",  "vtk", "raster"};
+                                                "csv",   "motion",  "vtk",  "raster"};
 
 typedef struct {
     Bytes bytes;
@@ -178,8 +178,8 @@ static void question_ground(Trial *trial, const Raster *raster, const HeightFiel
 
 static Status try_raster(Trial *trial) {
     enum { MOST_QUESTIONED = 10000 };
-    const RasterUse use = {trial->dimensions, trial->bytes.size % 2 ? 1e30 : 4, 0, true,
-                           PLANE_AUTOMATIC,   NAN};
+    const RasterUse use = {
+        trial->dimensions, trial->bytes.size % 2 ? 1e30 : 4, 0, true, PLANE_AUTOMATIC, NAN};
     Raster raster;
     HeightField field = {0};
     size_t filled = 0;
@@ -204,7 +204,7 @@ const char *reader_try(const char *name, const char *data, size_t size, size_t *
         Status (*read)(Trial *trial);
         int readings; // in 3-D, in 2-D, and in 3-D again
     } readers[READER_COUNT] = {{try_scene, 1}, {try_formula, 1}, {try_mesh, 2}, {try_mesh, 1},
-                               {try_cloud, 2}, {try_motion, 2},  {try_vtk, 3}, {try_raster, 2}};
+                               {try_cloud, 2}, {try_motion, 2},  {try_vtk, 3},  {try_raster, 2}};
     size_t k = 0;
     while (k < READER_COUNT && (!name || strcmp(name, READER_NAMES[k]) != 0))
         k++;
