@@ -350,7 +350,10 @@ static double wall_clearance(const void *context, Vec3 point) {
     const double radius = cell_radius(scene);
     if (wall_is_skin(wall)) {
         const double over = terrain_surface(&wall->outer, point).distance;
-        return (over >= 0 ? over : -over - walls->support) - radius;
+        // Beside the ground, the skin's edge may be nearer than its surface.
+        const double in_air =
+            over > radius ? fmin(over, fabs(terrain_edge(&wall->outer, point).distance)) : 0;
+        return fmax(fabs(over) - walls->support, in_air) - radius;
     }
     const double distance =
         wall->lining ? lining_clearance(wall->lining, point) : wall_distance(wall, point);

@@ -194,6 +194,8 @@ static void bridge(const float *values, Guess *guesses, size_t count, size_t str
 static void mark_outside(const Raster *raster, Guess *guesses, uint32_t *queue) {
     const size_t columns = raster->columns, cells = columns * raster->rows;
     size_t end = 0;
+    if (columns == 0)
+        return;
     for (size_t k = 0; k < cells; k++)
         if (isnan(raster->values[k]) &&
             (k % columns == 0 || k % columns == columns - 1 ||

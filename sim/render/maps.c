@@ -140,7 +140,8 @@ static Status draw_plan(const ShownMap *map, MapLayer layer, Axis axis, Recordin
 // Of a long row, each point is the greatest of its stretch.
 static void draw_profile(const Raster *raster, Axis axis, Canvas *canvas, Rectangle area) {
     CurvePoint points[MOST_CHART_POINTS];
-    const size_t each = (raster->columns + MOST_CHART_POINTS - 1) / MOST_CHART_POINTS;
+    const size_t each =
+        raster->columns > MOST_CHART_POINTS ? raster->columns / MOST_CHART_POINTS + 1 : 1;
     for (size_t i = 0; i < raster->columns; i++) {
         const Vec3 at = raster_center(raster, i, 0);
         if (i % each == 0 || !(points[i / each].y >= at.z))

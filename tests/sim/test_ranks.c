@@ -149,6 +149,11 @@ static void every_kind_of_set_up_agrees(void **state) {
         SPACE RUBBER "[body ball]\nmaterial = rubber\nshape = sphere\ncenter = 0 0 0\n"
                      "radius = 0.045\npack = yes\nangular_velocity = 1 2 3\n"
                      "[probe spot]\ntype = track\nat = 0.01 0.02 0\n",
+        "[simulation]\nspacing = 0.5\nend_time = 1\n" WATER
+        "[wall ground]\nshape = terrain\nfile = tests/fuzz/seeds/raster/survey.csv\n"
+        "manning = 0.03\n"
+        "[body pond]\nmaterial = water\nshape = pool\nat = 4 3 2.5\nlevel = 3\n"
+        "[map pond]\nmin = 0 0\nmax = 10 10\n",
         SPACE "[wall hull]\nshape = mesh\nfile = scenes/boat.obj\nscale = 0.4\nhollow = yes\n"
               "[body bilge]\nmaterial = water\nshape = box\nmin = -0.2 -0.1 -0.1\n"
               "max = 0.2 0.1 0.03\n",
