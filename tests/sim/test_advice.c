@@ -97,10 +97,11 @@ static const char *sound_value(Sketch *sketch, SectionKind kind, const Key *key)
     case VALUE_TEXT:
         return "time move_x turn";
     case VALUE_PATH:
-        return strcmp(key->name, "motion") == 0           ? "motion.csv"
-               : strcmp(key->name, "hardening") == 0      ? "hardening.csv"
-               : variant_of(sketch, kind) == SHAPE_POINTS ? "points.csv"
-                                                          : "cube.obj";
+        return strcmp(key->name, "motion") == 0            ? "motion.csv"
+               : strcmp(key->name, "hardening") == 0       ? "hardening.csv"
+               : variant_of(sketch, kind) == SHAPE_TERRAIN ? "ground.xyz"
+               : variant_of(sketch, kind) == SHAPE_POINTS  ? "points.csv"
+                                                           : "cube.obj";
     default:
         return sound_number(key);
     }
@@ -318,6 +319,7 @@ static int variant_count(SectionKind kind) {
 static bool can_exist(SectionKind kind, int variant, int dimensions) {
     return key_selector(kind) != key_selector(SECTION_BODY) ||
            ((variant != SHAPE_POLYGON || dimensions == 2) &&
+            (variant != SHAPE_TERRAIN || kind == SECTION_WALL) && // Once is enough.
             (variant != SHAPE_POOL || kind == SECTION_BODY) &&
             (variant != SHAPE_POINTS || kind == SECTION_BODY || kind == SECTION_WALL));
 }
@@ -382,6 +384,7 @@ static int make_files(void **state) {
     (void)state;
     temporary_folder_make(folder);
     assert_ok(path_join(scene_path, folder, "s.ini", &report));
+    file_put(folder, "ground.xyz", "0 0 0\n1 0 0\n0 1 0\n1 1 0\n");
     file_put(folder, "motion.csv", "time,move_x,turn\n0,0,0\n1,1,1\n");
     file_put(folder, "hardening.csv", "plastic_strain,stress\n0,4e8\n1,5e8\n");
     file_put(folder, "points.csv", "x,y,z\n0,0,0\n0.1,0,0\n");

@@ -1,4 +1,5 @@
 // Rasters, the terrain that they stand for, and pools on it. The spacing is 1.
+#include "base/decimal.h"
 #include "sim/mesh/delaunay.h"
 #include "sim/scene/raster_file.h"
 #include "sim/scene/terrain.h"
@@ -71,6 +72,19 @@ static void every_format_gives_the_same_cells(void **state) {
     }
     assert_int_equal(load(bench, &raster, SEEDS "feet.tif", 1200.0 / 3937), STATUS_OK);
     assert_is_sample(&raster, 1200.0 / 3937);
+}
+
+static void short_decimals_are_read_as_strtod_reads_them(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (int k = 0; k < 20000; k++) {
+        char text[64];
+        const int length = snprintf(text, sizeof text, "%.*f", k % 13,
+                                    (random_unit(&seed) - 0.5) * pow(10, k % 9));
+        double value = NAN;
+        assert_int_equal(decimal_scan(text, '.', 0, &value), length);
+        assert_true(value == strtod(text, NULL));
+    }
 }
 
 static void a_flawed_raster_is_refused_by_its_cause(void **state) {
@@ -251,6 +265,7 @@ static void roughness_follows_its_raster(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         bench_test(every_format_gives_the_same_cells),
+        cmocka_unit_test(short_decimals_are_read_as_strtod_reads_them),
         bench_test(a_flawed_raster_is_refused_by_its_cause),
         bench_test(triangles_cover_scattered_points_and_hold_none_in_their_circles),
         bench_test(terrain_is_a_skin_under_its_surface),
