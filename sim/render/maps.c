@@ -138,7 +138,8 @@ static Status draw_plan(const ShownMap *map, MapLayer layer, Axis axis, Recordin
 }
 
 // Of a long row, each point is the greatest of its stretch.
-static void draw_profile(const Raster *raster, Axis axis, Canvas *canvas, Rectangle area) {
+static void draw_profile(const char *name, const Raster *raster, Axis axis, Canvas *canvas,
+                         Rectangle area) {
     CurvePoint points[MOST_CHART_POINTS];
     const size_t each =
         raster->columns > MOST_CHART_POINTS ? raster->columns / MOST_CHART_POINTS + 1 : 1;
@@ -148,7 +149,7 @@ static void draw_profile(const Raster *raster, Axis axis, Canvas *canvas, Rectan
             points[i / each] = (CurvePoint){at.x, at.z};
     }
     const Box box = raster_bounds(raster);
-    const Curve curve = {"", points, (raster->columns + each - 1) / each};
+    const Curve curve = {name, points, (raster->columns + each - 1) / each};
     const Chart chart = {
         .x = {"x", "m", {box.low.x, box.high.x}}, .y = axis, .curves = &curve, .curve_count = 1};
     chart_draw(canvas, area, &chart);
@@ -172,7 +173,7 @@ Status shown_maps_draw(const ShownMaps *maps, Recording *recording, Canvas *canv
             const int left = layer % in_row * wide,
                       y = top + layer / in_row * (ABOVE + tall + BELOW);
             if (is_flat)
-                draw_profile(&map->layers[layer], axis, canvas,
+                draw_profile(map->name, &map->layers[layer], axis, canvas,
                              (Rectangle){left + 6, top, left + wide - 8, top + CHART_HEIGHT});
             else
                 TRY(draw_plan(
