@@ -2,6 +2,7 @@
 
 #include "output/lettering.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -31,7 +32,8 @@ Interval interval_rounded(Interval interval) {
 
 Prefix prefix_for(const char *unit, double size) {
     static const char *const prefixes[] = {"n", "u", "m", "", "k", "M", "G"};
-    const bool wanted = *unit && strchr("msNJP", *unit) && size > 0 && (size >= 1e4 || size < 1e-2);
+    const bool wanted = *unit && strchr("msNJP", *unit) && !isdigit((unsigned char)unit[1]) &&
+                        size > 0 && (size >= 1e4 || size < 1e-2);
     const int thousands = wanted ? (int)fmin(fmax(floor(log10(size) / 3), -3), 3) : 0;
     return (Prefix){prefixes[thousands + 3], pow(1000, -thousands)};
 }

@@ -125,7 +125,8 @@ typedef struct {
 
 // Of a probe's plane, along its normal.
 typedef struct {
-    double flow, volume; // in the last step, and so far
+    double flow, volume;   // in the last step, and so far
+    double crossed, shown; // m3: of the particles that have crossed it, and the sum of `flow`
 } FlowState;
 
 // The particles add to these sums in fixed point, so that their order does not count. They are 0
@@ -133,7 +134,15 @@ typedef struct {
 enum { SUM_WEIGHT, SUM_SPEED, SUM_PRESSURE, SUM_INTERIOR, CELL_SUMS };
 // A column has the first three, with the pressure as a head; and then these.
 enum { SUM_EXPOSED = SUM_INTERIOR, SUM_ENTERED, SUM_LEFT, COLUMN_SUMS };
-enum { FLOW_SUMS = 32 }; // all alike, to spread the atomics
+// A plane has several copies of each of these, to spread the atomics. See physics/fluid/flow.h.
+enum {
+    SUM_PASSING,
+    SUM_CROSSING,
+    SUM_UNDER_WAY,
+    FLOW_KINDS,
+    FLOW_COPIES = 16,
+    FLOW_SUMS = FLOW_KINDS * FLOW_COPIES
+};
 #define SUM_UNIT 4294967296.0
 
 enum { MOST_IN_A_LANE = 32 };

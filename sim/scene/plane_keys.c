@@ -1,5 +1,7 @@
 #include "sim/scene/plane_keys.h"
 
+#include "sim/scene/sections/key_rows.h"
+
 static Plane plane_facing(Vec3 center, Vec3 normal, int dimensions) {
     Plane plane = {center, normal, .across = vec3(0, 0, 1), .half_width = 0.5};
     if (dimensions == 3) {
@@ -46,39 +48,54 @@ static Status between_corners(const Reading *reading, const Section *section, co
     return STATUS_OK;
 }
 
-enum { MIN = 1, MAX = 2, CENTER = 4, RADIUS = 8, WIDTH = 16, HEIGHT = 32, NORMAL = 64 };
-
-static unsigned given_keys(const Section *section) {
-    static const char *const names[] = {"min",   "max",    "center", "radius",
-                                        "width", "height", "normal", NULL};
-    unsigned given = 0;
-    for (int k = 0; names[k]; k++)
-        given |= section_entry(section, names[k]) ? BIT(k) : 0;
-    return given;
+static const Entry *first_of(const Section *section, const char *const *names) {
+    for (; *names; names++)
+        if (section_entry(section, *names))
+            return section_entry(section, *names);
+    return NULL;
 }
 
 bool plane_is_given(const Section *section) {
-    return given_keys(section) != 0;
+    return first_of(section, LIST("min", "max", "center", "radius", "width", "height", "normal"));
+}
+
+// The section must have all of `needed`, and none of `others`.
+static Status check_form(const Reading *reading, const Section *section, const char *const *needed,
+                         const char *const *others) {
+    const Entry *other = first_of(section, others);
+    if (other)
+        return fail_at(reading->report, other->origin,
+                       "the plane has '%s', so '%s' has no part in it; leave it out",
+                       first_of(section, needed)->key, other->key);
+    for (; *needed; needed++)
+        if (!section_entry(section, *needed))
+            return fail_at(reading->report, section->origin,
+                           "%s lacks '%s'. A plane has either min and max, equal on one axis, or "
+                           "center, normal and radius%s",
+                           section->title, *needed,
+                           reading->dimensions == 3 ? " (or width and height)" : "");
+    return STATUS_OK;
 }
 
 Status plane_complete(const Reading *reading, const Section *section, const PlaneKeys *keys,
                       ScenePlane *place) {
-    const unsigned given = given_keys(section);
-    place->has_normal = given & NORMAL;
-    if ((given | NORMAL) == (MIN | MAX | NORMAL))
+    const char *const *centred = LIST("center", "radius", "width", "height");
+    place->has_normal = section_entry(section, "normal");
+    if (first_of(section, LIST("min", "max")) || !first_of(section, centred)) {
+        TRY(check_form(reading, section, LIST("min", "max"), centred));
         return between_corners(reading, section, keys, place);
-    if (given != (CENTER | NORMAL | RADIUS) && given != (CENTER | NORMAL | WIDTH | HEIGHT))
-        return fail_at(reading->report, section->origin,
-                       "%s is a plane; give either 'min' and 'max', equal on one axis, or "
-                       "'center', 'normal' and "
-                       "'radius'%s",
-                       section->title,
-                       reading->dimensions == 3 ? " (or 'width' and 'height')" : "");
+    }
+    const bool has_radius =
+        section_entry(section, "radius") || !first_of(section, LIST("width", "height"));
+    TRY(has_radius ? check_form(reading, section, LIST("radius", "center", "normal"),
+                                LIST("width", "height"))
+                   : check_form(reading, section, LIST("width", "height", "center", "normal"),
+                                LIST("radius")));
     Plane *plane = &place->plane;
     *plane = plane_facing(keys->center, keys->normal, reading->dimensions);
-    plane->is_round = (given & RADIUS) && reading->dimensions == 3;
-    plane->half_height = given & RADIUS ? keys->radius : keys->height / 2;
+    plane->is_round = has_radius && reading->dimensions == 3;
+    plane->half_height = has_radius ? keys->radius : keys->height / 2;
     if (reading->dimensions == 3)
-        plane->half_width = given & RADIUS ? keys->radius : keys->width / 2;
+        plane->half_width = has_radius ? keys->radius : keys->width / 2;
     return STATUS_OK;
 }

@@ -117,12 +117,14 @@ static double viscous_loss(const Setup *setup, const Opening *opening, double sp
 // With an outlet, the scene fills as a channel would that is as wide as its widest opening. The
 // layout of the sums follows from this, so it must not change when a run is extended.
 static double volume_to_come(const Setup *setup, const Scene *scene) {
-    double channel = 0, entering = 0;
+    double channel = 0, entering = 0, rise = 0;
     for (uint32_t k = 0; k < setup->model.opening_count; k++) {
         const Opening *opening = &setup->openings[k];
         if (!is_free_outflow(opening->kind))
             channel =
                 fmax(channel, area_under(setup, opening, setup->inflows[k].top) * opening->length);
+        rise = fmax(rise, opening->length * (area_under(setup, opening, setup->inflows[k].top) -
+                                             moment_of(setup, scene, opening, 0).area));
         for (int n = 0; n < MOST_CELLS; n++)
             entering +=
                 moment_of(setup, scene, opening, scene->planned_end * (n + 0.5) / MOST_CELLS).flow *
@@ -131,6 +133,9 @@ static double volume_to_come(const Setup *setup, const Scene *scene) {
             opening->kind == OPENING_LEVEL || opening->kind == OPENING_PRESSURE ? INFINITY : 0;
     }
     const double present = (double)setup->in_all[SET_FLUID] * particle_volume(&setup->model);
+    // Around fluid that is there, a level alone adds what stands above its first value.
+    if (scene->inlet_count == 0 && present > 0)
+        channel = fmin(channel, present + rise);
     return fmax(scene->outlet_count > 0 ? fmin(entering, channel - present) : entering, 0);
 }
 

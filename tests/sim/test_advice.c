@@ -57,6 +57,11 @@ static const char *sound_number(const Key *key) {
     return key->example ? key->example : "0.1";
 }
 
+static bool has_plane(Sketch *sketch, SectionKind kind) {
+    return kind == SECTION_INLET || kind == SECTION_OUTLET ||
+           (kind == SECTION_PROBE && probe_type_is(variant_of(sketch, kind), PROBE_ON_PLANE));
+}
+
 // A value with which nothing is wrong.
 static const char *sound_value(Sketch *sketch, SectionKind kind, const Key *key) {
     const bool flat = sketch->dimensions == 2;
@@ -70,8 +75,10 @@ static const char *sound_value(Sketch *sketch, SectionKind kind, const Key *key)
         return flat ? "0 0" : "0 0 0";
     case VALUE_VECTOR:
     case VALUE_DIRECTION:
-        if (strcmp(key->name, "to") == 0)
+        if (strcmp(key->name, "to") == 0 || strcmp(key->name, "normal") == 0)
             return flat ? "1 0" : "1 0 0";
+        if (strcmp(key->name, "max") == 0 && has_plane(sketch, kind))
+            return flat ? "0 1" : "0 1 1";
         return is_low ? (flat ? "0 0" : "0 0 0") : flat ? "1 1" : "1 1 1";
     case VALUE_PLAN:
         return is_low ? (flat ? "0" : "0 0") : flat ? "1" : "1 1";
@@ -88,14 +95,16 @@ static const char *sound_value(Sketch *sketch, SectionKind kind, const Key *key)
     case VALUE_ARRAYS:
         return "default";
     case VALUE_MATERIAL:
-        return "material";
+        return has_plane(sketch, kind) ? "wet" : "material";
+    case VALUE_OPENING:
+        return "feed";
     case VALUE_BODY:
         return "other";
     case VALUE_PART:
     case VALUE_LOADED:
         return kind == SECTION_GRIP || kind == SECTION_LOAD ? "other" : "float";
     case VALUE_TEXT:
-        return "time move_x turn";
+        return strcmp(key->name, "shape") == 0 ? "box" : "time move_x turn";
     case VALUE_PATH:
         return strcmp(key->name, "motion") == 0            ? "motion.csv"
                : strcmp(key->name, "hardening") == 0       ? "hardening.csv"
@@ -117,7 +126,7 @@ static const Key *key_named(const char *name, size_t length) {
 }
 
 static void put_key(Sketch *sketch, SectionKind kind, const Key *key, bool is_advised) {
-    const Key *own = key_find(kind, key->name, NONE);
+    const Key *own = key_find(kind, key->name, variant_of(sketch, kind));
     key = own ? own : key;
     put(sketch, (Line){kind, key->name, sound_value(sketch, kind, key), is_advised});
 }
@@ -137,6 +146,13 @@ static void start_section(Sketch *sketch, SectionKind kind, int variant) {
             put_key(sketch, kind, key, false);
     if (kind == SECTION_PROBE && probe_type_is(variant, PROBE_AT_OR_OF))
         put(sketch, (Line){kind, "of", "float", false});
+    if (has_plane(sketch, kind) ||
+        (kind == SECTION_PROBE && probe_type_is(variant, PROBE_IN_REGION))) {
+        put_key(sketch, kind, key_find(kind, "min", NONE), false);
+        put_key(sketch, kind, key_find(kind, "max", NONE), false);
+    }
+    if (kind == SECTION_INLET)
+        put(sketch, (Line){kind, "flow", "1", false});
     if (kind == SECTION_LOAD)
         put(sketch, (Line){kind, "pressure", "1", false});
     if (kind == SECTION_SIMULATION)
@@ -166,8 +182,10 @@ static Line *first_mistake(Sketch *sketch) {
     (void)sprintf(end,
                   "[material firm]\npreset = rubber\n[material wood]\nmodel = rigid\ndensity = 1\n"
                   "[body other]\nmaterial = firm\nshape = sphere\nradius = 1\ncenter = %s\n"
-                  "[body float]\nmaterial = wood\nshape = sphere\nradius = 1\ncenter = %s\n",
-                  centre, centre);
+                  "[body float]\nmaterial = wood\nshape = sphere\nradius = 1\ncenter = %s\n"
+                  "[material wet]\npreset = water\n[inlet feed]\nmaterial = wet\nflow = 1\nradius "
+                  "= 1\ncenter = %s\nnormal = %s\n",
+                  centre, centre, centre, sketch->dimensions == 2 ? "0 1" : "0 0 1");
     Scene scene;
     const Status status = scene_read_text(&scene, scene_path, sketch->text, (Overrides){0}, &heard);
     scene_free(&scene);
@@ -220,6 +238,11 @@ static void move(Sketch *sketch, Line *line, const char *place) {
     if (kind == SECTION_BODY && after(rest, "whose material has model = "))
         start_section(sketch, SECTION_MATERIAL,
                       variant_named(SECTION_MATERIAL, after(rest, "has model = ")));
+    if (has_plane(sketch, kind) && !line_of(sketch, kind, key->name) &&
+        strstr("width height", key->name)) {
+        drop(sketch, line_of(sketch, kind, "min"));
+        drop(sketch, line_of(sketch, kind, "max"));
+    }
     if (!line_of(sketch, kind, key->name))
         put_key(sketch, kind, key, true);
 }
@@ -291,7 +314,8 @@ static int walk_keys(const Sketch *start, SectionKind kind, bool is_plain) {
                 continue;
             // What a section offers is advice too, although a key may exclude one that it has.
             put_key(&sketch, kind, key,
-                    is_plain && kind != SECTION_PROBE && is_listed(offer, key->name));
+                    is_plain && kind != SECTION_PROBE && !has_plane(&sketch, kind) &&
+                        is_listed(offer, key->name));
             int steps = 0;
             for (Line *line; (line = first_mistake(&sketch)); follow(&sketch, line), followed++)
                 if (++steps > MOST_STEPS)

@@ -20,10 +20,22 @@ typedef struct {
 #define SHOCK "eos=mie_gruneisen;bulk_sound_speed=30;hugoniot_slope=1;gruneisen=1;"
 #define DAMAGE "d1=0.05;d2=0.05;d3=1;"
 #define SPRING "spring_to=0 0.2| 0;spring_stiffness=1e3;"
+#define ROUND "min=;max=;center=-0.05 0.03| 0.015;normal=1 0| 0;radius=0.03;"
+#define OBLONG "min=;max=;center=-0.05 0.03 0.015;normal=1 0 0;width=0.06;height=0.03;"
+#define VELOCITY "flow=;velocity_x=3;"
+#define PLANE "min=-0.05 0| 0;max=-0.05 0.06| 0.03;"
 #define CLAMP "clamp_min=0 0.04| 0;clamp_max=0.06 0.06| 0.03;"
 
 // clang-format off
+#define PLANE_TRIALS(of) \
+    {of ".min", NULL, "-0.05 0.03| 0", NULL}, {of ".max", NULL, "-0.05 0.03| 0.03", NULL}, {of ".center", NULL, "-0.05 0.05| 0", ROUND}, \
+    {of ".radius", NULL, "0.015", ROUND}, {of ".normal", NULL, "2 1| 0", ROUND}, {of ".width", NULL, "0.02", OBLONG}, {of ".height", NULL, "0.015", OBLONG}
+
 static const Trial trials[] = {
+    PLANE_TRIALS("inlet"), PLANE_TRIALS("outlet"), PLANE_TRIALS("probe"), {"probe.shape", "box", NULL, NULL}, // test_openings
+    {"inlet.material", "water", "brine", NULL}, {"outlet.material", NULL, "brine", NULL},
+    {"inlet.velocity_x", NULL, "4", VELOCITY}, {"inlet.velocity_y", NULL, "1", VELOCITY}, {"inlet.velocity_z", NULL, "1", VELOCITY},
+    {"flow", NULL, "0.2", NULL}, {"inlet.level", NULL, "0.03", NULL}, {"outlet.level", NULL, "0.1", NULL},
     {"map.min", "-0.05| 0", "-0.04| 0", NULL}, {"map.max", "0| 0.03", "0.02| 0.03", NULL}, {"map.spacing", NULL, "0.02", NULL},
     {"wet_depth", NULL, "0.1", NULL}, {"section_at", NULL, NULL, NULL}, {"no_data", NULL, NULL, NULL}, // test_terrain
     {"body.at", "0.03 0.03| 0.015", NULL, NULL}, {"body.level", "0.06", NULL, NULL}, // likewise
@@ -94,6 +106,8 @@ static const Trial trials[] = {
 static const char *const usual_lines[SECTION_KINDS] = {
     [SECTION_OUTPUT] = "interval=0.004;probe_interval=0.001;",
     [SECTION_BODY] = "velocity=1 -3| 0;",
+    [SECTION_INLET] = PLANE "flow=0.1;",
+    [SECTION_OUTLET] = PLANE,
     [SECTION_WALL] = "offset=-0.02 -0.06| 0;",
     [SECTION_GRIP] = "offset=0.07 0.015| 0;",
     [SECTION_LOAD] = "offset=0.07 0.015| 0;pressure=1e4;",
@@ -103,6 +117,7 @@ static const char *const usual_lines[SECTION_KINDS] = {
 
 static const char NEIGHBOURS[] =
     "[material water];model=fluid;density=1000;viscosity=0.01;"
+    "[material brine];model=fluid;density=1200;"
     "[material firm];model=elastic;density=1000;youngs_modulus=2e6;poisson_ratio=0.3;"
     "[body other];material=firm;shape=box;min=0.06 0| 0;max=0.1 0.06| 0.03;velocity=-1 0| 0;"
     "[body pool];material=water;shape=box;min=-0.05 0| 0;max=0 0.06| 0.03;velocity=1 -1| 0;";
@@ -170,6 +185,8 @@ static char *put_section(char *to, Setting setting, SectionKind kind, const char
     FOR_EACH_KEY (key, kind)
         if (key->example && !key->selects && applies(key, variant))
             end += sprintf(end, "%s=%s;", key->name, trial_of(kind, key->name)->usual);
+    if (kind == SECTION_PROBE && variant == PROBE_TYPE_flow)
+        end += sprintf(end, PLANE);
     if (kind == SECTION_SIMULATION)
         end += sprintf(end, "dimensions=%d;", setting.dimensions);
     if (kind == SECTION_BODY && setting.kind == SECTION_MATERIAL && setting.variant != MODEL_RIGID)
@@ -215,7 +232,8 @@ static unsigned long checksum_of(const char *path) {
 static unsigned long outcome(Backend backend, Setting setting, const char *extra) {
     char scene[8192], *end = scene, out[PATH_SIZE];
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++)
-        if (kind <= SECTION_WALL || kind == SECTION_PROBE || kind == setting.kind)
+        if (kind <= SECTION_BODY || kind == SECTION_WALL || kind == SECTION_PROBE ||
+            kind == setting.kind)
             end = put_section(end, setting, kind, extra);
     put_lines(end, NEIGHBOURS, setting.dimensions, true);
     temporary_folder_make(out);
@@ -254,7 +272,7 @@ static void every_key_that_is_accepted_changes_the_output(void **state) {
     int ignored = 0, tried = 0;
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++)
         FOR_EACH_KEY (key, kind) {
-            if (key->selects || !trial_of(kind, key->name)->change)
+            if (key->selects || key->kind == VALUE_OPENING || !trial_of(kind, key->name)->change)
                 continue;
             const Key *selector = key_selector(kind);
             // Only a key that names its shapes is tried with more than a box.

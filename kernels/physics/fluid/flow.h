@@ -1,5 +1,6 @@
 // The fluid that passes the plane of each flow probe, in every step. A particle passes gradually,
-// over two spacings, so that a lattice in even motion gives an even flow.
+// over two spacings, so that a lattice in even motion gives an even flow. Since it may leave by the
+// rim on its way, the total counts the crossings, and adds the shares that are under way.
 #ifndef SPUME_KERNELS_PHYSICS_FLUID_FLOW_H
 #define SPUME_KERNELS_PHYSICS_FLUID_FLOW_H
 
@@ -11,16 +12,23 @@ DEVICE_INLINE double passed_share(double ahead) {
     return 0.5 + x - 0.5 * x * fabs(x);
 }
 
+// Spacings in front of the plane, where no lattice has its particles to be counted by rounding.
+#define COUNTING_LINE 0.0137
+
 // For a particle that has just moved by `move`.
-DEVICE_INLINE void add_passage(const View *view, uint32_t i, Vec3 move) {
+DEVICE_INLINE void add_passage(const View *view, uint32_t i, Vec3 move, bool ends_step) {
     for (uint32_t k = 0; k < view->flow_count; k++) {
         const Plane *plane = &view->flow_planes[k];
         const Vec3 at = coordinates_at(view, plane, view->of[SET_FLUID].position[i]);
         if (fabs(at.z) > 2 * view->spacing || !plane_covers(plane, at, 0))
             continue;
-        add_to_sum(view->opening.flow_sums + (size_t)FLOW_SUMS * k + i % FLOW_SUMS,
-                   passed_share(at.z / view->spacing) -
-                       passed_share((at.z - vec3_dot(move, plane->normal)) / view->spacing));
+        const double now = at.z / view->spacing,
+                     before = now - vec3_dot(move, plane->normal) / view->spacing;
+        int64_t *sums =
+            view->opening.flow_sums + (size_t)FLOW_SUMS * k + FLOW_KINDS * (i % FLOW_COPIES);
+        add_to_sum(sums + SUM_PASSING, passed_share(now) - passed_share(before));
+        add_to_sum(sums + SUM_CROSSING, (now > COUNTING_LINE) - (before > COUNTING_LINE));
+        add_to_sum(sums + SUM_UNDER_WAY, ends_step ? passed_share(now) - (now > COUNTING_LINE) : 0);
     }
 }
 
@@ -33,7 +41,8 @@ static inline void flow_by_drift_declare(Stage *stage, const SolverModel *model)
 DEVICE_INLINE void flow_by_drift_apply(const View *view, StageItem item, Reductions *reductions) {
     (void)reductions;
     add_passage(view, item.i,
-                vec3_scale(vec3_of(xyz(view->of[SET_FLUID].velocity[item.i])), view->clock->dt));
+                vec3_scale(vec3_of(xyz(view->of[SET_FLUID].velocity[item.i])), view->clock->dt),
+                false);
 }
 
 static inline void flow_by_shift_declare(Stage *stage, const SolverModel *model) {
@@ -48,7 +57,7 @@ DEVICE_INLINE void flow_by_shift_apply(const View *view, StageItem item, Reducti
     const Vec3 units =
         vec3((double)(signed_fixed)(to.x - from.x), (double)(signed_fixed)(to.y - from.y),
              (double)(signed_fixed)(to.z - from.z));
-    add_passage(view, item.i, vec3_scale(vec3_times(units, vec3_of(view->unit)), view->h));
+    add_passage(view, item.i, vec3_scale(vec3_times(units, vec3_of(view->unit)), view->h), true);
 }
 
 static inline void flow_total_declare(Stage *stage, const SolverModel *model) {
@@ -56,15 +65,24 @@ static inline void flow_total_declare(Stage *stage, const SolverModel *model) {
     stage->records = RECORDS_OF_FLOWS;
 }
 
+// Steps over which the flow makes up for what left by the rim.
+#define CATCHING_UP 200.0
+
 DEVICE_INLINE void flow_total_apply(const View *view, StageItem item, Reductions *reductions) {
     (void)reductions;
-    int64_t *sums = view->opening.flow_sums + (size_t)FLOW_SUMS * item.i, all = 0;
+    int64_t *sums = view->opening.flow_sums + (size_t)FLOW_SUMS * item.i, all[FLOW_KINDS] = {0};
+    UNROLL
     for (int k = 0; k < FLOW_SUMS; k++)
-        all += sums[k], sums[k] = 0;
+        all[k % FLOW_KINDS] += sums[k], sums[k] = 0;
     FlowState *state = &view->opening.flows[item.i];
-    const double volume = sum_value(all) * (double)view->volume;
-    state->flow = view->clock->dt > 0 ? volume / view->clock->dt : 0;
-    state->volume += volume;
+    const double dt = view->clock->dt, each = (double)view->volume;
+    const double under_way = sum_value(all[SUM_UNDER_WAY]) * each,
+                 passing = sum_value(all[SUM_PASSING]) * each;
+    state->crossed = dt > 0 ? state->crossed + sum_value(all[SUM_CROSSING]) * each : -under_way;
+    state->volume = state->crossed + under_way;
+    state->flow =
+        dt > 0 ? (passing + (state->volume - state->shown - passing) / CATCHING_UP) / dt : 0;
+    state->shown += state->flow * dt;
 }
 
 #endif
