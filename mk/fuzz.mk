@@ -9,7 +9,7 @@ FUZZ_FLAGS := $(filter-out -fopenmp -DSPUME_CUDA=%,$(C_LANGUAGE)) -DSPUME_CUDA=0
     -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_OBJECTS := $(patsubst %,$(BUILD)/fuzz/objects/%.o,tests/fuzz/entry.c tests/support/readers.c \
     output/number.c $(filter base/% kernels/data/% neighbor/% sim/input/% sim/mesh/% sim/scene/% sim/geometry/% \
-    sim/setup/%,$(PLAIN_C)))
+    sim/setup/% sim/waves/%,$(PLAIN_C)))
 LIST_OBJECTS := $(patsubst %,$(BUILD)/fuzz/objects/list_%.o,$(INSTRUCTION_SETS))
 
 $(FUZZ_OBJECTS): $(BUILD)/fuzz/objects/%.o: % $(NEEDED_SETTINGS)

@@ -26,6 +26,8 @@ typedef struct {
     const Clock *clock;
     const BodyParameters *parts;
     const WallPoses *poses;
+    const AbsorbingPaddle *paddles;
+    PaddleState *paddle_states;
     const RigidBody *rigid_bodies;
     RigidArrays rigid;
     const Absorber *absorbers;
@@ -39,7 +41,8 @@ typedef struct {
     const OpeningCell *opening_cells;
     const Plane *flow_planes;
     OpeningArrays opening;
-    uint32_t rigid_count, absorber_count, opening_count, opening_cell_count, flow_count;
+    uint32_t rigid_count, absorber_count, paddle_count, opening_count, opening_cell_count,
+        flow_count;
 
     // These are shares of the step.
     double substep;
@@ -86,6 +89,9 @@ static inline View view_of(const State *state) {
     view.clock = state->clock;
     view.parts = model->parts;
     view.poses = state->poses;
+    view.paddles = model->paddles;
+    view.paddle_states = state->paddle_states;
+    view.paddle_count = model->paddle_count;
     view.rigid_bodies = model->rigid_bodies;
     view.rigid = state->rigid;
     view.absorbers = model->absorbers;

@@ -27,7 +27,7 @@ static Status tick(const State *state, Report *report) {
     clock_tick(state->clock, &state->model, *(const Reductions *)state->reductions,
                state->has_still_set);
     for (uint32_t m = 0; m < state->model.motion_count; m++)
-        poses_tick(&state->poses[m], &state->model.motions[m], state->clock);
+        poses_tick(state->poses, state->paddle_states, &state->model, m, state->clock);
     return clear_reductions(state, report);
 }
 

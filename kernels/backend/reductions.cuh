@@ -27,7 +27,8 @@ __global__ void clear_kernel(int *rows) {
 }
 
 __global__ void tick_kernel(Clock *clock, const __grid_constant__ SolverModel model,
-                            WallPoses *poses, int *rows, bool has_still_set) {
+                            WallPoses *poses, PaddleState *paddle_states, int *rows,
+                            bool has_still_set) {
     await_earlier_kernels();
     Clock next = *clock;
     if (next.halt)
@@ -42,7 +43,7 @@ __global__ void tick_kernel(Clock *clock, const __grid_constant__ SolverModel mo
     if (threadIdx.x == 0)
         *clock = next;
     for (uint32_t m = threadIdx.x; m < model.motion_count; m += WARP)
-        poses_tick(&poses[m], &model.motions[m], &next);
+        poses_tick(poses, paddle_states, &model, m, &next);
 }
 
 Status clear_reductions(const State *state, Report *report) {
@@ -74,7 +75,8 @@ Status write_reductions(const State *state, const Reductions *reductions, Report
 
 Status tick(const State *state, Report *report) {
     return launch_early(state->device, report, tick_kernel, 1, WARP, state->clock, state->model,
-                        state->poses, static_cast<int *>(state->reductions), state->has_still_set);
+                        state->poses, state->paddle_states, static_cast<int *>(state->reductions),
+                        state->has_still_set);
 }
 
 } // namespace

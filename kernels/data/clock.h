@@ -95,10 +95,19 @@ HOST_DEVICE void clock_tick(Clock *clock, const SolverModel *model, Reductions r
         clock->halt |= HALT_FAULT;
 }
 
-// Follows a tick.
-HOST_DEVICE void poses_tick(WallPoses *poses, const Motion *motion, const Clock *clock) {
-    poses->now = poses->next;
-    poses->next = motion_pose(motion, clock->time + clock->dt + clock->dt_next);
+// Follows a tick, for the motion at `index`.
+HOST_DEVICE void poses_tick(WallPoses *poses, PaddleState *paddle_states, const SolverModel *model,
+                            uint32_t index, const Clock *clock) {
+    const Motion *motion = &model->motions[index];
+    poses[index].now = poses[index].next;
+    if (motion->absorbing == 0) {
+        poses[index].next = motion_pose(motion, clock->time + clock->dt + clock->dt_next);
+        return;
+    }
+    PaddleState *state = &paddle_states[motion->absorbing - 1];
+    paddle_tick(state, &model->paddles[motion->absorbing - 1], motion, clock->time, clock->dt,
+                clock->dt_next);
+    poses[index].next = paddle_pose(motion, state->control.next_place);
 }
 
 #endif

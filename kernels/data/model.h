@@ -6,6 +6,7 @@
 #include "kernels/data/absorber.h"
 #include "kernels/data/loading.h"
 #include "kernels/data/opening.h"
+#include "kernels/data/paddle.h"
 #include "kernels/data/particles.h"
 #include "kernels/data/rigid_body.h"
 #include "kernels/data/traits.h"
@@ -98,6 +99,7 @@ typedef struct {
 
     const BodyParameters *parts;
     const Motion *motions;
+    const AbsorbingPaddle *paddles;
     const RigidBody *rigid_bodies;
     const RigidState *rigid_starts;
     const Absorber *absorbers;
@@ -111,7 +113,7 @@ typedef struct {
     const Plane *flow_planes; // of the probes
     uint32_t opening_count, opening_column_count, opening_cell_count, flow_count;
     double fluid_to_come; // particles that the openings are likely to add to those at the start
-    uint32_t part_count, motion_count, rigid_count, absorber_count;
+    uint32_t part_count, motion_count, paddle_count, rigid_count, absorber_count;
     uint32_t signal_count, grip_count, load_share_count, knot_count;
 } SolverModel;
 

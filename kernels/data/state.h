@@ -26,6 +26,7 @@ typedef struct {
     LocalSkin skin;
     Clock *clock;
     WallPoses *poses;
+    PaddleState *paddle_states;
     SignalValue *signal_values;
     RigidArrays rigid;
     OpeningArrays opening;

@@ -15,6 +15,7 @@
 #include "kernels/physics/boundary/lanes.h"
 #include "kernels/physics/boundary/opening_cells.h"
 #include "kernels/physics/boundary/opening_columns.h"
+#include "kernels/physics/boundary/paddle_gauge.h"
 #include "kernels/physics/boundary/squeeze.h"
 #include "kernels/physics/boundary/wall.h"
 #include "kernels/physics/boundary/wall_load.h"
@@ -54,6 +55,7 @@
     X(opening_columns,    RECORDS,   EACH_STEP,       SET_FLUID, 0) \
     X(opening_cells,      RECORDS,   EACH_STEP,       SET_FLUID, 0) \
     X(buffer,             PARTICLES, EACH_STEP,       SET_FLUID, 0) \
+    X(paddle_gauge,       PARTICLES, EACH_STEP,       SET_FLUID, 0) \
     X(interface_load,     PAIRS,     EACH_STEP,       SET_SOLID, MEETS(SOLID_FLUID)) \
     X(wall_seam,          PAIRS,     EACH_STEP,       SET_WALL,  MEETS(WALL_SOLID)) \
     X(wetted_area,        PAIRS,     EACH_STEP,       SET_SOLID, ALL_OF_SOLID) \

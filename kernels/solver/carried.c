@@ -92,6 +92,8 @@ size_t engine_state_items(Engine *engine, StateItem items[MOST_STATE_ITEMS]) {
             MEMBERS("walls", "next_rotation", state->poses, next.rotation, model->motion_count);
         *item++ = MEMBERS("walls", "next_offset", state->poses, next.offset, model->motion_count);
     }
+    if (model->paddle_count > 0)
+        *item++ = MEMBERS("paddles", "control", state->paddle_states, control, model->paddle_count);
     if (model->rigid_count > 0) {
 #define X(type, name)                                                                              \
     *item++ = MEMBERS("rigid", #name, state->rigid.states, name, model->rigid_count);
@@ -211,6 +213,7 @@ Status engine_restore(Engine *engine, Report *report) {
         TRY(recall_groups(engine, set, report));
     TRY(engine_restore_sound_speed(engine, report));
     TRY(engine_restore_skin(engine, report));
+    TRY(engine_read_paddles(engine, report));
     TRY(engine->subdomain ? engine->subdomain->relist(engine, report) : relist(engine, report));
     TRY(device->ops->upload(device, engine->state.clock, &engine->clock, sizeof(Clock), report));
     return device->ops->wait(device, report);

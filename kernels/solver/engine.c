@@ -50,10 +50,31 @@ static Status upload_motions(Engine *engine, Report *report) {
                                  motion_pose(&motion, engine->clock.dt_next)};
         if (motion.record_rows > 0)
             TRY(HOLD(engine, motion.record, motion.record, motion.record_rows, report));
+        if (motion.stroke.count > 0)
+            TRY(HOLD(engine, motion.stroke.points, motion.stroke.points, motion.stroke.count,
+                     report));
         TRY(device->ops->upload(device, motions + m, &motion, sizeof motion, report));
         TRY(device->ops->upload(device, state->poses + m, &poses, sizeof poses, report));
     }
     return STATUS_OK;
+}
+
+// Likewise for the paddles that absorb.
+static Status upload_paddles(Engine *engine, Report *report) {
+    const SolverModel *model = &engine->model;
+    State *state = &engine->state;
+    AbsorbingPaddle *paddles = NULL;
+    TRY(HOLD(engine, paddles, NULL, model->paddle_count, report));
+    TRY(NEW(engine->paddle_states, model->paddle_count, report));
+    state->model.paddles = paddles;
+    for (uint32_t p = 0; p < model->paddle_count; p++) {
+        AbsorbingPaddle paddle = model->paddles[p];
+        engine->paddle_states[p].control.next_place =
+            spline_at(&model->motions[paddle.motion].stroke, engine->clock.dt_next);
+        TRY(HOLD(engine, paddle.level.points, paddle.level.points, paddle.level.count, report));
+        TRY(state->device->ops->upload(state->device, paddles + p, &paddle, sizeof paddle, report));
+    }
+    return HOLD(engine, state->paddle_states, engine->paddle_states, model->paddle_count, report);
 }
 
 // Likewise for the signals.
@@ -128,6 +149,8 @@ static Status upload_model(Engine *engine, Report *report) {
              (void *)&state->reductions, report));
     TRY(HOLD(engine, state->model.knots, model->knots, model->knot_count, report));
     TRY(upload_motions(engine, report));
+    if (model->paddle_count > 0)
+        TRY(upload_paddles(engine, report));
     TRY(upload_loading(engine, report));
     TRY(upload_openings(engine, report));
     return model->rigid_count > 0 ? upload_rigid_bodies(engine, report) : STATUS_OK;
@@ -224,6 +247,7 @@ void engine_close(Engine *engine) {
         buffer_release(device, buffer);
     free(engine->held);
     free(engine->own_parts);
+    free(engine->paddle_states);
     Buffer *const others[] = {&engine->sums, &engine->question, &engine->answer, &engine->scratch};
     FOR_EACH (buffer, others, COUNT_OF(others))
         buffer_release(device, *buffer);

@@ -29,6 +29,7 @@ struct Engine {
     Layout layout, asked_layout; // the first is never LAYOUT_AUTO on a GPU
     SolverModel model;           // with the host's pointers
     Clock clock;                 // the host's copy, current between calls
+    PaddleState *paddle_states;  // likewise
     StageSchedule schedule;
     ParticleSet sets[SET_COUNT];
     Box first_box;            // around all particles and walls at the start
@@ -94,6 +95,15 @@ static inline size_t engine_real_bytes(const Engine *engine) {
 Status engine_follow_flow(Engine *engine, Report *report);
 // Repeats the rises that a checkpoint has counted.
 Status engine_restore_sound_speed(Engine *engine, Report *report);
+
+// --- paddles.c ---
+
+// Brings the host's copy of their states up to date.
+Status engine_read_paddles(Engine *engine, Report *report);
+// Before a tick: sums their gauges over the ranks.
+Status engine_join_gauges(Engine *engine, Report *report);
+// Of any wall, at most a step before the clock's time.
+Pose engine_wall_pose(const Engine *engine, uint32_t part, double time);
 
 // --- layout.c ---
 

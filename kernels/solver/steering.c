@@ -10,6 +10,7 @@ void motion_steer(Motion *motion, double time, const double rates[MOTION_CHANNEL
     motion->moves = true;
     motion->record = NULL;
     motion->record_rows = 0;
+    motion->stroke.count = 0;
 }
 
 Status engine_steer(Engine *engine, Motion *motion, const double rates[MOTION_CHANNELS],

@@ -78,6 +78,7 @@ static Status tick(Engine *engine, Report *report) {
         TRY(stepper->read_reductions(&engine->state, &reductions, report));
         TRY(reductions_join(&reductions, engine->ranks, report));
         TRY(stepper->write_reductions(&engine->state, &reductions, report));
+        TRY(engine_join_gauges(engine, report));
     }
     TRY(stepper->tick(&engine->state, report));
     return phase_ends(engine, PHASE_TICK, report);
@@ -124,6 +125,7 @@ Status engine_resume(Engine *engine, uint64_t pause_step, double pause_time, Rep
 static Status read_clock(Engine *engine, Report *report) {
     Device *device = engine->state.device;
     TRY(device->ops->download(device, &engine->clock, engine->state.clock, sizeof(Clock), report));
+    TRY(engine_read_paddles(engine, report));
     return engine->clock.halt & HALT_FAULT ? STATUS_UNSTABLE : STATUS_OK;
 }
 

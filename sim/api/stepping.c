@@ -102,7 +102,7 @@ static Status steer_from_the_start(spume_simulation *handle, int wall, const dou
         TRY(NEW(handle->drawn_walls, (size_t)scene->wall_count, &handle->report));
         memcpy(handle->drawn_walls, scene->walls, (size_t)scene->wall_count * sizeof(SceneWall));
     }
-    scene->walls[wall].wave_period = 0;
+    scene->walls[wall].paddle = (ScenePaddle){0};
     motion_steer(&scene->walls[wall].motion, 0, rates);
     return STATUS_OK;
 }
@@ -129,6 +129,9 @@ static Status steer(spume_simulation *handle, const char *name, const double *ve
             report, STATUS_INPUT,
             "[wall %s] was set up as still; steer it once before the start, or give it move_x = 0",
             name);
+    if (setup->motions[motion].absorbing > 0)
+        return fail(report, STATUS_INPUT,
+                    "[wall %s] absorbs waves, and so steers itself; give it absorb = no", name);
     TRY(device_enter(&handle->simulation.device, report));
     return handle_note(
         handle, engine_steer(&handle->simulation.engine, &setup->motions[motion], rates, report));

@@ -78,10 +78,10 @@ Status survey_choices(Survey *survey, Report *report) {
             model->solid_sound_speed);
     for (int w = 0; w < scene->wall_count; w++) {
         (void)snprintf(writer.section, sizeof writer.section, "wall.%s", scene->walls[w].name);
-        if (scene->walls[w].wave_period > 0)
-            add(&writer, "stroke", AUTOMATIC, setup->waves[w].stroke, "m",
-                "by linear theory, for waves %.4g m long in %.4g m of fluid",
-                setup->waves[w].length, setup->waves[w].depth);
+        PaddleFact facts[MOST_PADDLE_FACTS];
+        const size_t count = wavemaker_facts(&setup->wavemakers[w], facts);
+        FOR_EACH (fact, facts, count)
+            add(&writer, fact->name, AUTOMATIC, fact->value, fact->unit, "%s", fact->reason);
     }
     (void)snprintf(writer.section, sizeof writer.section, "simulation");
     const int up = scene->dimensions - 1;

@@ -4,6 +4,7 @@
 #define SPUME_SIM_PROBES_METHOD_H
 
 #include "kernels/solver/engine.h"
+#include "sim/probes/shore.h"
 #include "sim/probes/tracer.h"
 
 enum { MOST_PROBE_COLUMNS = 6 };
@@ -19,6 +20,7 @@ typedef struct {
     const Totals *totals;
     const RigidState *rigid; // for a type that is PROBE_OF_RIGID
     Vec3 force, torque; // for a type that is PROBE_OF_LOAD; the second about the model's origin
+    const Shore *shore; // for a type that is PROBE_OF_SHORE; `pose` is then its wall's
     // With `at`.
     const Tracer *tracer; // where it follows the material
     const Followed *followed;

@@ -85,6 +85,8 @@ Status probes_open(Probes *probes, const Scene *scene, const Setup *setup, Repor
         probes->sums_every_step |= source->is_mean;
         if (follows_material(scene, source))
             TRY(open_tracer(probes, p, report));
+        if (probe_type_is(source->type, PROBE_OF_SHORE))
+            TRY(shore_open(&probe->shore, setup, source->of, report));
         if (probe_type_is(source->type, PROBE_OF_RIGID) && !probes->rigid_states)
             TRY(NEW(probes->rigid_states, setup->model.rigid_count, report));
     }
@@ -94,8 +96,10 @@ Status probes_open(Probes *probes, const Scene *scene, const Setup *setup, Repor
 }
 
 void probes_free(Probes *probes) {
-    for (int p = 0; probes->probes && p < probes->scene->probe_count; p++)
+    for (int p = 0; probes->probes && p < probes->scene->probe_count; p++) {
         tracer_free(&probes->probes[p].tracer);
+        shore_free(&probes->probes[p].shore);
+    }
     followed_free(&probes->followed);
     void *const arrays[] = {
         probes->probes, probes->names,   probes->parts,    probes->totals, probes->rigid_states,
@@ -106,12 +110,13 @@ void probes_free(Probes *probes) {
     *probes = (Probes){0};
 }
 
-static Pose pose_of(const Probes *probes, int p, double time) {
+static Pose pose_of(const Probes *probes, int p, const Engine *engine) {
     const Scene *scene = probes->scene;
     const SceneProbe *source = &scene->probes[p];
+    if (probe_type_is(source->type, PROBE_OF_SHORE))
+        return engine_wall_pose(engine, (uint32_t)source->of, engine->clock.time);
     if (source->on >= scene->body_count)
-        return motion_pose(setup_wall_motion(probes->setup, scene, source->on - scene->body_count),
-                           time);
+        return engine_wall_pose(engine, (uint32_t)source->on, engine->clock.time);
     Pose pose = {mat3_identity(), {0, 0, 0}};
     if (follows_material(scene, source))
         pose.offset =
@@ -126,9 +131,10 @@ static Measured measured_for(const Probes *probes, int p, const Engine *engine) 
                          probes->scene,
                          probes->setup,
                          engine,
+                         .shore = &probes->probes[p].shore,
                          .tracer = &probes->probes[p].tracer,
                          .followed = &probes->followed,
-                         .pose = pose_of(probes, p, engine->clock.time)};
+                         .pose = pose_of(probes, p, engine)};
     if (source->of != NONE)
         measured.totals = &probes->totals[probes->probes[p].slot];
     if (probe_type_is(source->type, PROBE_OF_RIGID))

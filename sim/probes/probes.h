@@ -13,6 +13,7 @@ typedef struct {
     uint32_t flow;        // among the model's planes
     uint32_t first_point; // among those sampled
     Tracer tracer;
+    Shore shore;
     Measured measured;
 } Probe;
 

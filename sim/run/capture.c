@@ -27,6 +27,8 @@ static bool is_observed(const Capture *capture, SetId set) {
 // What a process holds changes from frame to frame.
 Status capture_reserve(Capture *capture, Report *report) {
     const Engine *engine = &capture->simulation->engine;
+    if (!capture->poses)
+        TRY(NEW(capture->poses, (size_t)capture->simulation->scene->wall_count, report));
     capture->bodies.double_precision = engine->model.double_precision;
     for (SetId set = 0; set < SET_COUNT; set++) {
         const uint32_t count = engine_held(engine, set);
@@ -67,6 +69,9 @@ Status capture_take(Capture *capture, Engine *engine, double time, Report *repor
     TRY(capture_reserve(capture, report));
     capture->time = time;
     capture->clock = engine->clock;
+    const Scene *scene = capture->simulation->scene;
+    for (int w = 0; w < scene->wall_count; w++)
+        capture->poses[w] = engine_wall_pose(engine, (uint32_t)(scene->body_count + w), time);
     for (SetId set = 0; set < SET_COUNT; set++)
         if (capture->observed[set])
             TRY(engine_observe_set(engine, time, set, capture->observed[set], report));
@@ -110,6 +115,7 @@ size_t capture_drop_wrecked(Capture *capture) {
 
 void capture_free(Capture *capture) {
     host_particles_free(&capture->bodies);
+    free(capture->poses);
     FOR_EACH (reals, capture->observed, SET_COUNT)
         free(*reals);
     *capture = (Capture){0};

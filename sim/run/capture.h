@@ -11,6 +11,7 @@ typedef struct {
     unsigned arrays; // an ARRAY_BIT for each
     double time;     // that it shows
     Clock clock;
+    Pose *poses; // of each wall
     HostParticles bodies;
     FieldSet term_fields; // those that are IN_FRAMES, which follow the arrays
     // As kernels/solver/observing.h gives them, and NULL unless they are needed. The walls' are in

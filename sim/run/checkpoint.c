@@ -51,6 +51,8 @@ static Status begin_file(RecordWriter *writer, const char *folder, const Scene *
     // Likewise for scene_keep_early_solids.
     if (!scene->has_early_solids)
         records_add(writer, "scene.solids", "u32", &(uint32_t){2}, sizeof(uint32_t));
+    if (!scene->has_early_waves)
+        records_add(writer, "scene.waves", "u32", &(uint32_t){2}, sizeof(uint32_t));
     return STATUS_OK;
 }
 
@@ -164,7 +166,8 @@ Status checkpoint_find(Checkpoint *checkpoint, const char *folder, Scene *scene,
                      scene->frame_interval,
                      scene->probe_interval,
                      checkpoint->found && !records_find(reader, "scene.geometry"),
-                     checkpoint->found && !records_find(reader, "scene.solids")};
+                     checkpoint->found && !records_find(reader, "scene.solids"),
+                     checkpoint->found && !records_find(reader, "scene.waves")};
     TRY(ranks_broadcast(ranks, news, sizeof news, 0, report));
     checkpoint->found = news[0] != 0;
     checkpoint->is_previous = news[1] != 0;
@@ -177,6 +180,7 @@ Status checkpoint_find(Checkpoint *checkpoint, const char *folder, Scene *scene,
         TRY(scene_keep_early_geometry(scene, ranks, report));
     if (news[6] != 0)
         scene_keep_early_solids(scene);
+    scene->has_early_waves = news[7] != 0;
     return checkpoint->found && ranks_leads(ranks) ? tell_corrections(reader, scene, report)
                                                    : STATUS_OK;
 }

@@ -216,8 +216,7 @@ Status point_arrays_of_bodies(PointArrays *made, const Capture *capture, Report 
 }
 
 // A wall whose motion has ceased to be finite is shown where it started.
-static Pose shown_pose(const Motion *motion, double time) {
-    const Pose pose = motion_pose(motion, time);
+static Pose shown_pose(const Motion *motion, Pose pose) {
     return vec3_length(pose.offset) < 1e25 ? pose : motion_pose(motion, 0);
 }
 
@@ -237,7 +236,7 @@ Status point_arrays_of_walls(PointArrays *made, const Capture *capture, Report *
     for (size_t i = 0; i < made->count; i++) {
         const int wall = (int)host_words(host, SET_WALL, FIELD_PART)[i] - scene->body_count;
         if (wall != posed)
-            pose = shown_pose(setup_wall_motion(setup, scene, wall), capture->time);
+            pose = shown_pose(setup_wall_motion(setup, scene, wall), capture->poses[wall]);
         posed = wall;
         const Vec3 drawn =
             host_get_vector(host, SET_WALL, moving ? FIELD_REFERENCE_POSITION : FIELD_POSITION, i);

@@ -1,5 +1,7 @@
 #include "sim/run/warnings.h"
 
+#include "sim/run/paddle_warnings.h"
+
 #define COMPRESSED_SHARE 0.03 // of the fluid's particles: an impact alone squeezes fewer
 
 static void warn_of_boiling(Warned *warned, const Totals *totals, double time, Report *report) {
@@ -73,6 +75,7 @@ void warn_once(Warned *warned, const Scene *scene, const Engine *engine, const T
     warn_of_boiling(warned, totals, time, report);
     warn_of_full_vessel(warned, engine, totals, time, report);
     warn_of_tearing(warned, scene, totals, time, report);
+    warn_of_paddles(warned, scene, engine, time, report);
     warned->of_loss |= lost > 0;
     warned->of_compression |= share > COMPRESSED_SHARE;
 }

@@ -8,6 +8,7 @@
 // Start from a zeroed one.
 typedef struct {
     bool of_loss, of_compression, of_boiling, of_full_vessel, of_tearing;
+    bool of_paddle_travel, of_mean_level, of_calm;
 } Warned;
 
 // The totals is that of all bodies, at about `time`.

@@ -16,6 +16,7 @@ enum {
     PROBE_IN_SOLID = 1 << 7,   // its `at` follows a solid, and it takes no `on`
     PROBE_ON_PLANE = 1 << 12,  // it takes the keys of a plane, or `of` an inlet or an outlet
     PROBE_IN_REGION = 1 << 13, // it takes the keys of a shape
+    PROBE_OF_SHORE = 1 << 14,  // its `of` must be a wall, whose surface it samples
 };
 
 // X(name, traits). Each is a ProbeMethod `name_probe`, in sim/probes/types/name.c.
@@ -30,6 +31,7 @@ enum {
     X(surface, PROBE_AT | PROBE_VERTICAL)                                                          \
     X(orientation, PROBE_OF | PROBE_OF_RIGID)                                                      \
     X(moment, PROBE_OF | PROBE_OF_LOAD | PROBE_ABOUT)                                              \
+    X(runup, PROBE_OF | PROBE_OF_SHORE)                                                            \
     X(stress, PROBE_IN_SOLID)                                                                      \
     X(strain, PROBE_IN_SOLID)                                                                      \
     X(flow, PROBE_ON_PLANE)                                                                        \

@@ -20,6 +20,7 @@ struct Scene {
     bool double_precision;
     bool has_early_geometry; // see scene_keep_early_geometry
     bool has_early_solids;   // see scene_keep_early_solids
+    bool has_early_waves;    // a run that began with first-order pistons goes on with them
     bool periodic[3];
     Vec3 period_low, period_high;
     Vec3 bounds_min, bounds_max; // infinite where not given

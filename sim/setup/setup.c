@@ -193,7 +193,7 @@ Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
     TRY(setup_grips(setup, scene, report));
     TRY(setup_loads(setup, scene, report));
     TRY(setup_hydrostatics(setup, scene, report));
-    TRY(setup_pistons(setup, scene, report));
+    TRY(setup_paddles(setup, scene, report));
     TRY(setup_numerics(setup, scene, report));
     setup_opening_drive(setup);
     TRY(setup_step_limits(setup, scene, report));
@@ -225,7 +225,8 @@ void setup_free(Setup *setup) {
     free(setup->flow_planes);
     free(setup->inflows);
     free(setup->loaded_areas);
-    free(setup->waves);
+    wavemakers_free(setup->wavemakers);
+    free(setup->paddles);
     free(setup->samples);
     free(setup->overlaps);
     host_particles_free(&setup->particles);

@@ -5,6 +5,7 @@
 #include "kernels/data/kernel.h"
 #include "kernels/data/stability.h"
 #include "sim/geometry/sampling.h"
+#include "sim/waves/wavemaker.h"
 
 // A constant in this folder that names no source is Spume's own choice, and is not derived.
 
@@ -25,11 +26,6 @@ typedef struct {
     double reach; // of its particles, from its pivot
 } RigidProperties;
 
-// What a piston makes.
-typedef struct {
-    double depth, length, stroke;
-} Wave;
-
 // What an inlet or an outlet is likely to bring.
 typedef struct {
     // While the flow starts.
@@ -46,6 +42,7 @@ typedef struct {
     SolverModel model;
     BodyParameters *parts; // the bodies, then the walls
     Motion *motions;       // their records stay the scene's
+    AbsorbingPaddle *paddles;
     RigidBody *rigid_bodies;
     RigidState *rigid_starts;
     Absorber *absorbers;
@@ -65,9 +62,9 @@ typedef struct {
     // What was found on the way.
     PartSample *samples; // for each part
     RigidProperties *rigid_properties;
-    Wave *waves;          // for each wall
-    Inflow *inflows;      // for each opening
-    double *loaded_areas; // for each load
+    Wavemaker *wavemakers; // for each wall
+    Inflow *inflows;       // for each opening
+    double *loaded_areas;  // for each load
     Overlap *overlaps;
     size_t overlap_count;
     double expected_speed; // the fastest that the scene is likely to reach
@@ -115,7 +112,7 @@ Status setup_grips(Setup *setup, const Scene *scene, Report *report);
 Status setup_loads(Setup *setup, const Scene *scene, Report *report);
 // Loads fluid and soil with their weight, in the bodies that give no pressure.
 Status setup_hydrostatics(Setup *setup, const Scene *scene, Report *report);
-Status setup_pistons(Setup *setup, const Scene *scene, Report *report);
+Status setup_paddles(Setup *setup, const Scene *scene, Report *report);
 Status setup_numerics(Setup *setup, const Scene *scene, Report *report);
 void setup_opening_drive(Setup *setup);
 Status setup_step_limits(Setup *setup, const Scene *scene, Report *report);

@@ -129,6 +129,13 @@ Status measure_wall(const Setup *setup, const Scene *scene, int w, Horizon horiz
         return STATUS_OK;
     double radius = 0;
     TRY(measure_radius(setup, scene, w, &radius, report));
+    if (motion->stroke.count > 0) { // Its table ends with the run, and these must not.
+        const Wavemaker *maker = &setup->wavemakers[w];
+        const double gain = motion->lever > 0 ? radius / motion->lever : 1;
+        found->speed += gain * maker->stroke.usual_speed;
+        found->travel = horizon.travel;
+        return STATUS_OK;
+    }
     const Scan run =
         scan_motion(motion, NULL, radius, scene->spacing, (Horizon){scene->end_time, INFINITY});
     TRY(check_scan(scene, &run, scene_part_title(scene, scene->body_count + w), wall->line,

@@ -48,8 +48,7 @@ static void check_reductions(const Snapshot *before, const Clock *found, Finding
         compare(finding, "halt for new lists", (found->halt & HALT_STALE) != 0, 1, 0);
 }
 
-static void check_pose(Finding *finding, const Motion *motion, const Pose *found, double time) {
-    const Pose expected = motion_pose(motion, time);
+static void check_pose(Finding *finding, const Motion *motion, const Pose *found, Pose expected) {
     const double scale = 1 + vec3_length(motion->pivot) + vec3_length(expected.offset);
     for (int a = 0; a < 3; a++) {
         compare(finding, "wall's offset", vec3_get(found->offset, a), vec3_get(expected.offset, a),
@@ -58,6 +57,22 @@ static void check_pose(Finding *finding, const Motion *motion, const Pose *found
             compare(finding, "wall's rotation", vec3_get(found->rotation.row[a], b),
                     vec3_get(expected.rotation.row[a], b), 1);
     }
+}
+
+// Gives the state that the tick should leave.
+static PaddleState check_gauge(const Snapshot *before, const Motion *motion, const Clock *clock,
+                               Finding *finding) {
+    const AbsorbingPaddle *paddle = &before->model->paddles[motion->absorbing - 1];
+    PaddleState state = before->state.paddle_states[motion->absorbing - 1];
+    double sum = 0;
+    for (Particle p = {before, SET_FLUID, 0}; p.i < before->host.of[SET_FLUID].count; p.i++)
+        if (word_of(p, FIELD_GROUP) != GROUP_ABSENT)
+            sum += rint(GAUGE_UNIT *
+                        gauge_weight(paddle, state.control.place, vector_of(p, FIELD_POSITION)));
+    // A weight may round the other way on another back end.
+    compare(finding, "paddle's gauge", (double)state.gauge, sum, sum + 4 / finding->tolerance);
+    paddle_tick(&state, paddle, motion, clock->time, clock->dt, clock->dt_next);
+    return state;
 }
 
 void check_clock(const Snapshot *before, const Reductions *reductions, const Snapshot *after,
@@ -74,8 +89,15 @@ void check_clock(const Snapshot *before, const Reductions *reductions, const Sna
     compare(finding, "next time step", found->dt_next, expected.dt_next, expected.dt_next);
     for (uint32_t m = 0; m < model->motion_count; m++) {
         const WallPoses *poses = &after->state.poses[m];
-        check_pose(finding, &model->motions[m], &poses->now, found->time + found->dt);
-        check_pose(finding, &model->motions[m], &poses->next,
-                   found->time + found->dt + found->dt_next);
+        const Motion *motion = &model->motions[m];
+        Pose now = motion_pose(motion, found->time + found->dt);
+        Pose next = motion_pose(motion, found->time + found->dt + found->dt_next);
+        if (motion->absorbing > 0) {
+            const PaddleControl control = check_gauge(before, motion, found, finding).control;
+            now = paddle_pose(motion, control.place);
+            next = paddle_pose(motion, control.next_place);
+        }
+        check_pose(finding, motion, &poses->now, now);
+        check_pose(finding, motion, &poses->next, next);
     }
 }

@@ -18,11 +18,12 @@
     X(rigid.compliances, model->rigid_count > 0 ? model->part_count : 0)
 #define ALL_ARRAYS(X)                                                                              \
     BODY_ARRAYS(X)                                                                                 \
+    X(paddle_states, model->paddle_count)                                                          \
     X(rigid.places, state->rigid.particle_count)                                                   \
     X(opening.sums, opening_sum_count(model))                                                      \
-        X(opening.flow_sums, (size_t)FLOW_SUMS * model->flow_count)                                \
-            X(opening.lane_ends, model->opening_cell_count + (model->opening_count > 0))           \
-                X(opening.lane_additions, model->opening_cell_count)
+    X(opening.flow_sums, (size_t)FLOW_SUMS * model->flow_count)                                    \
+    X(opening.lane_ends, model->opening_cell_count + (model->opening_count > 0))                   \
+    X(opening.lane_additions, model->opening_cell_count)
 
 // Takes over all of `from` but its arrays, which it makes room for.
 static Status shape_like(Snapshot *snapshot, const State *from, const SolverModel *model,

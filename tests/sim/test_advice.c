@@ -49,8 +49,11 @@ static int variant_of(Sketch *sketch, SectionKind kind) {
 }
 
 static const char *sound_number(const Key *key) {
-    static const char *const chosen[][2] = {
-        {"inner_radius", "0.01"}, {"smoothing", "1.5"}, {"wave_period", "1"}};
+    static const char *const chosen[][2] = {{"inner_radius", "0.01"},
+                                            {"smoothing", "1.5"},
+                                            {"wave_period", "1"},
+                                            {"wave_gamma", "2"},
+                                            {"wave_seed", "2"}};
     FOR_EACH (pair, chosen, COUNT_OF(chosen))
         if (strcmp(key->name, (*pair)[0]) == 0)
             return (*pair)[1];
@@ -91,9 +94,11 @@ static const char *sound_value(Sketch *sketch, SectionKind kind, const Key *key)
         return "other";
     case VALUE_PART:
     case VALUE_LOADED:
+        if (kind == SECTION_PROBE && probe_type_is(variant_of(sketch, kind), PROBE_OF_SHORE))
+            return "rock";
         return kind == SECTION_GRIP || kind == SECTION_LOAD ? "other" : "float";
     case VALUE_TEXT:
-        return "time move_x turn";
+        return strcmp(key->name, "wave_focus") == 0 ? "1 10" : "time move_x turn";
     case VALUE_PATH:
         return strcmp(key->name, "motion") == 0           ? "motion.csv"
                : strcmp(key->name, "hardening") == 0      ? "hardening.csv"
@@ -163,8 +168,9 @@ static Line *first_mistake(Sketch *sketch) {
     (void)sprintf(end,
                   "[material firm]\npreset = rubber\n[material wood]\nmodel = rigid\ndensity = 1\n"
                   "[body other]\nmaterial = firm\nshape = sphere\nradius = 1\ncenter = %s\n"
-                  "[body float]\nmaterial = wood\nshape = sphere\nradius = 1\ncenter = %s\n",
-                  centre, centre);
+                  "[body float]\nmaterial = wood\nshape = sphere\nradius = 1\ncenter = %s\n"
+                  "[wall rock]\nshape = sphere\nradius = 1\ncenter = %s\n",
+                  centre, centre, centre);
     Scene scene;
     const Status status = scene_read_text(&scene, scene_path, sketch->text, (Overrides){0}, &heard);
     scene_free(&scene);
@@ -221,6 +227,14 @@ static void move(Sketch *sketch, Line *line, const char *place) {
         put_key(sketch, kind, key, true);
 }
 
+// The key's choice that `text` begins with, or else its first.
+static const char *word_at(const Key *key, const char *text) {
+    for (const char *const *word = key->words->available; *word; word++)
+        if (strlen(*word) == name_length(text) && strncmp(*word, text, strlen(*word)) == 0)
+            return *word;
+    return key->words->available[0];
+}
+
 // Adds the first key after `text` that is in quotes or before " = ", and that the section lacks.
 static void add_named(Sketch *sketch, SectionKind kind, const char *text) {
     for (; *text; text += 1 + name_length(text)) {
@@ -230,6 +244,8 @@ static void add_named(Sketch *sketch, SectionKind kind, const char *text) {
         const Key *key = key_named(text, length);
         if (!line_of(sketch, kind, key->name)) {
             put_key(sketch, kind, key, true);
+            if (key->kind == VALUE_CHOICE && text[length] == ' ')
+                line_of(sketch, kind, key->name)->value = word_at(key, text + length + 3);
             return;
         }
     }

@@ -79,7 +79,9 @@ static const Trial trials[] = {
     {"surface_velocity", NULL, "1 0| 0", "slip=no;"}, {"turn", NULL, "500*t", NULL}, {"turn_axis", NULL, "1 1 1", "turn=500*t;"},
     {"turn_pivot", NULL, "0 0| 0", "turn=500*t;"}, {"motion", NULL, "motion.csv", NULL},
     {"columns", NULL, "time move_y", "motion=motion.csv;"},
-    {"wave_height", NULL, NULL, NULL}, {"wave_period", NULL, NULL, NULL}, // test_water
+    {"wave_height", NULL, NULL, NULL}, {"wave_period", NULL, NULL, NULL}, {"wave", NULL, NULL, NULL}, // test_paddles
+    {"wave_gamma", NULL, NULL, NULL}, {"wave_seed", NULL, NULL, NULL}, {"wave_focus", NULL, NULL, NULL}, // likewise
+    {"paddle", NULL, NULL, NULL}, {"absorb", NULL, NULL, NULL}, // likewise
 
     {"grip.of", "other", "subject", "offset=0.03 0.04| 0;"}, {"load.of", "other", "subject", "offset=0.03 0.04| 0;"},
     {"free", NULL, "x", NULL}, {"traction_x", NULL, "1e3", NULL}, {"traction_y", NULL, "1e3", NULL}, {"traction_z", NULL, "1e3", NULL},

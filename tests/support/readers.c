@@ -36,6 +36,9 @@ static bool is_small(const Scene *scene) {
         const Vec3 size = vec3_scale(box_size(solid_bounds(&solid)), 1 / scene->spacing);
         cells += (size.x + 4) * (size.y + 4) * (scene->dimensions == 3 ? size.z + 4 : 1);
     }
+    FOR_EACH (wall, scene->walls, scene->wall_count)
+        if (wall->paddle.wave == WAVE_IRREGULAR && scene->end_time > 100 * wall->paddle.period)
+            return false; // Its stroke takes long to tabulate.
     return cells < 8000;
 }
 

@@ -109,7 +109,7 @@ const char FLUME_SCENE[] =
     "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\n" WATER
     "[wall flume]\nshape = box\nmin = -0.04 0\nmax = 0.16 0.07\nhollow = yes\nopen = y+\n"
     "[wall piston]\nshape = box\nmin = -0.03 0\nmax = 0 0.07\nwave_height = 0.01\n"
-    "wave_period = 0.3\n"
+    "wave_period = 0.3\nabsorb = yes\n[probe wetted]\ntype = runup\nof = piston\n"
     "[absorber beach]\nshape = box\nmin = 0.08 0\nmax = 0.16 0.07\n"
     "[body sea]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.16 0.05\nvelocity = 0.1 0\n";
 

@@ -22,7 +22,7 @@ extern const char FLAP_SCENE[];
 extern const char FLOTSAM_SCENE[];
 // 2-D: a rigid stone driven into mud under water, and into the side of a no-slip tank.
 extern const char SEABED_SCENE[];
-// 2-D: a current in a flume, between a wave piston and an absorber.
+// 2-D: a current in a flume, between a wave piston that absorbs and an absorber.
 extern const char FLUME_SCENE[];
 
 // 2-D: turbulent water that runs over a rough bed into a smooth, turning gate, with a force probe.

@@ -148,6 +148,11 @@ static Status link_to_others(const Reading *reading, const Section *section, Sce
     const SceneProbe *probe = &scene->probes[section->position];
     if (probe->by != 0)
         return check_source(reading, section, scene, probe);
+    if (probe_type_is(probe->type, PROBE_OF_SHORE) && probe->of < scene->body_count)
+        return fail_at(
+            reading->report, section_origin(section, "of"),
+            "water runs up a wall, and this is a body; for the water beside a body, take "
+            "type = surface with 'on'");
     if (!probe_type_is(probe->type, PROBE_OF_RIGID) || probe->of == NONE ||
         (probe->of < scene->body_count &&
          (!scene_body_is_valid(scene, probe->of) ||

@@ -1,12 +1,11 @@
-// [wall]. It moves by formulas, by a file, or as a piston that makes waves.
-#include "output/number.h"
+// [wall]. It moves by formulas, by a file, or as a paddle that makes waves.
 #include "sim/input/motion_file.h"
 #include "sim/scene/sections/key_rows.h"
+#include "sim/scene/sections/paddle_keys.h"
 #include "sim/scene/settings.h"
 #include "sim/scene/shape.h"
 #include "sim/scene/shape_file.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static const Words slips = {LIST("free", "no", "law")};
@@ -49,10 +48,6 @@ static const Key keys[] = {
      .meaning = "a file with a table of times and positions, instead of the formulas"},
     {"columns", VALUE_TEXT,
      .meaning = "what that file's columns hold, from left to right, such as time - move_x (mm) turn (rad); a - skips a column"},
-    {"wave_height", VALUE_NUMBER, AT(wall.wave_height), AS_LENGTH, &positive,
-     .meaning = "makes it a piston, for regular waves of this height from trough to crest"},
-    {"wave_period", VALUE_NUMBER, AT(wall.wave_period), AS_TIME, &positive,
-     .meaning = "of those waves"},
     {0},
 };
 // clang-format on
@@ -60,10 +55,7 @@ static const Key keys[] = {
 static void set_defaults(const Reading *reading, SectionValues *values) {
     (void)reading;
     values->wall.motion.axis = vec3(0, 0, 1);
-}
-
-static bool is_piston(const Section *section) {
-    return section_entry(section, "wave_height") && section_entry(section, "wave_period");
+    values->wall.paddle = paddle_defaults();
 }
 
 static Status read_record(const Reading *reading, const Section *section, bool expects_turn,
@@ -98,14 +90,15 @@ static Status complete_motion(const Reading *reading, const Section *section, Sc
     if (columns && !file)
         return fail_at(
             reading->report, columns->origin, "'columns' names those of a 'motion' file; %s",
-            is_piston(section) || motion->moves ? "this wall moves without one, so leave it out"
-                                                : "add 'motion' with the file's path");
+            paddle_entry(section) || motion->moves ? "this wall moves without one, so leave it out"
+                                                   : "add 'motion' with the file's path");
     const Entry *axis = section_entry(section, "turn_axis");
     const Entry *pivot = section_entry(section, "turn_pivot"), *idle = axis ? axis : pivot;
-    if (idle && is_piston(section))
-        return fail_at(reading->report, idle->origin,
-                       "'%s' does not apply to a piston, which does not turn; leave it out",
-                       idle->key);
+    if (idle && paddle_entry(section))
+        return fail_at(
+            reading->report, idle->origin,
+            "'%s' does not apply to a paddle, whose motion follows from its waves; leave it out",
+            idle->key);
     if (idle && !file && !section_entry(section, "turn"))
         return fail_at(reading->report, idle->origin,
                        "'%s' does nothing without 'turn' or 'motion'; add one, such as turn = 90*t",
@@ -113,35 +106,6 @@ static Status complete_motion(const Reading *reading, const Section *section, Sc
     if (!pivot)
         motion->pivot = pose_apply(&wall->shape.placement, shape_center(&wall->shape));
     return file ? read_record(reading, section, idle != NULL, motion) : STATUS_OK;
-}
-
-Status piston_formula(Formula *formula, double stroke, double period, Report *report) {
-    char text[2 * NUMBER_SIZE + NUMBER_SIZE + 64], length[NUMBER_SIZE], rate[NUMBER_SIZE];
-    number_from_double(rate, 2 * PI / period);
-    (void)snprintf(text, sizeof text, "%s * sin(min(%s * t / 4, pi / 2))^2 * sin(%s * t)",
-                   number_from_double(length, stroke / 2), rate, rate);
-    return formula_compile(formula, text, FORMULA_IN_TIME, report);
-}
-
-static Status complete_piston(const Reading *reading, const Section *section, SceneWall *wall) {
-    const Entry *height = section_entry(section, "wave_height"),
-                *period = section_entry(section, "wave_period");
-    if (!height && !period)
-        return STATUS_OK;
-    const Origin origin = (height ? height : period)->origin;
-    if (wall->motion.moves)
-        return fail_at(
-            reading->report, origin,
-            "a piston's motion follows from its waves; leave out either those or its own motion");
-    if (!height || !period)
-        return fail_at(reading->report, origin,
-                       "a piston needs both 'wave_height' and 'wave_period'");
-    wall->motion.moves = true;
-    if (piston_formula(&wall->motion.formula[MOTION_X], wall->wave_height, wall->wave_period,
-                       reading->report) != STATUS_OK)
-        return fail_at(reading->report, period->origin,
-                       "no piston can make these waves; check 'wave_height' and 'wave_period'");
-    return STATUS_OK;
 }
 
 // n = roughness^(1/6) / STRICKLER, in metres and seconds (Meyer-Peter and Mueller 1948).
@@ -184,7 +148,7 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
     *wall = values->wall;
     TRY(complete_friction(reading, section, wall));
     TRY(complete_motion(reading, section, wall));
-    return complete_piston(reading, section, wall);
+    return paddle_complete(reading, section, &wall->paddle, &wall->motion);
 }
 
 static void release(Scene *scene, int position) {
@@ -192,7 +156,7 @@ static void release(Scene *scene, int position) {
     free(scene->walls[position].motion.record);
 }
 
-const SectionType wall_section = {.keys = KEY_TABLES(shape_keys, keys),
+const SectionType wall_section = {.keys = KEY_TABLES(shape_keys, keys, paddle_keys),
                                   .set_defaults = set_defaults,
                                   .add = add,
                                   .release = release};

@@ -2,7 +2,7 @@
 #ifndef SPUME_SIM_SCENE_SECTIONS_WALL_H
 #define SPUME_SIM_SCENE_SECTIONS_WALL_H
 
-#include "sim/scene/sections/common.h"
+#include "sim/scene/sections/paddle.h"
 
 typedef enum { SLIP_FREE, SLIP_NO, SLIP_LAW } Slip;
 
@@ -25,12 +25,9 @@ typedef struct {
     int slip;                  // a Slip
     double roughness, manning; // m, s/m^(1/3); the first follows from the second
     double friction;
-    Vec3 surface_velocity;           // turns with the wall
-    Motion motion;                   // a piston's stroke is not known before the set-up
-    double wave_height, wave_period; // 0 unless it is a piston
+    Vec3 surface_velocity; // turns with the wall
+    Motion motion;         // a paddle's stroke is not known before the set-up
+    ScenePaddle paddle;
 } SceneWall;
-
-// The displacement of a piston whose stroke, from end to end, builds up over the first period.
-Status piston_formula(Formula *formula, double stroke, double period, Report *report);
 
 #endif

@@ -1,80 +1,10 @@
-// A wave tank's two ends: the stroke of a piston, and the rates in an absorber.
+// The rates at which an absorber calms the fluid.
 #include "base/memory.h"
 #include "sim/geometry/solid.h"
 #include "sim/setup/setup.h"
 
-#include <stdio.h>
-
 static Vec3 fluid_at(const Setup *setup, size_t i) {
     return host_get_vector(&setup->particles, SET_FLUID, FIELD_POSITION, i);
-}
-
-// Solves frequency^2 = gravity k tanh(k depth) for k depth, by bisection.
-static double relative_depth(double frequency, double gravity, double depth) {
-    const double deep = frequency * frequency * depth / gravity;
-    double low = 0, high = deep + 1;
-    for (int round = 0; round < 100; round++) {
-        const double middle = (low + high) / 2;
-        *(middle * tanh(middle) < deep ? &low : &high) = middle;
-    }
-    return low;
-}
-
-// Of the fluid beside the piston, and of all the fluid.
-static Status find_fluid_bounds(const Setup *setup, const Box *piston, Box *wet, Box *all,
-                                Report *report) {
-    *wet = *all = box_empty();
-    for (size_t i = 0; i < setup->particles.of[SET_FLUID].count; i++) {
-        *all = box_with(*all, fluid_at(setup, i));
-        if (box_is_near(piston, fluid_at(setup, i), SUPPORT * setup->model.h))
-            *wet = box_with(*wet, fluid_at(setup, i));
-    }
-    TRY(ranks_join_boxes(setup->ranks, wet, report));
-    return ranks_join_boxes(setup->ranks, all, report);
-}
-
-// A wave breaks at height / length = STEEPEST tanh(k d) (Miche 1944).
-#define STEEPEST 0.142
-
-// height / stroke = 2 tanh(k d) / (1 + 2 k d / sinh(2 k d)) (Biesel and Suquet 1951).
-static Wave design_wave(const Scene *scene, const SceneWall *wall, double gravity, double depth,
-                        Report *report) {
-    const double kd = relative_depth(2 * PI / wall->wave_period, gravity, depth);
-    const double transfer = 2 * tanh(kd) / (1 + 2 * kd / sinh(2 * kd));
-    const Wave wave = {depth, 2 * PI * depth / kd, wall->wave_height / transfer};
-    const double breaking_height = STEEPEST * tanh(kd) * wave.length;
-    if (wall->wave_height > breaking_height)
-        remark(report,
-               "%s:%d: the waves of [wall %s] are %.3g m long in %.3g m of fluid, and break at a "
-               "height of %.3g m",
-               scene->path, wall->line, wall->name, wave.length, depth, breaking_height);
-    return wave;
-}
-
-// It moves along the horizontal axis on which the fluid lies.
-static Status drive_piston(Setup *setup, const Scene *scene, int w, Report *report) {
-    const SceneWall *wall = &scene->walls[w];
-    const Solid solid = solid_from_shape(&wall->shape, scene, NULL);
-    const Box piston = solid_bounds(&solid);
-    const int up = scene->dimensions - 1;
-    Box wet, all;
-    TRY(find_fluid_bounds(setup, &piston, &wet, &all, report));
-    const double gravity = vec3_length(setup->model.head_gravity);
-    const double depth = vec3_get(box_size(wet), up) + scene->spacing;
-    if (!(depth > 0 && gravity > 0))
-        return fail(report, STATUS_INPUT,
-                    "%s:%d: [wall %s] makes waves, so it needs gravity, and must stand in the "
-                    "fluid at the start",
-                    scene->path, wall->line, wall->name);
-    const Vec3 beyond = vec3_max(vec3_sub(all.high, piston.high), vec3_sub(piston.low, all.low));
-    const int axis = up == 2 && beyond.y > beyond.x;
-    const bool forward = vec3_get(box_center(all), axis) >= vec3_get(box_center(piston), axis);
-    Wave *wave = &setup->waves[w];
-    *wave = design_wave(scene, wall, gravity, depth, report);
-    Motion *motion = &setup->motions[setup->parts[scene->body_count + w].motion];
-    motion->formula[MOTION_X].length = 0;
-    return piston_formula(&motion->formula[axis], forward ? wave->stroke : -wave->stroke,
-                          wall->wave_period, report);
 }
 
 static bool absorbs_at(const Solid *solid, Vec3 at) {
@@ -183,14 +113,6 @@ static Status tabulate(Absorber *absorber, const Setup *setup, const Scene *scen
                                              : vec3_largest(box_size(wet)));
     }
     distances_to_rates(rates, nodes, setup, wet, length);
-    return STATUS_OK;
-}
-
-Status setup_pistons(Setup *setup, const Scene *scene, Report *report) {
-    TRY(NEW(setup->waves, (size_t)scene->wall_count, report));
-    for (int w = 0; w < scene->wall_count; w++)
-        if (scene->walls[w].wave_period > 0)
-            TRY(drive_piston(setup, scene, w, report));
     return STATUS_OK;
 }
 
