@@ -65,9 +65,8 @@ static Status turn_to_face(PaddleSite *site, const Setup *setup, const PartSampl
     }
     TRY(ranks_sum(setup->ranks, sums, 2, report));
     const double length = vec3_length(vec3_at(sums));
-    if (length > 0 && vec3_length(vec3_cross(vec3_at(sums), site->forward)) > 0.01 * length)
-        site->forward = vec3_scale(vec3_at(sums), 1 / length);
-    else if (length > 0 && aligned_axis(site->forward) == NONE)
+    const bool is_askew = vec3_length(vec3_cross(vec3_at(sums), site->forward)) > 0.01 * length;
+    if (length > 0 && (is_askew || aligned_axis(site->forward) == NONE))
         site->forward = vec3_scale(vec3_at(sums), 1 / length);
     return STATUS_OK;
 }
