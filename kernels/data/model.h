@@ -7,6 +7,7 @@
 #include "kernels/data/loading.h"
 #include "kernels/data/map.h"
 #include "kernels/data/opening.h"
+#include "kernels/data/paddle.h"
 #include "kernels/data/particles.h"
 #include "kernels/data/rigid_body.h"
 #include "kernels/data/traits.h"
@@ -99,6 +100,7 @@ typedef struct {
 
     const BodyParameters *parts;
     const Motion *motions;
+    const AbsorbingPaddle *paddles;
     const RigidBody *rigid_bodies;
     const RigidState *rigid_starts;
     const Absorber *absorbers;
@@ -114,7 +116,7 @@ typedef struct {
     double fluid_to_come; // particles that the openings are likely to add to those at the start
     const MapGrid *maps;
     uint32_t map_count, map_cells;
-    uint32_t part_count, motion_count, rigid_count, absorber_count;
+    uint32_t part_count, motion_count, paddle_count, rigid_count, absorber_count;
     uint32_t signal_count, grip_count, load_share_count, knot_count;
 } SolverModel;
 
