@@ -186,14 +186,16 @@ static Line *first_mistake(Sketch *sketch) {
             }
     }
     const char *centre = sketch->dimensions == 2 ? "0 0" : "0 0 0";
-    (void)sprintf(end,
-                  "[material firm]\npreset = rubber\n[material wood]\nmodel = rigid\ndensity = 1\n"
-                  "[body other]\nmaterial = firm\nshape = sphere\nradius = 1\ncenter = %s\n"
-                  "[body float]\nmaterial = wood\nshape = sphere\nradius = 1\ncenter = %s\n"
-                  "[wall rock]\nshape = sphere\nradius = 1\ncenter = %s\n"
-                  "[material wet]\npreset = water\n[inlet feed]\nmaterial = wet\nflow = 1\nradius "
-                  "= 1\ncenter = %s\nnormal = %s\n",
-                  centre, centre, centre, centre, sketch->dimensions == 2 ? "0 1" : "0 0 1");
+    end += sprintf(
+        end,
+        "[material firm]\npreset = rubber\n[material wood]\nmodel = rigid\ndensity = 1\n"
+        "[body other]\nmaterial = firm\nshape = sphere\nradius = 1\ncenter = %s\n"
+        "[body float]\nmaterial = wood\nshape = sphere\nradius = 1\ncenter = %s\n"
+        "[wall rock]\nshape = sphere\nradius = 1\ncenter = %s\n[material wet]\npreset = water\n",
+        centre, centre, centre);
+    if (has_plane(sketch, SECTION_PROBE) && line_of(sketch, SECTION_PROBE, "of"))
+        (void)sprintf(end, "[outlet feed]\nradius = 1\ncenter = %s\nnormal = %s\n", centre,
+                      sketch->dimensions == 2 ? "0 1" : "0 0 1");
     Scene scene;
     const Status status = scene_read_text(&scene, scene_path, sketch->text, (Overrides){0}, &heard);
     scene_free(&scene);
@@ -315,6 +317,15 @@ static bool is_listed(const char *message, const char *name) {
     return false;
 }
 
+// Sections share keys, such as those of a shape, and one trial serves for all.
+static bool is_repeat(const Key *key, SectionKind owner) {
+    for (SectionKind kind = 0; kind < owner; kind++)
+        FOR_EACH_KEY (other, kind)
+            if (other->kind == key->kind && strcmp(other->name, key->name) == 0)
+                return true;
+    return false;
+}
+
 // Gives the number of messages that were followed.
 static int walk_keys(const Sketch *start, SectionKind kind, bool is_plain) {
     Sketch sketch = *start;
@@ -328,7 +339,10 @@ static int walk_keys(const Sketch *start, SectionKind kind, bool is_plain) {
     for (SectionKind owner = 0; owner < SECTION_KINDS; owner++)
         FOR_EACH_KEY (key, owner) {
             sketch = *start;
-            if (line_of(&sketch, kind, key->name) || (!is_plain && owner != kind))
+            if (line_of(&sketch, kind, key->name) ||
+                (is_plain ? is_repeat(key, owner) : owner != kind) ||
+                (has_plane(&sketch, kind) &&
+                 strcmp(key->name, "periodic_x") == 0)) // along its normal
                 continue;
             // What a section offers is advice too, although a key may exclude one that it has.
             put_key(&sketch, kind, key,
