@@ -70,14 +70,15 @@ def save_small(image: Image.Image, path: Path) -> None:
 
 
 def draw_case(path: Path, case: Case, result: Result, panels: Sequence[Panel], run: Output) -> None:
-    rows = 1 if len(panels) <= 1 else 2
+    columns = max(2, len(panels) if len(panels) <= 4 else 3)
+    rows = 1 if len(panels) <= 1 else 1 + math.ceil(len(panels) / columns)
     figure = Figure(figsize=(WIDTH, rows * ROW_HEIGHT), dpi=DPI, layout="constrained")
     figure.suptitle(result.title + ("" if result.passed else ": MISS"))
     # One panel stands beside the picture, and more stand above it.
-    grid = figure.add_gridspec(rows, max(2, len(panels)))
-    for column, panel in enumerate(panels):
-        draw_panel(figure.add_subplot(grid[0, column]), panel)
-    picture = figure.add_subplot(grid[0, len(panels) :] if rows == 1 else grid[1, :])
+    grid = figure.add_gridspec(rows, columns)
+    for place, panel in enumerate(panels):
+        draw_panel(figure.add_subplot(grid[divmod(place, columns)]), panel)
+    picture = figure.add_subplot(grid[0, len(panels) :] if rows == 1 else grid[-1, :])
     scatters = draw_particles(picture, run, case.colour)
 
     figure.draw_without_rendering()

@@ -8,6 +8,15 @@
 
 namespace {
 
+// Most warps of a stage such as the buffers' have none.
+__device__ __forceinline__ bool has_maximum(const Reductions &reductions) {
+    bool any = false;
+#pragma unroll
+    for (int k = 0; k < REDUCTION_COUNT; k++)
+        any |= reductions.of[k] != NO_MAXIMUM;
+    return any;
+}
+
 template <typename Physics>
 __global__ void __launch_bounds__(Physics::threads)
     for_each(const __grid_constant__ View view, SetId over, Rows rows, Control control) {
@@ -20,7 +29,7 @@ __global__ void __launch_bounds__(Physics::threads)
     if (k < rows.count)
         Physics::apply(&view, {Physics::set == NO_SET ? over : Physics::set, rows_at(rows, k), k},
                        &reductions);
-    if (control.reduction_rows)
+    if (control.reduction_rows && __any_sync(~0U, has_maximum(reductions)))
         publish(reductions, control.reduction_rows);
 }
 

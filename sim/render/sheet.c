@@ -199,7 +199,7 @@ Status sheet_draw(Sheet *sheet, const size_t *frames, Report *report) {
     sheet->drawn_on = true;
     for (size_t k = 0; k < sheet->moments; k++) {
         TRY(recording_load(recording, &recording->frames[frames[k]], report));
-        if (k == 0)
+        if (k + 1 == sheet->moments) // A scene may start dry.
             draw_heading(sheet);
         TRY(panel_draw(&sheet->panel, &sheet->canvas,
                        sheet->first_left + sheet->column_width * (int)(k % sheet->columns),

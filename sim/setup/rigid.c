@@ -156,17 +156,19 @@ RigidText rigid_text(const RigidProperties *properties, int dimensions) {
                         tidy(properties->center.z, properties->reach));
     const Vec3 *row = properties->inertia.row;
     const double size = mat3_trace(properties->inertia);
+    // More at map coordinates.
+    const int digits = (int)fmin(fmax(log10(1 + vec3_length(c) / properties->reach) + 4, 6), 15);
     RigidText text;
     if (dimensions == 2)
         (void)snprintf(text.text, sizeof text.text,
-                       "centre of mass (%.6g, %.6g) m, inertia %.6g kg m2 per metre", c.x, c.y,
-                       row[2].z);
+                       "centre of mass (%.*g, %.*g) m, inertia %.6g kg m2 per metre", digits, c.x,
+                       digits, c.y, row[2].z);
     else
         (void)snprintf(text.text, sizeof text.text,
-                       "centre of mass (%.6g, %.6g, %.6g) m, inertia xx %.6g yy %.6g zz %.6g xy "
+                       "centre of mass (%.*g, %.*g, %.*g) m, inertia xx %.6g yy %.6g zz %.6g xy "
                        "%.4g yz %.4g xz %.4g kg m2",
-                       c.x, c.y, c.z, row[0].x, row[1].y, row[2].z, tidy(row[0].y, size),
-                       tidy(row[1].z, size), tidy(row[0].z, size));
+                       digits, c.x, digits, c.y, digits, c.z, row[0].x, row[1].y, row[2].z,
+                       tidy(row[0].y, size), tidy(row[1].z, size), tidy(row[0].z, size));
     return text;
 }
 

@@ -44,19 +44,35 @@ static void find_edges(double edges[MOST_COMPONENTS + 1], double gamma) {
 // The crest that one wave in a thousand reaches, over Hm0 (Rayleigh's distribution).
 #define RARE_CREST 0.93
 
+// Periods of the peak. Components that lie close beat slowly, so the height of such a record would
+// scatter by 2% from seed to seed. It is scaled to the height that is asked for, as a flume's is.
+#define USUAL_RECORD 200.0
+
+static double variance_of_record(const Sea *sea) {
+    const double span = USUAL_RECORD * 2 * PI / sea->peak;
+    double variance = 0;
+    FOR_EACH (a, sea->components, sea->count)
+        FOR_EACH (b, sea->components, sea->count) {
+            const double half = (a->frequency - b->frequency) * span / 2;
+            variance += a->amplitude * b->amplitude / 2 * cos(half + a->phase - b->phase) *
+                        (a == b ? 1 : sin(half) / half);
+        }
+    return variance;
+}
+
 // Each frequency lies at random in its bin, so that the sea never repeats (Goda 2000).
 void sea_irregular(Sea *sea, double height, double peak, double gamma, uint64_t seed) {
     *sea = (Sea){WAVE_IRREGULAR,      height,         peak, .count = MOST_COMPONENTS,
                  RARE_CREST * height, .end = INFINITY};
-    double edges[MOST_COMPONENTS + 1], variance = 0;
+    double edges[MOST_COMPONENTS + 1];
     find_edges(edges, gamma);
     for (int n = 0; n < sea->count; n++) {
         const double width = edges[n + 1] - edges[n], place = 0.1 + 0.8 * draw(&seed);
         const double share = jonswap(edges[n] + width / 2, gamma) * width;
         sea->components[n] =
             (Component){peak * (edges[n] + place * width), sqrt(2 * share), 2 * PI * draw(&seed)};
-        variance += share;
     }
+    const double variance = variance_of_record(sea);
     FOR_EACH (component, sea->components, sea->count)
         component->amplitude *= height / (4 * sqrt(variance));
 }

@@ -75,11 +75,11 @@ static void an_irregular_sea_has_its_height_and_period(void **state) {
             variance += pow(wave->amplitude, 2) / 2;
             inverse += pow(wave->amplitude, 2) / 2 / wave->frequency;
         }
-        assert_near(4 * sqrt(variance), 0.2, 1e-12);
+        assert_near(4 * sqrt(variance), 0.2, 0.01);
         assert_near(variance / inverse, (*row)[1], 0.02);
-        for (int second = 0; second < 1000; second++)
-            recorded += pow(elevation(&sea, 0, second), 2) / 1000;
-        assert_near(4 * sqrt(recorded), 0.2, 0.01);
+        for (int k = 0; k < 2000; k++) // over 200 periods
+            recorded += pow(elevation(&sea, 0, k * 0.2 * PI), 2) / 2000;
+        assert_near(4 * sqrt(recorded), 0.2, 5e-4);
     }
 }
 

@@ -2,7 +2,7 @@
 
 import csv
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -46,8 +46,15 @@ def size_along(run: Output, axis: str) -> Series:
     return Series(low.x, [b - a for a, b in zip(low.y, high.y, strict=True)])
 
 
-def recovery(label: str, run: Output) -> list[Check]:
-    sizes = {axis: size_along(run, axis) for axis in "xy"}
+def span_across(run: Output, axis: str) -> Series:
+    """Between two points of the material, however the body has turned."""
+    low, high = ([run.probes[f"{end}_{axis}.{a}"].y for a in "xy"] for end in ("low", "high"))
+    spans = map(math.dist, zip(*low, strict=True), zip(*high, strict=True))
+    return Series(run.probes[f"low_{axis}.x"].x, list(spans))
+
+
+def recovery(label: str, run: Output, measure: Callable[[Output, str], Series]) -> list[Check]:
+    sizes = {axis: measure(run, axis) for axis in "xy"}
     return [
         within_percent(f"recovered size in {axis}{label}", size.y[-1], size.y[0], 1)
         for axis, size in sizes.items()
@@ -64,7 +71,7 @@ def judge_squeezed(ratios: Sequence[float], outputs: Sequence[Output], _: Path) 
         theory = Series(times, [-rubber.nominal_stress(s, 2) for s in stretches])
         name = f"force when halved, at {label}"
         checks.append(within_percent(name, stress.at(HALVED_AT), theory.at(HALVED_AT), 3))
-        checks += recovery(f", at {label}", run)
+        checks += recovery(f", at {label}", run, span_across)
         curves += [Curve(label, stress), Curve("closed form", theory, "theory")]
     return Findings(checks, [Panel("time, s", "nominal stress, Pa", curves)])
 
@@ -87,7 +94,7 @@ def judge_pulled(outputs: Sequence[Output], records: Path) -> Findings:
         checks += [
             within_percent(f"stretch {label}", math.exp(largest(strain.y)), 3, 3),
             within_percent(f"force {label}", stress.at(run.end_time / 2), largest(theory), 3),
-            *recovery(f" {label}", run),
+            *recovery(f" {label}", run, size_along),
         ]
         curves += [
             Curve(label, Series(stretches, stress.y)),

@@ -54,8 +54,12 @@ def judge_irregular(has_wall: bool, outputs: Sequence[Output], _: Path) -> Findi
     shown = smoothed(onward, 0.03 / PERIOD)
     height, piston = significant_height(onward), run.probes["piston.x"]
     late = piston.between(0.75 * run.end_time, math.inf)
+    levels = [run.probes[name].between(SETTLED, math.inf) for name in GAUGES]
+    gauged = mean(4 * rms(level.scaled(1, mean(level.y)).y) for level in levels)
     checks = [
-        within_percent("error of the incident Hm0", height, HEIGHT, 10 if has_wall else 5),
+        within_percent("error of the incident Hm0", height, HEIGHT, 10)
+        if has_wall
+        else within_percent("error of Hm0", gauged, HEIGHT, 5),
         within_percent("error of the peak period", peak_period(shown), PERIOD, 5),
         within(
             "drift, over the stroke", 100 * (mean(late.y) - piston.y[0]) / late.height(), 15, "%"
