@@ -23,6 +23,7 @@ typedef struct {
     Plane plane; // cut down to what the walls leave of it; its normal points inward
     OpeningKind kind;
     bool is_hole;  // in the face of a wall, and not the end of a duct
+    bool has_roof; // a wall closes the space over it
     uint32_t part; // of the particles that it adds
     uint32_t columns, rows, first_column, first_cell; // a column's cells stand together
     double cell_width, cell_height;
@@ -39,6 +40,11 @@ typedef struct {
 
 HOST_DEVICE bool is_inlet(OpeningKind kind) {
     return kind == OPENING_VELOCITY || kind == OPENING_FLOW;
+}
+
+// Along the last axis.
+HOST_DEVICE double opening_top(const Opening *opening) {
+    return opening->bottom + opening->rows * opening->row_rise;
 }
 
 HOST_DEVICE bool is_free_outflow(OpeningKind kind) {
@@ -120,6 +126,8 @@ typedef struct {
     double mean_wave, peak_wave; // of the rest, over about the time that a wave takes to cross
     double level;                // m, or for a pressure the rise in Pa that lets sound out
     double falling;              // 1/s: the rate at which a given level falls, over the depth
+    double fastest;              // that a level can drive fluid in
+    double owed;                 // m3 that an inlet which draws fluid out is behind with
     double entered, left;        // particles so far
 } ColumnState;
 
@@ -131,7 +139,7 @@ typedef struct {
 
 // The particles add to these sums in fixed point, so that their order does not count. They are 0
 // between steps.
-enum { SUM_WEIGHT, SUM_SPEED, SUM_PRESSURE, SUM_INTERIOR, CELL_SUMS };
+enum { SUM_WEIGHT, SUM_SPEED, SUM_PRESSURE, SUM_INTERIOR, SUM_SOLID, SUM_SOLID_SPEED, CELL_SUMS };
 // A column has the first three, with the pressure as a head; and then these.
 enum { SUM_EXPOSED = SUM_INTERIOR, SUM_ENTERED, SUM_LEFT, COLUMN_SUMS };
 // A plane has several copies of each of these, to spread the atomics. See physics/fluid/flow.h.

@@ -53,6 +53,7 @@
     X(flow_by_shift,      PARTICLES, EACH_STEP,       SET_FLUID, 0) \
     X(flow_total,         RECORDS,   EACH_STEP,       SET_FLUID, 0) \
     X(opening_sample,     PARTICLES, EACH_STEP,       SET_FLUID, 0) \
+    X(opening_solids,     PARTICLES, EACH_STEP,       SET_SOLID, 0) \
     X(opening_columns,    RECORDS,   EACH_STEP,       SET_FLUID, 0) \
     X(opening_cells,      RECORDS,   EACH_STEP,       SET_FLUID, 0) \
     X(buffer,             PARTICLES, EACH_STEP,       SET_FLUID, 0) \

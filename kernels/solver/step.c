@@ -59,7 +59,7 @@ Rows engine_rows_of(const Engine *engine, const Stage *stage) {
 static Status take_stage(Engine *engine, const Stage *stage, Status status, Report *report) {
     const Rows rows = engine_rows_of(engine, stage);
     status = engine_join_sums(engine, stage, status, report);
-    if (stage->kind == OVER_CELLS && engine->ranks)
+    if (stage->kind == OVER_CELLS && engine->subdomain)
         status = engine_join_map_sums(engine, status, report);
     if (!engine->subdomain || !(stage->exchanges || stage->kind == OVER_CHUNKS))
         return ATTEMPT(status, engine_run(engine, stage, rows, report));

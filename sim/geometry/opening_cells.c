@@ -166,6 +166,10 @@ Status opening_divide(OpeningSites *sites, const Surroundings *around, int body,
     sites->rows = (uint32_t)ceil(2 * open.half_height / height - 1e-6);
     sites->plane = open;
     sites->is_hole = is_hole(around, &open);
+    const Vec3 above = plane_point(&open, vec3(0, open.half_height + 1.5 * scene->spacing, 0));
+    sites->has_roof =
+        is_in_fixed_wall(around, vec3_add_scaled(above, scene->spacing, open.normal)) ||
+        is_in_fixed_wall(around, vec3_add_scaled(above, -scene->spacing, open.normal));
     sites->plane.half_height = sites->rows * height / 2;
     sites->plane.center =
         vec3_add_scaled(open.center, sites->plane.half_height - open.half_height, open.up);

@@ -118,6 +118,21 @@ static int guessed_side(const Clues *clues) {
     return clear_side(clues->walls) != 0 ? clear_side(clues->walls) : clear_side(clues->scene);
 }
 
+// The first body that is no fluid and stands right before the plane, or NONE.
+static int body_before(const Surroundings *around, const Plane *plane) {
+    const Scene *scene = around->scene;
+    for (int b = 0; b < scene_first_opening(scene); b++)
+        for (int k = 0; k < SAMPLES && scene_material_of(scene, b)->model != MODEL_FLUID &&
+                        scene->bodies[b].shape.kind != SHAPE_POINTS;
+             k++) {
+            const Vec3 on = sample_of(scene, plane, -scene->spacing / 4, k);
+            if (is_in_body(around, b, plane_point(plane, vec3(on.x, on.y, scene->spacing / 2))) &&
+                opening_is_free(around, plane, on.x, on.y, 1))
+                return b;
+        }
+    return NONE;
+}
+
 Status opening_orient(OpeningSites *sites, const Surroundings *around, int body, Report *report) {
     const Scene *scene = around->scene;
     const SceneOpening *opening = scene->bodies[body].opening;
@@ -149,6 +164,13 @@ Status opening_orient(OpeningSites *sites, const Surroundings *around, int body,
                        title.text);
     plane->normal = vec3_scale(plane->normal, side);
     sites->length = fmax(clues.scene[side > 0], 2 * plane->half_height);
+    const int blocking = body_before(around, plane);
+    if (blocking != NONE)
+        remark(report,
+               "%s:%d: %s stands against [body %s], and %s; only walls cut a plane, so end it "
+               "above that body, and hold the body with a wall",
+               scene->path, opening->line, title.text, scene->bodies[blocking].name,
+               opening->is_inlet ? "pushes fluid into it" : "does not hold it");
     if (clues.fluid[side < 0] > 0)
         remark(report,
                "%s:%d: %s has fluid behind it. What is near it is taken away, and the rest moves "

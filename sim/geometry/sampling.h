@@ -45,6 +45,7 @@ typedef struct {
     Plane plane;   // it faces inward
     double length; // of the scene in front of it
     bool is_hole;  // in the face of a wall
+    bool has_roof; // a wall closes the space over it
     uint32_t columns, rows;
     OpeningCell *cells; // with their sites, areas and lanes, which count from its first
 } OpeningSites;

@@ -254,8 +254,8 @@ static Status read_formula(const Reading *reading, const Key *key, const Entry *
                          &count, &other) != STATUS_OK ||
             count != 1)
             return has_word_after_number(entry->value) && *other.message
-                       ? refuse(reading, entry, "%s. Or, as a number: %s", reading->report->message,
-                                other.message)
+                       ? refuse(reading, entry, "%s. Or, as a formula: %s", other.message,
+                                reading->report->message)
                        : refuse(reading, entry, "%s", reading->report->message);
         *formula = (Formula){1, {FORMULA_CONSTANT}, {constant}};
     }

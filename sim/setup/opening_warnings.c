@@ -44,13 +44,14 @@ static void warn_of_opening(const Setup *setup, const Scene *scene, const Openin
                scene->path, line, title.text, across / scene->spacing, across / ORIFICE_ACROSS);
     if (opening->kind == OPENING_VELOCITY && inflow->peak_flow <= 0)
         remark(report,
-               "%s:%d: the velocity of %s never points into the scene, so nothing enters by it",
+               "%s:%d: the velocity of %s never points into the scene, so it only draws fluid out; "
+               "it is along the scene's axes, and not along the normal",
                scene->path, line, title.text);
-    if (opening->level != NO_SIGNAL && height > 0 &&
+    if (opening->level != NO_SIGNAL && height > 0 && !opening->has_roof &&
         inflow->highest_level > top + scene->spacing / 2)
         remark(report,
-               "%s:%d: the level of %s rises to %.6g m, above its top at %.6g m; unless a wall "
-               "closes the space over it, fluid spills there, so draw it higher",
+               "%s:%d: the level of %s rises to %.6g m, above its top at %.6g m; fluid spills over "
+               "it, so draw it higher",
                scene->path, line, title.text, inflow->highest_level, top);
     if (!is_inlet(opening->kind) && !is_free_outflow(opening->kind) &&
         setup->model.many_groups[SET_FLUID])
@@ -63,4 +64,9 @@ static void warn_of_opening(const Setup *setup, const Scene *scene, const Openin
 void warn_of_openings(const Setup *setup, const Scene *scene, Report *report) {
     for (uint32_t k = 0; k < setup->model.opening_count; k++)
         warn_of_opening(setup, scene, &setup->openings[k], &setup->inflows[k], report);
+    if (scene->absorber_count > 0 && scene->inlet_count > 0)
+        remark(report,
+               "%s:%d: [absorber %s] brakes a current as it does a wave, so it dams what the inlet "
+               "brings; keep it out of the current, and let an outlet take the waves",
+               scene->path, scene->absorbers[0].line, scene->absorbers[0].name);
 }

@@ -49,6 +49,7 @@ static void add_opening(Setup *setup, const Scene *scene, const OpeningSites *si
         (Opening){*plane,
                   kind_of(scene->bodies[body].opening, sites->is_hole),
                   sites->is_hole,
+                  sites->has_roof,
                   (uint32_t)body,
                   sites->columns,
                   sites->rows,
@@ -107,9 +108,23 @@ Status setup_openings(Setup *setup, const Scene *scene, const Sites *sites, Repo
     return STATUS_OK;
 }
 
-// A given difference of pressure makes an outlet follow the flow at once, from this share of the
-// bulk modulus on.
+// A given difference makes an outlet follow the flow at once from these shares on: of the bulk
+// modulus for pressures, and of the depth for levels.
 #define DRIVING_PRESSURE 0.005
+#define DRIVING_LEVEL 0.2
+
+static double first_level(const Setup *setup, const Opening *opening) {
+    return signal_at(&setup->signals[opening->level], 0);
+}
+
+static double share_by_levels(const Setup *setup, const Opening *own) {
+    double difference = 0;
+    FOR_EACH (other, setup->openings, setup->model.opening_count)
+        if (other->kind == OPENING_LEVEL)
+            difference =
+                fmax(difference, fabs(first_level(setup, other) - first_level(setup, own)));
+    return difference / (DRIVING_LEVEL * fmax(first_level(setup, own) - own->bottom, own->spacing));
+}
 
 void setup_opening_drive(Setup *setup) {
     double low = INFINITY, high = -INFINITY;
@@ -119,6 +134,10 @@ void setup_opening_drive(Setup *setup) {
             high = fmax(high, setup->inflows[k].high_pressure);
         }
     FOR_EACH (opening, setup->openings, setup->model.opening_count)
-        opening->driven_share = fmin(
-            fmax(high - low, 0) / (DRIVING_PRESSURE * setup->parts[opening->part].bulk_modulus), 1);
+        opening->driven_share =
+            fmin(opening->kind == OPENING_LEVEL
+                     ? share_by_levels(setup, opening)
+                     : fmax(high - low, 0) /
+                           (DRIVING_PRESSURE * setup->parts[opening->part].bulk_modulus),
+                 1);
 }

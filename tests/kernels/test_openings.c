@@ -100,6 +100,56 @@ static void a_tank_drains_through_a_hole(void **state) {
     }
 }
 
+#define STILL                                                                                      \
+    "[simulation]\ndimensions = 2\nspacing = 0.04\nend_time = 9\n[material water]\npreset = "      \
+    "water\n"
+
+// Over a broad crest, q = sqrt(g) (2 H / 3)^1.5.
+static void a_reservoir_feeds_a_dry_channel_at_the_critical_flow(void **state) {
+    skip_under_asan();
+    Rig *rig = rig_open(backend_of(state),
+                        STILL "[wall bed]\nshape = box\nmin = 0 -0.3\nmax = 1.23 0\n"
+                              "[outlet lake]\nmin = 0 0\nmax = 0 1\nlevel = 0.52\n[outlet "
+                              "brink]\nmin = 1.23 0\nmax = 1.23 1\n"
+                              "[probe q]\ntype = flow\nof = lake\n",
+                        NULL);
+    assert_near(-rig_read_mean(rig, 3.5, 4).probes[0], 0.639, 0.04);
+    rig_close(rig);
+}
+
+static void a_log_floats_out_undisturbed(void **state) {
+    Rig *rig = rig_open(
+        backend_of(state),
+        STILL
+        "[material wood]\nmodel = rigid\ndensity = 500\n"
+        "[wall bed]\nshape = box\nmin = 0 -0.3\nmax = 1.2 0\n"
+        "[body river]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 1.2 0.4\nvelocity = 1 0\n"
+        "[body log]\nmaterial = wood\nshape = box\nmin = 0.6 0.32\nmax = 1 0.48\nvelocity = 1 0\n"
+        "[inlet up]\nmin = 0 0\nmax = 0 1\nmaterial = water\nflow = 0.4\n[outlet down]\nmin = 1.2 "
+        "0\nmax = 1.2 1\nlevel = 0.4\n"
+        "[probe log]\ntype = track\nof = log\n",
+        NULL);
+    const Outcome outcome = rig_read(rig, 0.45);
+    assert_near(outcome.probes[0], 0.8 + rig->engine->clock.time, 0.02);
+    assert_near(outcome.probes[1], 0.4, 0.02);
+    rig_close(rig);
+}
+
+static void a_pump_draws_its_discharge(void **state) {
+    skip_under_asan();
+    Rig *rig =
+        rig_open(backend_of(state),
+                 STILL "[wall tank]\nshape = box\nmin = 0 0\nmax = 1.2 1\nhollow = yes\n"
+                       "[body pool]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 1.2 0.8\n"
+                       "[inlet pump]\nmin = 0.45 0\nmax = 0.78 0\nmaterial = water\nflow = "
+                       "-0.3\n[probe q]\ntype = flow\nof = pump\n",
+                 NULL);
+    const double before = rig_read(rig, 1).probes[1], then = rig->engine->clock.time;
+    const double drawn = before - rig_read(rig, 2).probes[1];
+    assert_near(drawn / (rig->engine->clock.time - then), 0.3, 0.008);
+    rig_close(rig);
+}
+
 static void every_stage_agrees_with_the_reference(void **state) {
     for (uint64_t step = 1; step <= 160; step += 53) {
         Rig *rig = rig_open(backend_of(state), FLUME, NULL);
@@ -183,6 +233,9 @@ int main(int count, char **arguments) {
         ON_BOTH_AND_TILES(layers_come_and_go_on_time),
         ON_BOTH(a_tilted_round_inlet_gives_its_discharge),
         ON_BOTH(a_tank_drains_through_a_hole),
+        ON_BOTH(a_reservoir_feeds_a_dry_channel_at_the_critical_flow),
+        ON_BOTH(a_log_floats_out_undisturbed),
+        ON_BOTH(a_pump_draws_its_discharge),
         ON_BOTH_AND_TILES(every_stage_agrees_with_the_reference),
         ON_BOTH(three_ranks_and_resuming_change_no_byte),
         ON_BOTH(a_run_that_fills_the_memory_can_be_resumed),

@@ -108,7 +108,7 @@ static const Trial trials[] = {
 static const char *const usual_lines[SECTION_KINDS] = {
     [SECTION_OUTPUT] = "interval=0.004;probe_interval=0.001;",
     [SECTION_BODY] = "velocity=1 -3| 0;",
-    [SECTION_INLET] = PLANE "flow=0.1;",
+    [SECTION_INLET] = (PLANE "flow=0.1;"),
     [SECTION_OUTLET] = PLANE,
     [SECTION_WALL] = "offset=-0.02 -0.06| 0;",
     [SECTION_GRIP] = "offset=0.07 0.015| 0;",

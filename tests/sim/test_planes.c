@@ -109,6 +109,12 @@ static void mistakes_are_named(void **state) {
          "lacks 'min'"},
         {START TANK("y+") INLET("0") "flow = 0.1\nlevel = -1\n", STATUS_OK, "below its bed"},
         {START TANK("y+") INLET("0") "flow = 0.1\nlevel = 0.02\n", STATUS_OK, "particles across"},
+        {START TANK("y+") "[absorber a]\nshape = box\nmin = 0.5 0\nmax = 1 1\n" INLET(
+             "0") "flow = 0.1\n",
+         STATUS_OK, "dams"},
+        {START TANK("y+") "[material sand]\npreset = sand\n[body bed]\nmaterial = sand\nshape = "
+                          "box\nmin = 0 0\nmax = 1 0.1\n" INLET("0") "flow = 0.1\n",
+         STATUS_OK, "pushes fluid into it"},
         {START TANK("y+") INLET("0") "velocity_x = -1\n", STATUS_OK, "never points into"},
         {START TANK("y+") WATER("0", "1") INLET("0.5") "velocity_x = 1\n", STATUS_OK,
          "fluid behind"},

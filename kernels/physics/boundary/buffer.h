@@ -119,6 +119,31 @@ DEVICE_INLINE void opening_sample_apply(const View *view, StageItem item, Reduct
     }
 }
 
+static inline void opening_solids_declare(Stage *stage, const SolverModel *model) {
+    declare_for_openings(stage, model, 0);
+    stage->primes_cells = true;
+}
+
+// A body that passes an outlet tells the lanes that it is in.
+DEVICE_INLINE void opening_solids_apply(const View *view, StageItem item, Reductions *reductions) {
+    (void)reductions;
+    const Arrays *solid = &view->of[SET_SOLID];
+    for (uint32_t k = 0; k < view->opening_count; k++) {
+        const Opening *opening = &view->openings[k];
+        const Vec3 at = coordinates_at(view, &opening->plane, solid->position[item.i]);
+        if (is_inlet(opening->kind) || at.z > SAMPLED_DEPTH * opening->spacing ||
+            at.z < -opening->depth || !plane_covers(&opening->plane, at, 0))
+            continue;
+        const uint32_t lane = lane_at(view, opening, at);
+        if (lane == NO_LANE)
+            continue;
+        add_to_sum(cell_sums(view, lane) + SUM_SOLID, 1);
+        add_to_sum(cell_sums(view, lane) + SUM_SOLID_SPEED,
+                   -vec3_dot(vec3_of(xyz(solid->velocity[item.i])), opening->plane.normal) /
+                       fluid_of(view, opening)->sound_speed);
+    }
+}
+
 // The buffer sinks with a falling level, or it would overhang the surface. It spreads outward as it
 // does, and so keeps its density.
 DEVICE_INLINE Vec3 sinking_velocity(const View *view, const Opening *opening, uint32_t lane,

@@ -12,6 +12,7 @@
 
 typedef struct {
     double wetness, speed, pressure, interior;
+    bool has_solid; // in its lane; the speed is then the solid's
 } CellMeans;
 
 // It empties the sums.
@@ -19,11 +20,14 @@ DEVICE_INLINE CellMeans take_means(const View *view, const Opening *opening, uin
     const BodyParameters *fluid = fluid_of(view, opening);
     int64_t *sums = cell_sums(view, cell);
     const double weight = sum_value(sums[SUM_WEIGHT]), per_weight = weight > 0 ? 1 / weight : 0;
-    const CellMeans means = {weight * (double)view->volume /
-                                 (opening->spacing * view->opening_cells[cell].area),
-                             sum_value(sums[SUM_SPEED]) * per_weight * fluid->sound_speed,
-                             sum_value(sums[SUM_PRESSURE]) * per_weight * fluid->bulk_modulus,
-                             weight > 0 ? sum_value(sums[SUM_INTERIOR]) * per_weight : -1};
+    const bool has_solid = sums[SUM_SOLID] > 0;
+    const double speed = has_solid ? (double)sums[SUM_SOLID_SPEED] / (double)sums[SUM_SOLID]
+                                   : sum_value(sums[SUM_SPEED]) * per_weight;
+    const CellMeans means = {
+        weight * (double)view->volume / (opening->spacing * view->opening_cells[cell].area),
+        speed * fluid->sound_speed,
+        sum_value(sums[SUM_PRESSURE]) * per_weight * fluid->bulk_modulus,
+        weight > 0 ? sum_value(sums[SUM_INTERIOR]) * per_weight : -1, has_solid};
     for (int k = 0; k < CELL_SUMS; k++)
         sums[k] = 0;
     return means;
@@ -51,14 +55,17 @@ DEVICE_INLINE void prescribe_velocity(const View *view, const Opening *opening, 
 }
 
 // Fluid that flows back brings in energy that nothing has paid for, so a jet would feed itself
-// (Dong et al. 2014). This resists it, in m2/s2. A duct that a pressure feeds keeps its profile. At
-// a level, what enters is drawn towards the column's mean, with the impedance of a long wave.
+// (Dong et al. 2014). This resists it, in m2/s2. A duct that a pressure feeds keeps its profile.
+// Under a level, each lane pays for its own speed. Where the plane has a free surface, what enters
+// is drawn towards the column's mean, with the impedance of a long wave.
 DEVICE_INLINE double backflow_head(const View *view, const Opening *opening, uint32_t column,
                                    double speed) {
     const ColumnState *state = &view->opening.columns[column];
     const double own = fmax(-speed, 0.0), all = fmax(-state->speed, 0.0);
     if (opening->kind != OPENING_LEVEL)
         return -own * fmax(own - 3 * all, 0.0);
+    if (state->level > opening_top(opening))
+        return (all * all - own * own) / 2;
     const double depth = fmax(state->level - view->opening_columns[column].bed, 0.0);
     return (own + sqrt(opening->gravity * depth)) * (fmin(speed, 3 * all) + all);
 }
@@ -101,9 +108,11 @@ DEVICE_INLINE void prescribe_pressure(const View *view, const Opening *opening, 
         has_fluid ? density * backflow_head(view, opening, own->column, means.speed) : 0;
     state->gain =
         has_fluid ? lane_gain(view, opening, means, state->pressure + resisting, state->gain) : 0;
-    const double speed =
-        has_fluid ? means.speed + state->gain
-                  : fmax(column->speed, 0.0) - sqrt(2 * fmax(state->pressure, 0.0) / density);
+    double speed = has_fluid
+                       ? means.speed + state->gain
+                       : fmax(column->speed, 0.0) - sqrt(2 * fmax(state->pressure, 0.0) / density);
+    if (opening->kind == OPENING_LEVEL && (!has_fluid || column->level <= opening_top(opening)))
+        speed = fmax(speed, -column->fastest);
     const bool is_above = opening->kind == OPENING_LEVEL && state->pressure <= 0;
     state->velocity = vec3_scale(opening->plane.normal, is_above ? -fmax(speed, 0.0) : -speed);
     const bool is_wet =
@@ -112,6 +121,10 @@ DEVICE_INLINE void prescribe_pressure(const View *view, const Opening *opening, 
                     : has_fluid ? LANE_KEPT
                                 : LANE_UNWANTED;
     state->pressure += resisting;
+    if (means.has_solid) { // The lane goes with it, and adds no particle in it.
+        state->velocity = vec3_scale(opening->plane.normal, -means.speed);
+        state->demand = LANE_KEPT, state->gain = 0;
+    }
 }
 
 static inline void opening_cells_declare(Stage *stage, const SolverModel *model) {

@@ -19,7 +19,7 @@
 #define SETTLING_RATE 1.5
 // A given value that changes is followed to one part in this many, of the depth or of its peak.
 #define FOLLOWING 200.0
-// The reference adds inertia, so it must keep up with a flow that given pressures drive.
+// The reference adds inertia, so it must keep up with a flow that given pressures or levels drive.
 #define DRIVEN_RATE 100.0
 
 typedef struct {
@@ -58,6 +58,22 @@ DEVICE_INLINE double natural_level(const View *view, const Opening *opening, dou
     return opening->bottom + fmax(depth + share * (standing - depth), critical);
 }
 
+// Fluid does not follow a buffer that draws it out quite as it should. So the lanes speed up by as
+// much as the particles that have left are behind the discharge, over this many layers of them.
+#define PUMP_LAYERS 12.0
+
+DEVICE_INLINE double pump_factor(const View *view, const Opening *opening, ColumnState *state,
+                                 double flow, double area) {
+    int64_t gone = 0;
+    for (uint32_t k = opening->first_column; k < opening->first_column + opening->columns; k++)
+        gone += column_sums(view, k)[SUM_LEFT] - column_sums(view, k)[SUM_ENTERED];
+    const double scale = PUMP_LAYERS * opening->spacing * area;
+    const double owed =
+        state->owed - flow * view->clock->dt - sum_value(gone) * (double)view->volume;
+    state->owed = view->clock->dt > 0 ? fmin(fmax(owed, -scale / 3), scale / 3) : 0;
+    return 1 + state->owed / scale;
+}
+
 DEVICE_INLINE void update_inlet(const View *view, const Opening *opening, ColumnState *state) {
     const double flow = prescribed(view, opening->flow);
     state->level = opening->level != NO_SIGNAL ? prescribed(view, opening->level)
@@ -65,7 +81,9 @@ DEVICE_INLINE void update_inlet(const View *view, const Opening *opening, Column
                        ? natural_level(view, opening, flow, state->level)
                        : opening->bottom + opening->rows * opening->row_rise;
     const double area = opening_wet_area(opening, view->opening_cells, state->level);
-    state->speed = area > 0 ? -flow / area : 0;
+    state->speed =
+        area > 0 ? -flow / area * (flow < 0 ? pump_factor(view, opening, state, flow, area) : 1)
+                 : 0;
 }
 
 // 1/s, for a signal that is to be followed to a part of `scale`.
@@ -91,14 +109,29 @@ DEVICE_INLINE double relax_reference(const View *view, ColumnState *state, doubl
     return speed - state->reference;
 }
 
+// Of water that flows in from rest at this level: the critical speed, or that at the top of an
+// opening which is drowned.
+DEVICE_INLINE double fastest_inflow(const View *view, const Opening *opening, uint32_t column) {
+    const double given = prescribed(view, opening->level), bed = view->opening_columns[column].bed;
+    return sqrt(2 * opening->gravity *
+                fmax(fmax((given - bed) / 3, given - opening_top(opening)), 0.0));
+}
+
+#define MOST_DRAWDOWN (5.0 / 9) // of the depth, as at a dam that has broken (Ritter)
+
+// What flows in has paid for its speed with its head (Bernoulli). No wave leaves by a drowned
+// plane.
 DEVICE_INLINE void update_level(const View *view, const Opening *opening, uint32_t column,
                                 ColumnState *state) {
     const double given = prescribed(view, opening->level);
     const double depth = fmax(given - view->opening_columns[column].bed, opening->spacing);
-    const double celerity = sqrt(opening->gravity * depth);
-    const double wave =
-        relax_reference(view, state, means_of(view, opening, column, 1).speed,
-                        celerity / opening->length, following_rate(view, opening->level, depth));
+    const double celerity = sqrt(opening->gravity * depth), crossings = celerity / opening->length;
+    const double speed = means_of(view, opening, column, 1).speed;
+    // An inflow that slows down is no wave: still water cannot push above its own level.
+    state->reference = fmax(state->reference, fmin(speed, 0.0));
+    const double wave = relax_reference(view, state, speed, crossings,
+                                        DRIVEN_RATE * opening->driven_share * crossings +
+                                            following_rate(view, opening->level, depth));
     const double dt = view->clock->dt_next;
     state->falling =
         dt > 0 ? fmax(given - signal_at(&view->signals[opening->level], prescribed_time(view) + dt),
@@ -106,11 +139,11 @@ DEVICE_INLINE void update_level(const View *view, const Opening *opening, uint32
                      (dt * depth)
                : 0;
     state->falling = fmin(state->falling, 0.1 * celerity / depth);
-    state->level =
-        given + (opening->is_hole && given > opening->bottom + opening->rows * opening->row_rise
-                     ? 0
-                     : depth) *
-                    fmin(fmax(wave / celerity, -1.0), 1.0);
+    state->fastest = fastest_inflow(view, opening, column);
+    const double inflow = fmin(fmax(-state->speed, 0.0), state->fastest);
+    const double rise =
+        given > opening_top(opening) ? 0 : depth * fmin(fmax(wave / celerity, -MOST_DRAWDOWN), 1.0);
+    state->level = given + fmax(rise, 0.0) + fmin(rise, -inflow * inflow / (2 * opening->gravity));
 }
 
 #define FULL_SHARE 0.7 // of a plane's area: with less fluid before it, it is no duct's end
