@@ -28,6 +28,12 @@ typedef struct {
     uint32_t absorbing; // 0, or one more than its place among the paddles that absorb
 } Motion;
 
+// From `time` on, each channel of a motion goes on from its value at its rate.
+typedef struct {
+    double is_on, time;
+    double values[MOTION_CHANNELS], rates[MOTION_CHANNELS];
+} WallSteering;
+
 // Takes a point as drawn to where it is: rotation * drawn + offset.
 typedef struct {
     Mat3 rotation;

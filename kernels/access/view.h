@@ -25,11 +25,14 @@ typedef struct {
     const uint32_t *splits, *indices;
     const Clock *clock;
     const BodyParameters *parts;
+    const Motion *motions;
     const WallPoses *poses;
     const AbsorbingPaddle *paddles;
     PaddleState *paddle_states;
     const RigidBody *rigid_bodies;
     RigidArrays rigid;
+    LineArrays lines;
+    JointArrays joints;
     const Absorber *absorbers;
     const Signal *signals;
     SignalValue *signal_values;
@@ -41,8 +44,8 @@ typedef struct {
     const OpeningCell *opening_cells;
     const Plane *flow_planes;
     OpeningArrays opening;
-    uint32_t rigid_count, absorber_count, paddle_count, opening_count, opening_cell_count,
-        flow_count;
+    uint32_t part_count, rigid_count, absorber_count, paddle_count, opening_count,
+        opening_cell_count, flow_count;
     MapArrays maps;
 
     // These are shares of the step.
@@ -89,12 +92,16 @@ static inline View view_of(const State *state) {
     view.indices = (const uint32_t *)state->lists.indices.data;
     view.clock = state->clock;
     view.parts = model->parts;
+    view.motions = model->motions;
     view.poses = state->poses;
     view.paddles = model->paddles;
     view.paddle_states = state->paddle_states;
     view.paddle_count = model->paddle_count;
     view.rigid_bodies = model->rigid_bodies;
     view.rigid = state->rigid;
+    view.lines = state->lines;
+    view.joints = state->joints;
+    view.part_count = model->part_count;
     view.absorbers = model->absorbers;
     view.signals = model->signals;
     view.signal_values = state->signal_values;

@@ -39,6 +39,10 @@ DEVICE_INLINE Wide3 wide3_of(Real3 v) {
     return wide3(wide_of(v.x), wide_of(v.y), wide_of(v.z));
 }
 
+DEVICE_INLINE Wide3 wide3_cross(Wide3 a, Wide3 b) {
+    return wide3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
 DEVICE_INLINE Wide3 wide3_scale(Wide3 v, wide factor) {
     return wide3(factor * v.x, factor * v.y, factor * v.z);
 }

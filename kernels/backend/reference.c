@@ -8,6 +8,8 @@
 
 _Static_assert((int)STAGE_COUNT + 2 * SET_COUNT <= (int)MOST_STAGES, "raise MOST_STAGES");
 
+_Static_assert(sizeof(LineScratch) <= BLOCK_SCRATCH_BYTES, "lower MOST_SEGMENTS");
+
 // A pair's terms are found alone, so that their sizes can be summed beside them.
 #define DEFINE_PAIRS(name, set, meets)                                                             \
     _Static_assert((int)name##_SUM_COUNT < (int)MOST_SUMS, "raise MOST_SUMS for " #name);          \
@@ -61,6 +63,10 @@ _Static_assert((int)STAGE_COUNT + 2 * SET_COUNT <= (int)MOST_STAGES, "raise MOST
 #define DEFINE_RECORDS DEFINE_PARTICLES
 #define DEFINE_NEWCOMERS DEFINE_PARTICLES
 #define DEFINE_CELLS DEFINE_PARTICLES
+#define DEFINE_LINES(name, set, meets)                                                             \
+    DEFINE_WITHOUT_SUMS(name, BlockScratch scratch;                                                \
+                        name##_work(view, item.i, (Block){0, 1, &scratch}, &result->reductions))
+#define DEFINE_MECHANISMS DEFINE_LINES
 #define DEFINE_CHUNKS(name, set, meets)                                                            \
     DEFINE_WITHOUT_SUMS(name, view->rigid.chunk_loads[item.i] = name##_share(view, item.i, 0, 1))
 

@@ -62,6 +62,13 @@ constexpr bool MAY_BRANCH<Self, std::void_t<decltype(Self::branches)>> = true;
 #define MEMBERS_OF_BODIES(name) MEMBERS_OF_EACH(name, WARP) // a body takes many registers
 #define MEMBERS_OF_SIGNALS(name) MEMBERS_OF_EACH(name, WARP)
 
+#define MEMBERS_OF_LINES(name)                                                                     \
+    DEVICE_INLINE void work(const View *view, uint32_t item, Block block,                          \
+                            Reductions *reductions) {                                              \
+        name##_work(view, item, block, reductions);                                                \
+    }
+#define MEMBERS_OF_MECHANISMS MEMBERS_OF_LINES
+
 #define MEMBERS_OF_CHUNKS(name)                                                                    \
     DEVICE_INLINE RigidLoad share(const View *view, uint32_t chunk, uint32_t lane,                 \
                                   uint32_t lanes) {                                                \

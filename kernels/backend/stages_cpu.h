@@ -113,6 +113,15 @@ HOST_DEVICE_INLINE void pair_pass(const View *shared, StageRun launch, Span task
 #define DEFINE_NEWCOMERS DEFINE_PARTICLES
 #define DEFINE_CELLS DEFINE_PARTICLES
 
+#define DEFINE_LINES(name, set, meets)                                                             \
+    TASK(name) {                                                                                   \
+        (void)launch;                                                                              \
+        BlockScratch scratch;                                                                      \
+        for (uint32_t item = task.begin; item < task.end; item++)                                  \
+            name##_work(view, item, (Block){0, 1, &scratch}, reductions);                          \
+    }
+#define DEFINE_MECHANISMS DEFINE_LINES
+
 #define DEFINE_CHUNKS(name, set, meets)                                                            \
     TASK(name) {                                                                                   \
         (void)launch, (void)reductions;                                                            \

@@ -80,12 +80,14 @@ enum {
     X(INTERFACE_VELOCITY, interface_velocity, Quad,     1, OF_SOLID, WITH_COUPLING, CARRIED) /* w: its volume fraction */ \
     X(INTERFACE_NORMAL,   interface_normal,   Quad,     1, OF_SOLID, WITH_COUPLING, DERIVED) /* as a wall's */ \
     X(INTERFACE_LOAD,     interface_load,     Quad,     1, OF_SOLID, WITH_COUPLING, CARRIED) /* the fluid's force on it */ \
+    X(VISCOUS_TORQUE,     viscous_torque,     Quad,     1, OF_SOLID, WITH_COUPLING | WITH_RIGID, CARRIED) /* see physics/boundary/viscous_torque.h */ \
     X(SEAM,               seam,               Quad,     1, OF_SOLID, WITH_SEAMS, CARRIED) /* pressure and density, each times the third: how wet it is; w: how far it is known */ \
     X(LAST_SEAM,          last_seam,          Quad,     1, OF_SOLID | OF_WALL, WITH_SEAMS, SHOWN) /* a solid's from the last step, to gather */ \
     X(OWN_KERNEL,         own_kernel,         Quad,     3, OF_SOLID, WITH_SEAMS | WITH_RIGID, CARRIED) /* see sim/setup/rigid_kernel.c */ \
     X(BODY_LOAD,          body_load,          Quad,     2, OF_SOLID, WITH_CONSTRAINED_PARTICLES, SHOWN) /* force; torque. w: see physics/rigid/particles.h */ \
     X(ARM,                arm,                Vec3,     1, OF_SOLID, WITH_RIGID, CARRIED) /* from its body's pivot, at the start */ \
-    X(ARM_NORMAL,         arm_normal,         Quad,     1, OF_SOLID, WITH_RIGID, CARRIED) /* at the start; w: depth, over h */ \
+    X(ARM_NORMAL,         arm_normal,         Quad,     1, OF_SOLID, WITH_RIGID, CARRIED) /* at the start; w: depth, over h, or the rigid body that a solid is bonded to */ \
+    X(BOND_SLOT,          bond_slot,          uint32_t, 1, OF_SOLID, WITH_RIGID_BONDS, CARRIED) /* 0, or one more than its slot among the rigid bodies' */ \
     X(WALL_SPRING,        wall_spring,        Quad,     1, OF_SOLID, WITH_RIGID, CARRIED) /* its contact's slip; w: the overlap that is forgiven */ \
     X(WALL_CONTACT,       wall_contact,       Quad,     2, OF_SOLID, WITH_RIGID, CARRIED) /* the rest of a Spring of physics/rigid/spring.h */ \
     X(BODY_SPRING,        body_spring,        Quad,     1, OF_SOLID, WITH_RIGID | WITH_CONTACT, CARRIED) /* likewise */ \

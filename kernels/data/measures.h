@@ -83,7 +83,8 @@ typedef struct {
     ForceSpan span;
 } ForceQuery;
 
-// The Quads of FORCES and IMPULSES. Only the second has the total. A wall has the first, for soil.
+// The Quads of FORCES and IMPULSES. Only the second has the total. A wall has the first, for soil,
+// and as its other the torque of physics/boundary/viscous_torque.h.
 enum { FORCE_OF_CONTACT, FORCE_OTHER, FORCE_IN_ALL };
 
 // A particle that is followed.

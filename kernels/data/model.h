@@ -4,6 +4,8 @@
 
 #include "base/motion.h"
 #include "kernels/data/absorber.h"
+#include "kernels/data/joint.h"
+#include "kernels/data/line.h"
 #include "kernels/data/loading.h"
 #include "kernels/data/map.h"
 #include "kernels/data/opening.h"
@@ -47,9 +49,10 @@ typedef struct {
     double per_contact_stress;      // 1/Pa, if granular: see physics/boundary/soil_boundary.h
     double constraint_fraction; // of a fluid particle's closing speed, that it takes away in a step
     bool is_rigid;
-    uint32_t rigid;     // its place among the rigid bodies
-    double rigid_share; // that flag as 1 or 0, to gather
-    double restitution; // negated where it is the default, so that a given one is the larger
+    uint32_t rigid;       // its place among the rigid bodies
+    uint32_t contact_row; // see JointArrays
+    double rigid_share;   // that flag as 1 or 0, to gather
+    double restitution;   // negated where it is the default, so that a given one is the larger
     // wall
     bool no_slip;
     double follows_law; // 1 or 0
@@ -103,6 +106,16 @@ typedef struct {
     const AbsorbingPaddle *paddles;
     const RigidBody *rigid_bodies;
     const RigidState *rigid_starts;
+    const Line *lines;
+    const LineState *line_starts;
+    const LineNode *line_nodes; // at the start
+    const Joint *joints;
+    const JointState *joint_starts;
+    const Mechanism *mechanisms;
+    const uint32_t *mechanism_members;
+    const double *joint_contacts;
+    uint32_t line_count, line_node_count, joint_count, mechanism_count, member_count, contact_rows;
+    size_t joint_workspace; // bytes
     const Absorber *absorbers;
     const Signal *signals;
     const Grip *grips;

@@ -35,13 +35,14 @@ enum {
     WITH_STICKING = 1 << 23,    // a solid other than soil rubs on a wall
     WITH_WALL_PUSH = 1 << 24,   // such a solid, and a wall
     WITH_VARYING_ROUGHNESS = 1 << 25,
-    FIRST_TERM_FEATURE = 1 << 26, // this bit and those above are for a fluid's terms
+    WITH_RIGID_BONDS = 1 << 26,   // of solids to rigid bodies
+    FIRST_TERM_FEATURE = 1 << 27, // this bit and those above are for a fluid's terms
 };
 
 // With any of these, solids take the passes of physics/solid/general.h.
 enum {
     GENERAL_SOLID_FEATURES =
-        WITH_HYPERELASTIC | WITH_UNLIKE_SOLIDS | WITH_GRIPS | WITH_SURFACE_LOADS
+        WITH_HYPERELASTIC | WITH_UNLIKE_SOLIDS | WITH_GRIPS | WITH_SURFACE_LOADS | WITH_RIGID_BONDS
 };
 
 // A set has its own arrays and its own grid. Those that hold bodies come before the walls.

@@ -6,14 +6,16 @@
 #include "kernels/data/model.h"
 
 typedef enum {
-    OVER_PAIRS,     // sums over each particle's neighbours, and then updates it from those sums
-    OVER_PARTICLES, // updates each particle by itself
-    OVER_CHUNKS,    // sums the particles of each chunk of a rigid body into a RigidLoad
-    OVER_BODIES,    // updates each rigid body
-    OVER_SIGNALS,   // evaluates each signal
-    OVER_RECORDS,   // updates each of some records that every rank has, such as an opening's cells
-    OVER_NEWCOMERS, // fills in each particle that is added to its set
-    OVER_CELLS,     // updates each cell of the maps
+    OVER_PAIRS,      // sums over each particle's neighbours, and then updates it from those sums
+    OVER_PARTICLES,  // updates each particle by itself
+    OVER_CHUNKS,     // sums the particles of each chunk of a rigid body into a RigidLoad
+    OVER_BODIES,     // updates each rigid body
+    OVER_LINES,      // a block updates each line
+    OVER_MECHANISMS, // a block updates each set of jointed bodies
+    OVER_SIGNALS,    // evaluates each signal
+    OVER_RECORDS,    // updates each of some records that every rank has, such as an opening's cells
+    OVER_NEWCOMERS,  // fills in each particle that is added to its set
+    OVER_CELLS,      // updates each cell of the maps
 } StageKind;
 
 typedef enum {

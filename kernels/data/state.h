@@ -6,10 +6,12 @@
 
 typedef struct {
     RigidState *states;
-    RigidLoad *loads;       // for each body: what moves it, once it is constrained
-    RigidLoad *chunk_loads; // what its particles bear
-    double *compliances;    // for each part; a rigid body's changes with its contacts
-    uint32_t *places;       // where each rigid particle is in its set, in the order of the ids
+    RigidLoad *loads;         // for each body: what moves it, once it is constrained
+    RigidLoad *chunk_loads;   // what its particles bear
+    double *compliances;      // for each part; a rigid body's changes with its contacts
+    Vec3 *angular_velocities; // for each part, in the middle of the coming step
+    Vec6 *pushes;             // for each body: what a program applies, at its centre of mass
+    uint32_t *places;         // where each rigid particle is in its set, in the order of the ids
     uint32_t chunk_count, particle_count;
 } RigidArrays;
 
@@ -29,6 +31,8 @@ typedef struct {
     PaddleState *paddle_states;
     SignalValue *signal_values;
     RigidArrays rigid;
+    LineArrays lines;
+    JointArrays joints;
     OpeningArrays opening;
     MapArrays maps;
     void *reductions; // uint32_t[REDUCTION_ROWS][REDUCTION_ROW_WORDS]

@@ -35,12 +35,15 @@ DEVICE_INLINE Wrench force_on_body(const View *view, SetId set, uint32_t i, Forc
         real3_scale(real3_add_scaled(xyz(arrays->acceleration[i]), -1, view->gravity), mass);
     if (set == SET_FLUID)
         return plain_force(inertia, step_factor(view, query.span));
+    const real factor = query.by == BY_CONTACT ? 0 : step_factor(view, query.span);
+    const Wrench of_fluid = {real3_scale(without_fluid(view, i, real3(0, 0, 0)), -factor),
+                             real3_scale(viscous_torque_on(view, i), factor)};
     if (query.by == BY_FLUID)
-        return plain_force(real3_scale(without_fluid(view, i, real3(0, 0, 0)), -1),
-                           step_factor(view, query.span));
+        return of_fluid;
     const bool rigid = is_rigid(view, i);
     const Real3 other = recorded_force(view, i, query.span, FORCE_OTHER);
-    Wrench wrench = {real3_add_scaled(inertia, 1, other), real3_scale(other, rigid ? 1 : 0)};
+    Wrench wrench = {real3_add_scaled(inertia, 1, other),
+                     real3_add_scaled(of_fluid.torque, rigid ? 1 : 0, other)};
     if (query.by == BY_CONTACT || query.span != FORCE_NOW)
         wrench.force = recorded_force(view, i, query.span,
                                       query.by == BY_CONTACT ? FORCE_OF_CONTACT : FORCE_IN_ALL);
@@ -60,7 +63,11 @@ DEVICE_INLINE Wrench force_on_wall(const View *view, uint32_t i, ForceQuery quer
         const Real3 soil = xyz(wall->forces[(size_t)2 * i + FORCE_OF_CONTACT]);
         force = query.by == BY_CONTACT ? soil : real3_add_scaled(force, -1, soil);
     }
-    return plain_force(force, step_factor(view, query.span));
+    Wrench wrench = plain_force(force, step_factor(view, query.span));
+    if (query.by != BY_CONTACT && (view->features & WITH_FORCE_PARTS))
+        wrench.torque = real3_scale(xyz(wall->forces[(size_t)2 * i + FORCE_OTHER]),
+                                    step_factor(view, query.span));
+    return wrench;
 }
 
 // What a wall has given the particle, or another wall across a corner; w is that wall.

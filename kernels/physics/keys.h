@@ -17,10 +17,8 @@
 
 // Where the constants of a fluid's term begin. Each feature from FIRST_TERM_FEATURE up has a place.
 #define FIRST_CONSTANT_OF(feature)                                                                 \
-    (TERM_CONSTANTS +                                                                              \
-     CONSTANTS_OF_A_TERM *                                                                         \
-         (((feature) > FIRST_TERM_FEATURE) + ((feature) > 2 * FIRST_TERM_FEATURE) +                \
-          ((feature) > 4 * FIRST_TERM_FEATURE) + ((feature) > 8 * FIRST_TERM_FEATURE) +            \
-          ((feature) > 16 * FIRST_TERM_FEATURE)))
+    (TERM_CONSTANTS + CONSTANTS_OF_A_TERM * (((feature) > FIRST_TERM_FEATURE) +                    \
+                                             ((feature) > 2 * FIRST_TERM_FEATURE) +                \
+                                             ((feature) > 4 * FIRST_TERM_FEATURE)))
 
 #endif

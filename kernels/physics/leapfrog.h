@@ -18,6 +18,11 @@ DEVICE_INLINE double next_step_of(const View *view, SetId set) {
     return view->substep * (view->last_substep ? view->clock->dt_next : view->clock->dt);
 }
 
+// The time at the end of the solids' substep.
+DEVICE_INLINE double substep_end(const View *view) {
+    return view->clock->time + (view->clock->dt > 0 ? 1 - view->time_left : 0) * view->clock->dt;
+}
+
 // The time between the middles of this step and the next.
 DEVICE_INLINE real kick_time(const View *view, SetId set) {
     return (real)(0.5 * (step_of(view, set) + next_step_of(view, set)));

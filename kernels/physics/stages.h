@@ -4,6 +4,7 @@
 //
 //   - PAIRS: name_Self, DECLARE_SUMS(name), name_load, name_pair and name_finish
 //   - PARTICLES, BODIES, SIGNALS, RECORDS, NEWCOMERS, CELLS: name_apply(view, item, reductions)
+//   - LINES, MECHANISMS: name_work(view, item, block, reductions)
 //   - CHUNKS: name_share(view, chunk, lane, lanes)
 //
 // A pair function is written without branches on what it gathers, over the type `wide`. If its Self
@@ -25,7 +26,7 @@
 #include "kernels/physics/maps.h"
 #include "kernels/physics/placement.h"
 #include "kernels/physics/rigid/constraints.h"
-#include "kernels/physics/rigid/motion.h"
+#include "kernels/physics/rigid/joints.h"
 #include "kernels/physics/solid/general.h"
 
 // clang-format off
@@ -64,7 +65,9 @@
     X(solid_stress,       PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
     X(general_solid_stress, PAIRS,   EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
     X(rigid_loads,        CHUNKS,    EACH_SUBSTEP,    SET_SOLID, 0) \
+    X(lines,              LINES,     EACH_SUBSTEP,    SET_SOLID, 0) \
     X(rigid_constraints,  BODIES,    EACH_SUBSTEP,    SET_SOLID, 0) \
+    X(joints,             MECHANISMS, EACH_SUBSTEP,   SET_SOLID, 0) \
     X(rigid_motion,       BODIES,    EACH_SUBSTEP,    SET_SOLID, 0) \
     X(rigid_particles,    PARTICLES, EACH_SUBSTEP,    SET_SOLID, 0) \
     X(map_sums,           PARTICLES, EACH_STEP,       SET_FLUID, 0) \

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "kernels/solver/list_plan.h"
+#include "kernels/solver/steering.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,6 +20,8 @@ static StateItem on_device(StateItem item, size_t count, size_t stride) {
 }
 
 #define VALUE(owner, name, type, value) item_of(owner, name, type, &(value), sizeof(value))
+#define WHOLE(owner, name, array, count)                                                           \
+    on_device(item_of(owner, name, "f64", array, (count) * sizeof *(array)), 1, 0)
 #define MEMBERS(owner, name, array, member, count)                                                 \
     on_device(VALUE(owner, name, "f64", (array)->member), count, sizeof *(array))
 
@@ -91,7 +94,12 @@ size_t engine_state_items(Engine *engine, StateItem items[MOST_STATE_ITEMS]) {
         *item++ =
             MEMBERS("walls", "next_rotation", state->poses, next.rotation, model->motion_count);
         *item++ = MEMBERS("walls", "next_offset", state->poses, next.offset, model->motion_count);
+        *item++ = item_of("steering", "walls", "f64", engine->steered_walls,
+                          model->motion_count * sizeof(WallSteering));
     }
+    if (model->signal_count > 1)
+        *item++ = item_of("steering", "signals", "f64", engine->held_signals,
+                          model->signal_count * sizeof(HeldSignal));
     if (model->map_count > 0)
         *item++ = on_device(
             item_of("maps", "peaks", "f32", state->maps.peaks, model->map_cells * sizeof(MapPeaks)),
@@ -105,6 +113,16 @@ size_t engine_state_items(Engine *engine, StateItem items[MOST_STATE_ITEMS]) {
 #undef X
         *item++ = on_device(VALUE("rigid", "compliances", "f64", *state->rigid.compliances),
                             model->part_count, sizeof(double));
+        *item++ = WHOLE("rigid", "turning", state->rigid.angular_velocities, model->part_count);
+        *item++ = WHOLE("rigid", "pushes", state->rigid.pushes, model->rigid_count);
+    }
+    if (model->line_count > 0) {
+        *item++ = WHOLE("lines", "ends", state->lines.states, model->line_count);
+        *item++ = WHOLE("lines", "nodes", state->lines.nodes, model->line_node_count);
+    }
+    if (model->joint_count > 0) {
+        *item++ = WHOLE("joints", "states", state->joints.states, model->joint_count);
+        *item++ = WHOLE("joints", "impulses", state->joints.impulses, model->joint_count);
     }
     static const char *const names[] = {"cells", "columns", "flows"};
     for (RecordKind kind = 0; kind < COUNT_OF(names); kind++) {
@@ -218,6 +236,7 @@ Status engine_restore(Engine *engine, Report *report) {
     TRY(engine_restore_sound_speed(engine, report));
     TRY(engine_restore_skin(engine, report));
     TRY(engine_read_paddles(engine, report));
+    TRY(engine_restore_steering(engine, report));
     TRY(engine->subdomain ? engine->subdomain->relist(engine, report) : relist(engine, report));
     TRY(device->ops->upload(device, engine->state.clock, &engine->clock, sizeof(Clock), report));
     return device->ops->wait(device, report);

@@ -13,7 +13,7 @@ typedef struct {
     bool on_device;
 } StateItem;
 
-enum { MOST_STATE_ITEMS = 96 };
+enum { MOST_STATE_ITEMS = 112 };
 
 // What is not per particle; gives their number. They depend on neither the back end, the layout nor
 // the number of ranks.

@@ -43,6 +43,7 @@ static Status upload_motions(Engine *engine, Report *report) {
     Motion *motions = NULL;
     TRY(HOLD(engine, motions, NULL, model->motion_count, report));
     TRY(HOLD(engine, state->poses, NULL, model->motion_count, report));
+    TRY(NEW(engine->steered_walls, model->motion_count, report));
     state->model.motions = motions;
     for (uint32_t m = 0; m < model->motion_count; m++) {
         Motion motion = model->motions[m];
@@ -84,6 +85,7 @@ static Status upload_loading(Engine *engine, Report *report) {
     Signal *signals = NULL;
     TRY(HOLD(engine, signals, NULL, model->signal_count, report));
     TRY(HOLD(engine, state->signal_values, NULL, model->signal_count, report));
+    TRY(NEW(engine->held_signals, model->signal_count, report));
     state->model.signals = signals;
     for (uint32_t s = 0; s < model->signal_count; s++) {
         Signal signal = model->signals[s];
@@ -103,10 +105,17 @@ static Status upload_rigid_bodies(Engine *engine, Report *report) {
     const uint32_t bodies = model->rigid_count;
     const RigidBody *last = &model->rigid_bodies[bodies - 1];
     rigid->chunk_count = last->first_chunk + rigid_chunks(last);
-    rigid->particle_count = last->first_slot + last->particles;
+    rigid->particle_count = last->first_slot + last->particles + last->bonded;
     TRY(HOLD(engine, engine->state.model.rigid_bodies, model->rigid_bodies, bodies, report));
     TRY(HOLD(engine, rigid->states, model->rigid_starts, bodies, report));
     TRY(HOLD(engine, rigid->loads, NULL, bodies, report));
+    TRY(HOLD(engine, rigid->pushes, NULL, bodies, report));
+    TRY(HOLD(engine, rigid->angular_velocities, NULL, model->part_count, report));
+    FOR_EACH (body, model->rigid_bodies, bodies)
+        TRY(engine->state.device->ops->upload(
+            engine->state.device, rigid->angular_velocities + body->part,
+            &model->rigid_starts[body - model->rigid_bodies].angular_velocity, sizeof(Vec3),
+            report));
     TRY(HOLD(engine, rigid->chunk_loads, NULL, rigid->chunk_count, report));
     TRY(HOLD(engine, rigid->places, NULL, rigid->particle_count, report));
     double *compliances = NULL;
@@ -116,6 +125,28 @@ static Status upload_rigid_bodies(Engine *engine, Report *report) {
     const Status status = HOLD(engine, rigid->compliances, compliances, model->part_count, report);
     free(compliances);
     return status;
+}
+
+static Status upload_lines(Engine *engine, Report *report) {
+    const SolverModel *model = &engine->model;
+    LineArrays *lines = &engine->state.lines;
+    lines->count = model->line_count;
+    TRY(HOLD(engine, lines->of, model->lines, model->line_count, report));
+    TRY(HOLD(engine, lines->states, model->line_starts, model->line_count, report));
+    return HOLD(engine, lines->nodes, model->line_nodes, model->line_node_count, report);
+}
+
+static Status upload_joints(Engine *engine, Report *report) {
+    const SolverModel *model = &engine->model;
+    JointArrays *joints = &engine->state.joints;
+    TRY(HOLD(engine, joints->of, model->joints, model->joint_count, report));
+    TRY(HOLD(engine, joints->mechanisms, model->mechanisms, model->mechanism_count, report));
+    TRY(HOLD(engine, joints->members, model->mechanism_members, model->member_count, report));
+    TRY(HOLD(engine, joints->contacts, model->joint_contacts,
+             (size_t)model->contact_rows * model->part_count, report));
+    TRY(HOLD(engine, joints->states, model->joint_starts, model->joint_count, report));
+    TRY(HOLD(engine, joints->impulses, NULL, model->joint_count, report));
+    return HOLD(engine, joints->workspace, NULL, model->joint_workspace, report);
 }
 
 static Status upload_openings(Engine *engine, Report *report) {
@@ -159,6 +190,10 @@ static Status upload_model(Engine *engine, Report *report) {
         TRY(upload_paddles(engine, report));
     TRY(upload_loading(engine, report));
     TRY(upload_openings(engine, report));
+    if (model->line_count > 0)
+        TRY(upload_lines(engine, report));
+    if (model->joint_count > 0)
+        TRY(upload_joints(engine, report));
     return model->rigid_count > 0 ? upload_rigid_bodies(engine, report) : STATUS_OK;
 }
 
@@ -254,6 +289,8 @@ void engine_close(Engine *engine) {
     free(engine->held);
     free(engine->own_parts);
     free(engine->paddle_states);
+    free(engine->steered_walls);
+    free(engine->held_signals);
     Buffer *const others[] = {&engine->sums, &engine->question, &engine->answer, &engine->scratch};
     FOR_EACH (buffer, others, COUNT_OF(others))
         buffer_release(device, *buffer);

@@ -23,6 +23,10 @@ typedef struct {
     TileShape tiles; // without rows, unless it is to have tiles
 } ParticleSet;
 
+typedef struct {
+    double is_on, value;
+} HeldSignal;
+
 struct Engine {
     State state;
     const Driver *driver;
@@ -30,6 +34,8 @@ struct Engine {
     SolverModel model;           // with the host's pointers
     Clock clock;                 // the host's copy, current between calls
     PaddleState *paddle_states;  // likewise
+    WallSteering *steered_walls; // for each motion: see steering.h
+    HeldSignal *held_signals;    // for each signal
     StageSchedule schedule;
     ParticleSet sets[SET_COUNT];
     Box first_box;            // around all particles and walls at the start
@@ -234,6 +240,11 @@ Status engine_clear_impulses(Engine *engine, Report *report);
 // `ids` rise. A lost particle's place is NaN.
 Status engine_locate(Engine *engine, const uint32_t *ids, uint32_t count, Located *places,
                      Report *report);
+// Of an array of the State that every rank has whole.
+Status engine_read(Engine *engine, void *to, const void *array, size_t bytes, Report *report);
+#define ENGINE_READ(engine, to, member, count, report)                                             \
+    engine_read(engine, to, (engine)->state.member, (count) * sizeof *(engine)->state.member,      \
+                report)
 // Of all the rigid bodies.
 Status engine_rigid_states(Engine *engine, RigidState *states, Report *report);
 

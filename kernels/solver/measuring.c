@@ -133,13 +133,18 @@ Status engine_clear_impulses(Engine *engine, Report *report) {
             if (field->data)
                 TRY(device->ops->fill(device, field->data, 0, field->bytes, report));
         }
-    return STATUS_OK;
+    const size_t bytes = engine->model.joint_count * sizeof(Vec6);
+    return bytes > 0 ? device->ops->fill(device, engine->state.joints.impulses, 0, bytes, report)
+                     : STATUS_OK;
+}
+
+Status engine_read(Engine *engine, void *to, const void *array, size_t bytes, Report *report) {
+    Device *device = engine->state.device;
+    return bytes > 0 ? device->ops->download(device, to, array, bytes, report) : STATUS_OK;
 }
 
 Status engine_rigid_states(Engine *engine, RigidState *states, Report *report) {
-    Device *device = engine->state.device;
-    return device->ops->download(device, states, engine->state.rigid.states,
-                                 engine->model.rigid_count * sizeof *states, report);
+    return ENGINE_READ(engine, states, rigid.states, engine->model.rigid_count, report);
 }
 
 Status engine_locate(Engine *engine, const uint32_t *ids, uint32_t count, Located *places,

@@ -45,6 +45,10 @@ Rows engine_rows_of(const Engine *engine, const Stage *stage) {
         return (Rows){NULL, engine->state.rigid.chunk_count};
     if (stage->kind == OVER_BODIES)
         return (Rows){NULL, engine->model.rigid_count};
+    if (stage->kind == OVER_LINES)
+        return (Rows){NULL, engine->model.line_count};
+    if (stage->kind == OVER_MECHANISMS)
+        return (Rows){NULL, engine->model.mechanism_count};
     if (stage->kind == OVER_SIGNALS)
         return (Rows){NULL, engine->model.signal_count};
     if (stage->kind == OVER_RECORDS)

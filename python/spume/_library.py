@@ -25,6 +25,18 @@ class Row(ctypes.Structure):
     _fields_ = (("names", POINTER(c_char_p)), ("values", POINTER(c_double)), ("count", c_size_t))
 
 
+Vector = c_double * 3
+
+
+class BodyState(ctypes.Structure):
+    _fields_ = (
+        ("center", Vector),
+        ("velocity", Vector),
+        ("angular_velocity", Vector),
+        ("rotation", Vector * 3),
+    )
+
+
 # The result, and the arguments that follow the simulation.
 METHODS: dict[str, tuple[Any, ...]] = {
     "destroy": (None,),
@@ -37,7 +49,11 @@ METHODS: dict[str, tuple[Any, ...]] = {
     "step": (c_int, c_uint64),
     "advance_to": (c_int, c_double),
     "stop": (None,),
-    "steer": (c_int, c_char_p, c_double * 3, c_double),
+    "steer": (c_int, c_char_p, Vector, c_double),
+    "push": (c_int, c_char_p, Vector, Vector),
+    "set_motor": (c_int, c_char_p, c_double),
+    "set_flow": (c_int, c_char_p, c_double),
+    "body": (c_int, c_char_p, POINTER(BodyState)),
     "time": (c_double,),
     "end_time": (c_double,),
     "steps_taken": (c_uint64,),
@@ -46,6 +62,9 @@ METHODS: dict[str, tuple[Any, ...]] = {
     "probes": (c_int, POINTER(Row)),
     "totals": (c_int, POINTER(Row)),
     "run": (c_int, c_char_p, c_uint, c_uint64),
+    "write_to": (c_int, c_char_p, c_uint),
+    "save": (c_int,),
+    "finish": (c_int,),
     "summary": (c_char_p,),
 }
 

@@ -9,7 +9,7 @@ import os
 import re
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
-from ctypes import byref, c_double
+from ctypes import byref
 from pathlib import Path
 from typing import Any, Literal
 
@@ -59,6 +59,19 @@ def count(value: Any, what: str, most: int) -> int:
 def several(values: Any) -> Iterable[Any]:
     """Takes one value as a sequence of one."""
     return values if np.iterable(values) and not isinstance(values, str | bytes) else [values]
+
+
+def components(values: Any, size: int, what: str) -> list[float]:
+    """None stands for zeros."""
+    given = [0.0] * size if values is None else several(values)
+    found = [real(value, f"a {what}'s component") for value in given]
+    if len(found) != size:
+        raise InputError(f"a {what} has {size} number{'s' * (size > 1)} here, not {len(found)}")
+    return found
+
+
+def run_flags(force: bool, resume: bool, preview: bool) -> int:
+    return c.FORCE * bool(force) | c.RESUME * bool(resume) | c.NO_PREVIEW * (not preview)
 
 
 def position_of(word: str, words: Sequence[str]) -> int:
@@ -146,11 +159,34 @@ class Simulation:
 
         Steer it once before anything is stepped or read, unless the scene gives it a motion.
         """
-        given = [0.0] * self.dimensions if velocity is None else velocity
-        speeds = [real(speed, "a velocity's component") for speed in several(given)]
-        if len(speeds) != self.dimensions:
-            raise InputError(f"a velocity has {self.dimensions} numbers here, not {len(speeds)}")
-        self._call("steer", encoded(wall), (c_double * 3)(*speeds), real(turning, "the turning"))
+        speeds = c.Vector(*components(velocity, self.dimensions, "velocity"))
+        self._call("steer", encoded(wall), speeds, real(turning, "the turning"))
+
+    def push(
+        self,
+        body: str,
+        force: Iterable[float] | None = None,
+        torque: Iterable[float] | float | None = None,
+    ) -> None:
+        """Loads a rigid body's centre of mass until the next push. A 2-D torque is one number."""
+        turning = components(torque, 3 if self.dimensions == 3 else 1, "torque")
+        pushing = components(force, self.dimensions, "force")
+        self._call("push", encoded(body), c.Vector(*pushing), c.Vector(*[0, 0, *turning][-3:]))
+
+    def set_motor(self, joint: str, speed: float) -> None:
+        """Replaces the joint's `speed`, in degrees/s or m/s."""
+        self._call("set_motor", encoded(joint), real(speed, "the speed"))
+
+    def set_flow(self, inlet: str, flow: float) -> None:
+        """Replaces the inlet's `flow`, in m3/s."""
+        self._call("set_flow", encoded(inlet), real(flow, "the flow"))
+
+    def body(self, name: str) -> dict[str, Floats]:
+        """A rigid body's "center", "velocity", "angular_velocity" (rad/s) and "rotation"."""
+        state = c.BodyState()
+        self._call("body", encoded(name), byref(state))
+        keys = ("center", "velocity", "angular_velocity", "rotation")
+        return {key: np.array(getattr(state, key)) for key in keys}
 
     def field(self, name: str) -> Floats:
         """A copy of "position" or of a frame's array, in which row k is particle k's.
@@ -197,10 +233,32 @@ class Simulation:
     ) -> dict[str, Any]:
         """Does what `spume run` does, from the start or a checkpoint, and gives the summary."""
         most = count(math.inf if steps is None else steps, "the number of steps", c.TO_THE_END)
-        flags = c.FORCE * bool(force) | c.RESUME * bool(resume) | c.NO_PREVIEW * (not preview)
         with self._worker.turn():
-            self._call("run", encoded(out), flags, most)
+            self._call("run", encoded(out), run_flags(force, resume, preview), most)
             return dict(json.loads(self._ask("summary")))
+
+    def write_to(
+        self,
+        out: str | os.PathLike[str],
+        *,
+        force: bool = False,
+        resume: bool = False,
+        preview: bool = True,
+    ) -> None:
+        """From now on, stepping writes a run's output. Call it before the first step."""
+        self._call("write_to", encoded(out), run_flags(force, resume, preview))
+
+    def save(self) -> None:
+        """Writes a checkpoint into the folder of `write_to` now."""
+        self._call("save")
+
+    def finish(self) -> dict[str, Any]:
+        """Ends the output of `write_to`, unless the scene's end has, and gives the summary."""
+        with self._worker.turn():
+            self._call("finish")
+            if summary := self._ask("summary"):
+                return dict(json.loads(summary))
+        raise InputError("there is no output to finish; call write_to before the first step")
 
 
 def read_table(path: str | os.PathLike[str]) -> dict[str, Floats]:

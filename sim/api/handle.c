@@ -2,6 +2,7 @@
 #include "sim/api/handle.h"
 
 #include "base/memory.h"
+#include "sim/run/first_steering.h"
 
 #include <omp.h>
 #include <stdio.h>
@@ -28,7 +29,7 @@ spume_simulation *spume_create(void) {
 
 void handle_close(spume_simulation *handle) {
     probes_free(&handle->probes);
-    handle->has_probes = false;
+    handle->has_probes = handle->has_ended_output = false;
     handle->warned = (Warned){0};
     simulation_close(&handle->simulation);
     handle->started = false;
@@ -42,8 +43,9 @@ void handle_drop_summary(spume_simulation *handle) {
 }
 
 static void unload(spume_simulation *handle) {
+    handle_leave_run(handle);
     handle_close(handle);
-    handle_unsteer(handle);
+    scene_unsteer(&handle->scene);
     scene_free(&handle->scene);
     handle_drop_summary(handle);
     free(handle->given_summary);
@@ -181,6 +183,11 @@ Status handle_note(spume_simulation *handle, Status status) {
         handle->fault = handle->report;
     }
     return status;
+}
+
+Status handle_require_whole(spume_simulation *handle) {
+    return handle->broken ? fail(&handle->report, handle->broken, "%s", handle->fault.message)
+                          : STATUS_OK;
 }
 
 static Status start(spume_simulation *handle) {

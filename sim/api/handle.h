@@ -4,10 +4,11 @@
 
 #include "sim/api/spume.h"
 #include "sim/probes/probes.h"
-#include "sim/run/simulation.h"
-#include "sim/run/warnings.h"
+#include "sim/run/run.h"
 
 #include <stdatomic.h>
+
+typedef struct RunJob RunJob;
 
 struct spume_simulation {
     Report report;
@@ -21,14 +22,15 @@ struct spume_simulation {
     bool loaded, started;
     Scene scene;
     double frame_interval, probe_interval; // as loaded: resuming changes the scene's
-    SceneWall *drawn_walls; // the scene's own, while it holds walls steered before the start
     Simulation simulation;
     Report fault; // why no step can be taken, if `broken`
     Status broken;
     Warned warned;
     Probes probes;
     bool has_probes;
-    char *summary; // of the last run
+    RunJob *job;           // NULL unless it is writing to a folder
+    bool has_ended_output; // at the scene's end, and has not stepped since
+    char *summary;         // of the last run
 
     // What it has given out. Each lasts until it is asked for again, or a scene is loaded.
     char given_message[sizeof((Report){0}.message)];
@@ -51,9 +53,20 @@ void handle_close(spume_simulation *handle);
 void handle_drop_summary(spume_simulation *handle);
 // Passes the status on. After a failure, no step is taken again.
 Status handle_note(spume_simulation *handle, Status status);
-// Gives the walls that were steered before the start their scene's motion back.
-void handle_unsteer(spume_simulation *handle);
+// Passes on an earlier failure.
+Status handle_require_whole(spume_simulation *handle);
 // Before a step: opens the probes, if any of them gives a mean over the steps.
 Status handle_follow_means(spume_simulation *handle);
+// Opens the probes, and lets them go on from the sums of a run's.
+Status handle_adopt_sums(spume_simulation *handle, const Probes *from);
+
+// --- running.c ---
+
+// NULL unless it is writing to a folder. A child of a fork leaves that to its parent.
+Run *handle_run(spume_simulation *handle);
+// Steps that run, which ends at the scene's end or at a failure.
+Status handle_advance_run(spume_simulation *handle, uint64_t steps, double time);
+// Ends any such run without a preview. A failure is only a remark.
+void handle_leave_run(spume_simulation *handle);
 
 #endif

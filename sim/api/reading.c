@@ -80,16 +80,14 @@ spume_status spume_field(spume_simulation *handle, const char *name, spume_array
 }
 
 // The names are copies, since a run closes the probes and the caller's row must outlast that.
-static Status open_probes(spume_simulation *handle, Report *report) {
-    Probes *probes = &handle->probes;
-    probes_free(probes);
+static Status name_columns(spume_simulation *handle, Report *report) {
+    const Probes *probes = &handle->probes;
     free(handle->probe_texts);
     free((void *)handle->probe_names);
     free(handle->probe_values);
     handle->probe_texts = NULL;
     handle->probe_names = NULL;
     handle->probe_values = NULL;
-    TRY(probes_open(probes, &handle->scene, &handle->simulation.setup, report));
     TRY(NEW(handle->probe_texts, probes->columns, report));
     TRY(NEW(handle->probe_names, probes->columns, report));
     TRY(NEW(handle->probe_values, probes->columns, report));
@@ -97,6 +95,13 @@ static Status open_probes(spume_simulation *handle, Report *report) {
         (void)snprintf(handle->probe_texts[c], sizeof *handle->probe_texts, "%s", probes->names[c]);
         handle->probe_names[c] = handle->probe_texts[c];
     }
+    return STATUS_OK;
+}
+
+static Status open_probes(spume_simulation *handle, Report *report) {
+    probes_free(&handle->probes);
+    handle->has_probes = false;
+    TRY(probes_open(&handle->probes, &handle->scene, &handle->simulation.setup, report));
     handle->has_probes = true;
     return STATUS_OK;
 }
@@ -109,13 +114,24 @@ Status handle_follow_means(spume_simulation *handle) {
     return has_mean && !handle->has_probes ? (Status)spume_probes(handle, &row) : STATUS_OK;
 }
 
+Status handle_adopt_sums(spume_simulation *handle, const Probes *from) {
+    TRY(open_probes(handle, &handle->report));
+    for (size_t c = 0; c < from->columns; c++)
+        handle->probes.impulses[c] = from->impulses[c];
+    handle->probes.last_row = from->last_row;
+    handle->probes.summed = from->summed;
+    return STATUS_OK;
+}
+
 static Status read_probes(spume_simulation *handle, spume_row *row) {
     TRY(prepare(handle, row, sizeof *row, "row"));
     TRY((Status)spume_start(handle));
     if (!handle->has_probes)
         TRY(open_probes(handle, &handle->report));
-    TRY(probes_measure(&handle->probes, &handle->simulation.engine, handle->probe_values,
-                       &handle->report));
+    TRY(name_columns(handle, &handle->report));
+    Run *run = handle_run(handle); // Only one of the two can sum the forces.
+    TRY(probes_measure(run ? &run->tables.probes : &handle->probes, &handle->simulation.engine,
+                       handle->probe_values, &handle->report));
     probes_finish_row(&handle->probes, handle->simulation.engine.clock.time, handle->probe_values);
     *row = (spume_row){handle->probe_names, handle->probe_values, handle->probes.columns};
     return STATUS_OK;

@@ -1,25 +1,28 @@
-// A whole run into a folder.
+// A run into a folder: whole, or as the caller steps it.
+#include "base/memory.h"
 #include "base/quoting.h"
 #include "sim/api/handle.h"
 #include "sim/render/description.h"
 #include "sim/render/render.h"
 #include "sim/render/view_script.h"
 #include "sim/run/earlier_run.h"
+#include "sim/run/first_steering.h"
 #include "sim/run/output_names.h"
-#include "sim/run/run.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-typedef struct {
+struct RunJob {
     spume_simulation *handle;
     unsigned flags;
-    uint64_t steps;
+    bool is_stepped; // by the caller
+    pid_t process;
     Folder folder;
     Checkpoint checkpoint;
-    bool stopped; // on request
+    Run run;
+    bool is_stopped; // on request
     bool has_view_script;
-} Job;
+};
 
 void spume_watch(spume_simulation *handle, spume_watcher *watcher, void *context) {
     if (!handle)
@@ -28,14 +31,14 @@ void spume_watch(spume_simulation *handle, spume_watcher *watcher, void *context
     handle->watcher_context = context;
 }
 
-static Status write_view_script(const Job *job, Report *report) {
+static Status write_view_script(const RunJob *job, Report *report) {
     char path[PATH_SIZE];
     TRY(folder_stage(&job->folder, VIEW_SCRIPT_NAME, path, report));
     TRY(view_script_write(&job->handle->simulation, job->folder.path, path, report));
     return manifest_publish(&job->folder, VIEW_SCRIPT_NAME, report);
 }
 
-static Status write_preview(const Job *job, Report *report) {
+static Status write_preview(const RunJob *job, Report *report) {
     char path[PATH_SIZE];
     TRY(folder_stage(&job->folder, PREVIEW_NAME, path, report));
     TRY(preview_write(&job->handle->simulation, job->folder.path, path, report));
@@ -43,7 +46,7 @@ static Status write_preview(const Job *job, Report *report) {
 }
 
 // The run is worth more than its pictures, so a failure here is only a remark.
-static void write_views(Job *job, bool with_preview) {
+static void write_views(RunJob *job, bool with_preview) {
     Ranks *ranks = job->handle->simulation.ranks;
     Report own = {.listener = job->handle->report.listener, .context = job->handle->report.context};
     if (!job->has_view_script && ranks_leads(ranks) &&
@@ -59,19 +62,22 @@ static void write_views(Job *job, bool with_preview) {
         remark(&own, "Warning: there is no " PREVIEW_NAME ": %s", own.message);
 }
 
-static void ask_watcher(Job *job, const Clock *clock, double seconds) {
+static void ask_watcher(RunJob *job, const Clock *clock, double seconds) {
     spume_simulation *handle = job->handle;
     const spume_progress progress = {clock->time, handle->scene.end_time, clock->step, seconds,
                                      engine_body_particles(&handle->simulation.engine)};
-    job->stopped |= (handle->watcher && handle->watcher(handle->watcher_context, &progress)) ||
-                    handle->stopping;
+    job->is_stopped |= (handle->watcher && handle->watcher(handle->watcher_context, &progress)) ||
+                       handle->stopping;
 }
 
 static bool goes_on(void *context, const Clock *clock, double seconds) {
-    Job *job = context;
-    ask_watcher(job, clock, seconds);
+    RunJob *job = context;
+    if (job->is_stepped)
+        job->is_stopped = job->handle->stopping;
+    else
+        ask_watcher(job, clock, seconds);
     write_views(job, false); // Not sooner: the run begins by clearing its folder.
-    return !job->stopped;
+    return !job->is_stopped;
 }
 
 static Status keep_summary(spume_simulation *handle, const RunSummary *summary, Report *report) {
@@ -84,7 +90,7 @@ static Status keep_summary(spume_simulation *handle, const RunSummary *summary, 
                : fail(report, STATUS_RESOURCE, "out of memory for the summary");
 }
 
-static void tell_ending(const Job *job, const RunSummary *summary, Report *report) {
+static void tell_ending(const RunJob *job, const RunSummary *summary, Report *report) {
     const Scene *scene = &job->handle->scene;
     const bool finished = summary->ending == RUN_FINISHED;
     remark(report, "%s at t = %g s: %llu steps in %.3g s, %u particles lost.%s",
@@ -98,22 +104,14 @@ static void tell_ending(const Job *job, const RunSummary *summary, Report *repor
         remark(report, "The readings are in %s.", job->folder.path);
 }
 
-static Status simulate(Job *job, Report *report) {
+static Status finish(RunJob *job, Status status, Report *report) {
     spume_simulation *handle = job->handle;
-    if ((job->flags & SPUME_RESUME) && !job->checkpoint.found)
-        remark(report,
-               "There is no checkpoint to resume from in %s, so the run starts from the beginning.",
-               job->folder.path);
-    const RunOptions options = {&job->folder, job->checkpoint.found ? &job->checkpoint : NULL,
-                                job->steps, goes_on, job};
     RunSummary summary;
-    ask_watcher(job, &handle->simulation.engine.clock, 0);
-    const Status status =
-        handle_note(handle, run_simulation(&handle->simulation, &options, &summary, report));
-    if (status != STATUS_OK && status != STATUS_UNSTABLE) {
-        handle_close(handle); // It may not even have started.
+    if (job->is_stepped)
+        ATTEMPT(status, handle_adopt_sums(handle, &job->run.tables.probes));
+    status = handle_note(handle, run_close(&job->run, status, &summary, report));
+    if (status != STATUS_OK && status != STATUS_UNSTABLE)
         return status;
-    }
     handle->warned = summary.warned;
     write_views(job, !(job->flags & SPUME_NO_PREVIEW));
     TRY(keep_summary(handle, &summary, report));
@@ -123,7 +121,7 @@ static Status simulate(Job *job, Report *report) {
     return STATUS_OK;
 }
 
-static Status claim(Job *job, Report *report) {
+static Status claim(RunJob *job, Report *report) {
     if (!ranks_leads(job->handle->machine.ranks))
         return STATUS_OK;
     TRY(folder_claim(&job->folder, report));
@@ -132,7 +130,7 @@ static Status claim(Job *job, Report *report) {
 }
 
 // With both flags and no checkpoint, the run is to replace whatever is there.
-static Status claim_for_simulation(Job *job, Report *report) {
+static Status claim_for_simulation(RunJob *job, Report *report) {
     TRY(claim(job, report));
     const bool replaces = !job->checkpoint.found && (job->flags & SPUME_FORCE);
     if (!ranks_leads(job->handle->machine.ranks) || !(job->flags & SPUME_RESUME) || replaces)
@@ -141,46 +139,152 @@ static Status claim_for_simulation(Job *job, Report *report) {
                                     report);
 }
 
-// A folder that exists is claimed before any work is done, and a new one is made only after it.
-static Status prepare_and_simulate(Job *job, const char *folder, Report *report) {
+// A caller who steps it keeps what it has steered so far, unless a checkpoint takes its place.
+static Status set_up(RunJob *job, bool *has_started, Report *report) {
     spume_simulation *handle = job->handle;
-    TRY(handle_require_scene(handle));
+    const bool resumes = (job->flags & SPUME_RESUME) && checkpoint_is_in(job->folder.path);
+    if (job->is_stepped && handle->started && !resumes) {
+        *has_started = true;
+        TRY(handle_require_whole(handle));
+        return spume_steps_taken(handle) == 0
+                   ? device_enter(&handle->simulation.device, report)
+                   : fail(report, STATUS_INPUT, "the output must be opened before the first step");
+    }
+    handle_close(handle);
+    if (!job->is_stepped)
+        scene_unsteer(&handle->scene);
+    handle->scene.planned_end = handle->scene.end_time;
+    handle->scene.frame_interval = handle->frame_interval;
+    handle->scene.probe_interval = handle->probe_interval;
+    if (job->flags & SPUME_RESUME)
+        TRY(checkpoint_find(&job->checkpoint, job->folder.path, &handle->scene,
+                            handle->machine.ranks, report));
+    return handle_open(handle);
+}
+
+static Status open_run(RunJob *job, bool has_started, Report *report) {
+    spume_simulation *handle = job->handle;
+    TRY(ranks_agree(handle->machine.ranks, claim_for_simulation(job, report), report));
+    if ((job->flags & SPUME_RESUME) && !job->checkpoint.found)
+        remark(report,
+               "There is no checkpoint to resume from in %s, so the run starts from the beginning.",
+               job->folder.path);
+    const RunOptions options = {&job->folder, job->checkpoint.found ? &job->checkpoint : NULL,
+                                .watch = goes_on, .context = job, .has_started = has_started};
+    if (!job->is_stepped)
+        ask_watcher(job, &handle->simulation.engine.clock, 0);
+    Status status = run_open(&job->run, &handle->simulation, &options, report);
+    if (job->is_stepped)
+        ATTEMPT(status, handle_adopt_sums(handle, &job->run.tables.probes));
+    return status == STATUS_OK ? status : finish(job, status, report);
+}
+
+// A folder that exists is claimed before any work is done, and a new one is made only after it.
+static Status begin(RunJob *job, const char *folder, Report *report) {
     if (!folder || !*folder)
         return fail(report, STATUS_INPUT, "a run needs a folder to write to");
     TRY(path_copy(job->folder.path, folder, report));
     if (access(folder, F_OK) == 0)
         TRY(claim(job, report));
-    handle_close(handle);
-    handle_unsteer(handle);
-    handle->scene.planned_end = handle->scene.end_time;
-    handle->scene.frame_interval = handle->frame_interval;
-    handle->scene.probe_interval = handle->probe_interval;
-    if (job->flags & SPUME_RESUME)
-        TRY(checkpoint_find(&job->checkpoint, folder, &handle->scene, handle->machine.ranks,
-                            report));
-    TRY(handle_open(handle));
-    const Status status =
-        ranks_agree(handle->machine.ranks, claim_for_simulation(job, report), report);
-    if (status == STATUS_OK)
-        return simulate(job, report);
-    handle_close(handle);
+    bool has_started = false;
+    TRY(set_up(job, &has_started, report));
+    const Status status = open_run(job, has_started, report);
+    if (status != STATUS_OK && status != STATUS_UNSTABLE && !has_started)
+        handle_close(job->handle); // It may not even have started.
     return status;
+}
+
+static void release_job(spume_simulation *handle) {
+    checkpoint_close(&handle->job->checkpoint);
+    folder_release(&handle->job->folder);
+    free(handle->job);
+    handle->job = NULL;
+}
+
+static Status open_job(spume_simulation *handle, const char *folder, unsigned flags,
+                       bool is_stepped) {
+    TRY(handle_require_scene(handle));
+    handle_leave_run(handle);
+    handle->stopping = false;
+    handle_drop_summary(handle);
+    TRY(NEW(handle->job, 1, &handle->report));
+    *handle->job = (RunJob){handle, flags, is_stepped, .process = getpid()};
+    const Status status = begin(handle->job, folder, &handle->report);
+    if (status != STATUS_OK)
+        release_job(handle);
+    return status;
+}
+
+static Status close_job(spume_simulation *handle, Status status) {
+    ATTEMPT(status, device_enter(&handle->simulation.device, &handle->report));
+    status = finish(handle->job, status, &handle->report);
+    release_job(handle);
+    return status;
+}
+
+Run *handle_run(spume_simulation *handle) {
+    if (handle->job && handle->job->process != getpid())
+        handle->job = NULL; // Its writer's thread is not in this process, so it cannot be freed.
+    return handle->job ? &handle->job->run : NULL;
+}
+
+Status handle_advance_run(spume_simulation *handle, uint64_t steps, double time) {
+    const Status status = run_advance(&handle->job->run, steps, time, &handle->report);
+    handle->has_ended_output = spume_time(handle) >= handle->scene.end_time;
+    return status != STATUS_OK || handle->has_ended_output ? close_job(handle, status) : STATUS_OK;
+}
+
+void handle_leave_run(spume_simulation *handle) {
+    if (!handle_run(handle))
+        return;
+    handle->job->flags |= SPUME_NO_PREVIEW;
+    if (close_job(handle, handle_require_whole(handle)) != STATUS_OK)
+        remark(&handle->report, "Warning: the output is not complete: %s", handle->report.message);
+}
+
+spume_status spume_write_to(spume_simulation *handle, const char *folder, unsigned flags) {
+    return (spume_status)open_job(handle, folder, flags, true);
+}
+
+static Status save(spume_simulation *handle) {
+    TRY(handle_require_scene(handle));
+    if (!handle_run(handle) || handle->scene.checkpoint_interval == 0)
+        return fail(
+            &handle->report, STATUS_INPUT,
+            "a checkpoint needs an open output folder, and a checkpoint_interval other than none");
+    TRY(handle_require_whole(handle));
+    TRY(device_enter(&handle->simulation.device, &handle->report));
+    const Status status = run_save(&handle->job->run, &handle->report);
+    return status == STATUS_OK ? status : close_job(handle, status);
+}
+
+spume_status spume_save(spume_simulation *handle) {
+    return (spume_status)save(handle);
+}
+
+spume_status spume_finish(spume_simulation *handle) {
+    if (!handle)
+        return SPUME_BAD_INPUT;
+    return handle_run(handle) ? (spume_status)close_job(handle, handle_require_whole(handle))
+                              : SPUME_OK;
+}
+
+static spume_status run_whole(spume_simulation *handle, uint64_t steps) {
+    Status status = run_advance(&handle->job->run, steps, INFINITY, &handle->report);
+    const bool is_stopped = handle->job->is_stopped;
+    status = close_job(handle, status);
+    if (handle->broken != STATUS_OK && handle->broken != STATUS_UNSTABLE)
+        handle_close(handle);
+    if (status != STATUS_OK || !is_stopped)
+        return (spume_status)status;
+    (void)fail(&handle->report, STATUS_OK, "stopped on request at t = %g s", spume_time(handle));
+    return SPUME_STOPPED;
 }
 
 spume_status spume_run(spume_simulation *handle, const char *folder, unsigned flags,
                        uint64_t steps) {
-    if (!handle)
-        return SPUME_BAD_INPUT;
-    Job job = {handle, flags, steps, .stopped = false};
-    handle->stopping = false;
-    handle_drop_summary(handle);
-    const Status status = prepare_and_simulate(&job, folder, &handle->report);
-    checkpoint_close(&job.checkpoint);
-    folder_release(&job.folder);
-    if (status != STATUS_OK || !job.stopped)
-        return (spume_status)status;
-    (void)fail(&handle->report, STATUS_OK, "stopped on request at t = %g s", spume_time(handle));
-    return SPUME_STOPPED;
+    const Status status = open_job(handle, folder, flags, false);
+    return status == STATUS_OK ? run_whole(handle, steps) : (spume_status)status;
 }
 
 const char *spume_summary(const spume_simulation *handle) {

@@ -91,11 +91,21 @@ spume_status spume_advance_to(spume_simulation *simulation, double time);
  * another thread and in a signal handler. */
 void spume_stop(spume_simulation *simulation);
 
+/* --- Steering -------------------------------------------------------------------------------- */
+
 /* From the end of the next step on, the wall moves on at `velocity`, and turns by `turning` degrees
  * a second about its turn_axis and turn_pivot. Any wall can be steered before the start, and then
  * from time 0; later, only one that was, or that has a motion in the scene, such as move_x = 0. */
 spume_status spume_steer(spume_simulation *simulation, const char *wall, const double velocity[3],
                          double turning);
+
+/* Each of these holds from the next step until it is given again. A push acts on a rigid body's
+ * centre of mass, along the scene's axes, beside all its other loads; NULL stands for zeros. The
+ * joint must have a `speed` in the scene, and the inlet a `flow`, which these replace. */
+spume_status spume_push(spume_simulation *simulation, const char *body, const double force[3],
+                        const double torque[3]);
+spume_status spume_set_motor(spume_simulation *simulation, const char *joint, double speed);
+spume_status spume_set_flow(spume_simulation *simulation, const char *inlet, double flow);
 
 /* --- Reading --------------------------------------------------------------------------------- */
 
@@ -127,6 +137,15 @@ typedef struct {
 spume_status spume_probes(spume_simulation *simulation, spume_row *row);
 spume_status spume_totals(spume_simulation *simulation, spume_row *row);
 
+/* Of a rigid body, along the scene's axes. */
+typedef struct {
+    double center[3], velocity[3]; /* of its centre of mass */
+    double angular_velocity[3];    /* rad/s */
+    double rotation[3][3];         /* since the start, by rows */
+} spume_body_state;
+
+spume_status spume_body(spume_simulation *simulation, const char *body, spume_body_state *state);
+
 /* --- A whole run ----------------------------------------------------------------------------- */
 
 enum { SPUME_FORCE = 1, SPUME_RESUME = 2, SPUME_NO_PREVIEW = 4 }; /* as the program's options */
@@ -149,6 +168,17 @@ void spume_watch(spume_simulation *simulation, spume_watcher *watcher, void *con
  * dropped. Afterwards the last state can be read, and stepped on. */
 spume_status spume_run(spume_simulation *simulation, const char *folder, unsigned flags,
                        uint64_t steps);
+
+/* The same output, written as the caller steps and steers. Call it before the first step. With
+ * SPUME_RESUME the simulation goes to the folder's checkpoint, with the steering that it had there.
+ * The output ends at the scene's end time, at a failure, or with spume_finish. Loading a scene and
+ * spume_destroy end it too, without a preview. */
+spume_status spume_write_to(spume_simulation *simulation, const char *folder, unsigned flags);
+/* Writes a checkpoint now, beside those of the scene's checkpoint_interval. */
+spume_status spume_save(spume_simulation *simulation);
+/* Writes a checkpoint, the last row and frame, and the summary, unless the output has ended. */
+spume_status spume_finish(spume_simulation *simulation);
+
 /* The text of the last run's summary.json, or NULL if it wrote none. */
 const char *spume_summary(const spume_simulation *simulation);
 

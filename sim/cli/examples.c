@@ -17,22 +17,22 @@ enum { COMMENT_COLUMN = 28, LINE_SIZE = 256 };
 
 typedef struct {
     char text[LINE_SIZE];
-} Line;
+} TextLine;
 
-static Line line_of(const char *text, size_t length) {
-    Line line;
+static TextLine line_of(const char *text, size_t length) {
+    TextLine line;
     (void)snprintf(line.text, sizeof line.text, "%.*s", (int)length, text);
     return line;
 }
 
 // Empty for a file that is no scene.
-static Line name_of(const ExampleFile *file) {
+static TextLine name_of(const ExampleFile *file) {
     const char *suffix = strstr(file->name, ".ini");
     return line_of(file->name, suffix ? (size_t)(suffix - file->name) : 0);
 }
 
 // Each scene's first line says what it is.
-static Line summary_of(const ExampleFile *file) {
+static TextLine summary_of(const ExampleFile *file) {
     const char *text = file->text + strspn(file->text, "; ");
     return line_of(text, strcspn(text, "\n"));
 }
@@ -91,8 +91,8 @@ static void print_commented(FILE *stream, const char *text) {
 
 static Status find_scene(const char *wanted, const ExampleFile **scene, Report *report) {
     const size_t length = strcspn(wanted, ".");
-    const Line typed = line_of(wanted, length);
-    Line file;
+    const TextLine typed = line_of(wanted, length);
+    TextLine file;
     (void)snprintf(file.text, sizeof file.text, "%.200s.ini", typed.text);
     Guess guess = guess_for(file.text, strlen(file.text));
     for (*scene = example_files; (*scene)->name; ++*scene) {

@@ -23,6 +23,11 @@
     X(FORCE, "N", "a force", "kN")                                                                 \
     X(TORQUE, "N m", "a torque", "kN m")                                                           \
     X(STIFFNESS, "N/m", "a stiffness", "N/mm")                                                     \
+    X(DAMPING, "N s/m", "a damping", "kN s/m")                                                     \
+    X(TURNING_STIFFNESS, "N m/rad", "a stiffness against turning", "N m/deg")                      \
+    X(TURNING_DAMPING, "N m s/rad", "a damping against turning", "N m s/deg")                      \
+    X(TURNING, "deg/s", "a rate of turn", "rpm")                                                   \
+    X(LINE_DENSITY, "kg/m", "a mass for each metre", "g/m")                                        \
     X(INERTIA, "kg m2", "a moment of inertia", "g cm2")                                            \
     X(TEMPERATURE, "K", "a temperature", "degC")                                                   \
     X(SPECIFIC_HEAT, "J/(kg K)", "a specific heat", "J/(g K)")

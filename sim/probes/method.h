@@ -21,6 +21,8 @@ typedef struct {
     const RigidState *rigid; // for a type that is PROBE_OF_RIGID
     Vec3 force, torque; // for a type that is PROBE_OF_LOAD; the second about the model's origin
     const Shore *shore; // for a type that is PROBE_OF_SHORE; `pose` is then its wall's
+    const JointState *joint;
+    const LineState *line;
     // With `at`.
     const Tracer *tracer; // where it follows the material
     const Followed *followed;

@@ -5,6 +5,7 @@
 #include "sim/probes/regions.h"
 
 #include <stdio.h>
+#include <string.h>
 
 const ProbeMethod *probe_method(ProbeType type) {
     static const ProbeMethod *const methods[PROBE_TYPE_COUNT] = {
@@ -42,7 +43,10 @@ static Status assign_slots(Probes *probes, Report *report) {
         probes->probes[p].slot = slots_after[part] - 1;
     }
     free(slots_after);
-    return NEW(probes->totals, probes->part_count, report);
+    for (int p = 0; p < scene->probe_count; p++)
+        if (scene->probes[p].joint != NONE)
+            probes->probes[p].slot = probes->part_count + (uint32_t)scene->probes[p].joint;
+    return NEW(probes->totals, probes->part_count + (size_t)scene->joint_count, report);
 }
 
 static bool follows_material(const Scene *scene, const SceneProbe *probe) {
@@ -72,6 +76,9 @@ Status probes_open(Probes *probes, const Scene *scene, const Setup *setup, Repor
     TRY(NEW(probes->probes, (size_t)scene->probe_count, report));
     TRY(NEW(probes->names, (size_t)scene->probe_count * MOST_PROBE_COLUMNS, report));
     TRY(NEW(probes->flows, setup->model.flow_count, report));
+    TRY(NEW(probes->joint_states, setup->model.joint_count, report));
+    TRY(NEW(probes->joint_impulses, setup->model.joint_count, report));
+    TRY(NEW(probes->line_states, setup->model.line_count, report));
     uint32_t planes = 0;
     for (int p = 0; p < scene->probe_count; p++) {
         const SceneProbe *source = &scene->probes[p];
@@ -101,9 +108,11 @@ void probes_free(Probes *probes) {
         shore_free(&probes->probes[p].shore);
     }
     followed_free(&probes->followed);
-    void *const arrays[] = {
-        probes->probes, probes->names,   probes->parts,    probes->totals, probes->rigid_states,
-        probes->points, probes->samples, probes->impulses, probes->flows,  probes->region_counts};
+    void *const arrays[] = {probes->probes,        probes->names,        probes->parts,
+                            probes->totals,        probes->rigid_states, probes->points,
+                            probes->samples,       probes->impulses,     probes->flows,
+                            probes->region_counts, probes->joint_states, probes->joint_impulses,
+                            probes->line_states};
     host_particles_free(&probes->fluid);
     FOR_EACH (array, arrays, COUNT_OF(arrays))
         free(*array);
@@ -139,6 +148,8 @@ static Measured measured_for(const Probes *probes, int p, const Engine *engine) 
         measured.totals = &probes->totals[probes->probes[p].slot];
     if (probe_type_is(source->type, PROBE_OF_RIGID))
         measured.rigid = &probes->rigid_states[probes->setup->parts[source->of].rigid];
+    measured.joint = source->joint != NONE ? &probes->joint_states[source->joint] : NULL;
+    measured.line = source->tether != NONE ? &probes->line_states[source->tether] : NULL;
     measured.flow = probes->flows + probes->probes[p].flow;
     measured.particles_in_region = probes->region_counts ? probes->region_counts[p] : 0;
     const ProbeMethod *method = probe_method(source->type);
@@ -188,14 +199,36 @@ static bool is_load_by(const SceneProbe *probe, ForceSource by) {
     return probe_type_is(probe->type, PROBE_OF_LOAD) && probe->by == (int)by;
 }
 
+// As the totals of a part would have them.
+static Status take_joint_loads(Probes *probes, Engine *engine, ForceSpan span, Report *report) {
+    const uint32_t count = engine->model.joint_count;
+    TRY(span == FORCE_NOW
+            ? ENGINE_READ(engine, probes->joint_states, joints.states, count, report)
+            : ENGINE_READ(engine, probes->joint_impulses, joints.impulses, count, report));
+    for (uint32_t j = 0; j < count; j++) {
+        const JointState *state = &probes->joint_states[j];
+        const Vec6 load =
+            span == FORCE_NOW
+                ? vec6_shifted(state->load, vec3_sub(state->point, engine->model.origin))
+                : probes->joint_impulses[j];
+        double *totals = probes->totals[probes->part_count + j].of;
+        totals[TOTAL_PARTICLES] = 1;
+        memcpy(totals + TOTAL_FORCE, &load.linear, sizeof load.linear);
+        memcpy(totals + TOTAL_TORQUE, &load.angular, sizeof load.angular);
+    }
+    return STATUS_OK;
+}
+
 // Takes the totals of all the probes' parts, unless no probe needs them for this source.
 static Status take_totals(Probes *probes, Engine *engine, ForceQuery query, Report *report) {
     bool is_needed = query.by == BY_ALL && query.span == FORCE_NOW;
     FOR_EACH (probe, probes->scene->probes, probes->scene->probe_count)
         is_needed |= is_load_by(probe, query.by);
-    return is_needed ? engine_totals_of_parts(engine, probes->parts, probes->part_count, query,
-                                              probes->totals, report)
-                     : STATUS_OK;
+    if (!is_needed)
+        return STATUS_OK;
+    TRY(take_joint_loads(probes, engine, query.span, report));
+    return engine_totals_of_parts(engine, probes->parts, probes->part_count, query, probes->totals,
+                                  report);
 }
 
 static void read_load(const Probes *probes, int p, const Engine *engine, double factor,
@@ -270,6 +303,7 @@ Status probes_measure(Probes *probes, Engine *engine, double *values, Report *re
     TRY(measure_loads(probes, engine, values, report));
     if (probes->rigid_states)
         TRY(engine_rigid_states(engine, probes->rigid_states, report));
+    TRY(ENGINE_READ(engine, probes->line_states, lines.states, engine->model.line_count, report));
     TRY(engine_read_records(engine, RECORDS_OF_FLOWS, probes->flows, report));
     if (probes->region_counts)
         TRY(regions_count(probes->scene, engine, &probes->fluid, probes->region_counts, report));

@@ -9,8 +9,8 @@ enum { COLUMN_NAME_SIZE = NAME_SIZE + 16 };
 
 typedef struct {
     size_t column;
-    uint32_t slot;        // of its part, among those whose totals are taken
-    uint32_t flow;        // among the model's planes
+    uint32_t slot; // of its part among those whose totals are taken, or after them of its joint
+    uint32_t flow; // among the model's planes
     uint32_t first_point; // among those sampled
     Tracer tracer;
     Shore shore;
@@ -41,6 +41,9 @@ typedef struct {
     Totals *totals;
     uint32_t part_count;
     RigidState *rigid_states; // NULL unless needed
+    JointState *joint_states;
+    Vec6 *joint_impulses;
+    LineState *line_states;
     Followed followed;
     Vec3 *points;
     Sample *samples;

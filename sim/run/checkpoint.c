@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "sim/run/corrections.h"
+#include "sim/run/first_steering.h"
 #include "sim/run/saved_state.h"
 #include "sim/scene/settings.h"
 
@@ -53,6 +54,7 @@ static Status begin_file(RecordWriter *writer, const char *folder, const Scene *
         records_add(writer, "scene.solids", "u32", &(uint32_t){2}, sizeof(uint32_t));
     if (!scene->has_early_waves)
         records_add(writer, "scene.waves", "u32", &(uint32_t){2}, sizeof(uint32_t));
+    first_steering_save(writer, scene);
     return STATUS_OK;
 }
 
@@ -113,8 +115,18 @@ static Status adopt(const RecordReader *reader, Scene *scene, Report *report) {
                          probe_interval, reader->path, report);
 }
 
+static const char *const names[] = {CHECKPOINT_NAME, PREVIOUS_CHECKPOINT_NAME};
+
+bool checkpoint_is_in(const char *folder) {
+    Report ignored = {0};
+    char path[PATH_SIZE];
+    FOR_EACH (name, names, COUNT_OF(names))
+        if (path_join(path, folder, *name, &ignored) == STATUS_OK && access(path, F_OK) == 0)
+            return true;
+    return false;
+}
+
 static Status find_file(Checkpoint *checkpoint, const char *folder, Scene *scene, Report *report) {
-    static const char *const names[] = {CHECKPOINT_NAME, PREVIOUS_CHECKPOINT_NAME};
     RecordReader *reader = &checkpoint->reader;
     for (size_t k = 0; k < COUNT_OF(names) && !checkpoint->found; k++) {
         char path[PATH_SIZE];
@@ -175,6 +187,7 @@ Status checkpoint_find(Checkpoint *checkpoint, const char *folder, Scene *scene,
         scene->planned_end = news[2];
         scene->frame_interval = news[3];
         scene->probe_interval = news[4];
+        TRY(first_steering_load(reader, scene, ranks, report));
     }
     if (news[5] != 0)
         TRY(scene_keep_early_geometry(scene, ranks, report));

@@ -28,9 +28,12 @@ typedef struct {
     bool is_previous; // the newer one is damaged or absent
 } Checkpoint;
 
+// Whether the folder has one, sound or not.
+bool checkpoint_is_in(const char *folder);
 // Opens the newest sound checkpoint of a folder, if there is one, and refuses a scene that is not
-// the one saved. The scene takes over the run's intervals, and the end that its automatic values
-// were chosen for. Whatever this returns, checkpoint_close releases the checkpoint.
+// the one saved. The scene takes over the run's intervals, its first steering, and the end that its
+// automatic values were chosen for. Whatever this returns, checkpoint_close releases the
+// checkpoint.
 Status checkpoint_find(Checkpoint *checkpoint, const char *folder, Scene *scene, Ranks *ranks,
                        Report *report);
 // Into a simulation of that scene which has not started.

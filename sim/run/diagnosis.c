@@ -1,5 +1,6 @@
 #include "sim/run/diagnosis.h"
 
+#include "base/memory.h"
 #include "kernels/data/stability.h"
 #include "kernels/physics/eos/table.h"
 #include "sim/run/crushing.h"
@@ -192,7 +193,24 @@ static Status explain(const Simulation *simulation, const HostParticles *host, R
                 advise(simulation, part, twin).text);
 }
 
+static Status refuse_broken_joint(Simulation *simulation, Report *report) {
+    Engine *engine = &simulation->engine;
+    JointState *states = NULL;
+    TRY(NEW(states, engine->model.joint_count, report));
+    Status status = ENGINE_READ(engine, states, joints.states, engine->model.joint_count, report);
+    for (uint32_t j = 0; j < engine->model.joint_count && status == STATUS_OK; j++)
+        if (states[j].is_broken > 0)
+            status = fail(report, STATUS_UNSTABLE,
+                          "the simulation cannot go on at t = %g s: the mechanism of [joint %s] "
+                          "has jammed. A motor or a driven axis takes it further than its links "
+                          "and limits allow; stop that sooner, or drive another joint",
+                          engine->clock.time, simulation->scene->joints[j].name);
+    free(states);
+    return status;
+}
+
 Status diagnose(Simulation *simulation, Report *report) {
+    TRY(refuse_broken_joint(simulation, report));
     HostParticles host = {0};
     Status status = engine_download(&simulation->engine, &host, OF_ALL, ALL_FIELDS, report);
     ATTEMPT(status, refuse_crushing(simulation, &host, report));

@@ -4,25 +4,10 @@
 #include "output/json.h"
 #include "sim/render/description.h"
 #include "sim/run/earlier_run.h"
-#include "sim/run/frames.h"
 #include "sim/run/maps.h"
 #include "sim/run/output_names.h"
-#include "sim/run/schedule.h"
 
 #define WATCH_SECONDS 0.2
-
-typedef struct {
-    Simulation *simulation;
-    const RunOptions *options;
-    Ranks *ranks;
-    Folder *folder;
-    Tables tables;
-    Frames frames;
-    Schedule rows, pictures;
-    uint64_t first_step, saved_step;
-    double started, saved_at, earlier_seconds; // wall time
-    Warned warned;
-} Run;
 
 static double loop_seconds(const Run *run) {
     return run->earlier_seconds + wall_seconds() - run->started;
@@ -52,11 +37,11 @@ static Status write_what_is_due(Run *run, Report *report) {
 }
 
 // Runs up to the state before the next output, or else the one step across it.
-static Status advance(Run *run, uint64_t steps, Report *report) {
+static Status advance(Run *run, uint64_t steps, double time, Report *report) {
     Engine *engine = &run->simulation->engine;
     const Clock *clock = &engine->clock;
     const double row = schedule_next(&run->rows);
-    const double output = fmin(row, schedule_next(&run->pictures));
+    const double output = fmin(fmin(row, schedule_next(&run->pictures)), time);
     if (clock->time + clock->dt >= row)
         TRY(tables_measure(&run->tables, engine, report));
     return simulation_advance_for(run->simulation, &run->tables.probes, clock->step + steps, output,
@@ -65,7 +50,7 @@ static Status advance(Run *run, uint64_t steps, Report *report) {
 
 // It comes before the row and the frame that close a run, so that a resumed run drops those and
 // ends as an unbroken one would.
-static Status save(Run *run, Report *report) {
+Status run_save(Run *run, Report *report) {
     const uint64_t step = run->simulation->engine.clock.step;
     if (run->simulation->scene->checkpoint_interval == 0 || step == run->saved_step)
         return STATUS_OK;
@@ -88,7 +73,7 @@ static Status save_for_more_room(Run *run, Report *report) {
     Report other = {.listener = report->listener, .context = report->context};
     if (run->simulation->scene->checkpoint_interval == 0)
         return fail(report, STATUS_RESOURCE, "%s; use a larger spacing", report->message);
-    if (ranks_settle(run->ranks, save(run, &other), &other) != STATUS_OK)
+    if (ranks_settle(run->ranks, run_save(run, &other), &other) != STATUS_OK)
         return fail(report, STATUS_RESOURCE, "%s. No checkpoint could be saved: %s",
                     report->message, other.message);
     return fail(report, STATUS_RESOURCE,
@@ -97,9 +82,10 @@ static Status save_for_more_room(Run *run, Report *report) {
 }
 
 // Pauses change nothing in the simulation, so wall time may choose them.
-static Status time_loop(Run *run, Report *report) {
+Status run_advance(Run *run, uint64_t steps, double time, Report *report) {
     const Clock *clock = &run->simulation->engine.clock;
-    const RunOptions *options = run->options;
+    const RunOptions *options = &run->options;
+    const uint64_t first = clock->step;
     const Scene *scene = run->simulation->scene;
     const double pause = scene->checkpoint_interval > 0
                              ? fmin(scene->checkpoint_interval, WATCH_SECONDS)
@@ -107,7 +93,8 @@ static Status time_loop(Run *run, Report *report) {
     while (clock->time < scene->end_time) {
         TRY(folder_check(run->folder, report));
         TRY(write_what_is_due(run, report));
-        const uint64_t taken = clock->step - run->first_step, left = options->most_steps - taken;
+        const uint64_t taken = clock->step - run->first_step;
+        const uint64_t left = clock->time < time ? steps - (clock->step - first) : 0;
         const double now = wall_seconds(), seconds = now - run->started;
         enum { STOP, SAVE, HASTE };
         double wishes[] = {
@@ -119,8 +106,8 @@ static Status time_loop(Run *run, Report *report) {
         if (wishes[STOP] > 0)
             break;
         if (wishes[SAVE] > 0)
-            TRY(save(run, report));
-        const Status status = advance(run, (uint64_t)-wishes[HASTE], report);
+            TRY(run_save(run, report));
+        const Status status = advance(run, (uint64_t)-wishes[HASTE], time, report);
         TRY(run->simulation->engine.is_out_of_room ? save_for_more_room(run, report) : status);
     }
     return STATUS_OK;
@@ -129,7 +116,7 @@ static Status time_loop(Run *run, Report *report) {
 static Status write_ending(Run *run, Ending *ending, Report *report) {
     const double time = run->simulation->engine.clock.time;
     *ending = time < run->simulation->scene->end_time ? RUN_STOPPED : RUN_FINISHED;
-    TRY(save(run, report));
+    TRY(run_save(run, report));
     TRY(write_what_is_due(run, report));
     if (*ending == RUN_STOPPED && run->rows.last < time)
         TRY(write_row(run, time, report));
@@ -202,7 +189,7 @@ static Status write_summary(Run *run, RunSummary *summary, Report *report) {
 }
 
 static Status open_output(Run *run, Progress *progress, Report *report) {
-    const Checkpoint *from = run->options->from;
+    const Checkpoint *from = run->options.from;
     TRY(tables_prepare(&run->tables, run->simulation, report));
     if (from)
         TRY(checkpoint_load(from, run->simulation, &run->tables, progress, report));
@@ -216,7 +203,12 @@ static Status open_output(Run *run, Progress *progress, Report *report) {
     return frames_open(&run->frames, run->simulation, run->folder, progress->frames, report);
 }
 
-static Status open_and_loop(Run *run, RunSummary *summary, Report *report) {
+Status run_open(Run *run, Simulation *simulation, const RunOptions *options, Report *report) {
+    *run = (Run){.simulation = simulation,
+                 .options = *options,
+                 .ranks = simulation->ranks,
+                 .folder = options->folder,
+                 .was_claimed = options->folder->lock != NULL};
     const Scene *scene = run->simulation->scene;
     const Clock *clock = &run->simulation->engine.clock;
     Progress progress = {0};
@@ -225,45 +217,43 @@ static Status open_and_loop(Run *run, RunSummary *summary, Report *report) {
     run->pictures = schedule_after(scene->frame_interval, scene->end_time, progress.frames);
     run->first_step = clock->step;
     run->saved_step =
-        run->options->from && !run->options->from->is_previous ? clock->step : UINT64_MAX;
+        run->options.from && !run->options.from->is_previous ? clock->step : UINT64_MAX;
     run->earlier_seconds = progress.loop_seconds;
     run->started = run->saved_at = wall_seconds();
-    if (run->options->from)
+    if (run->options.from)
         remark(report, "Resuming at t = %g s, step %llu, from %s.",
                fmin(clock->time, scene->end_time), (unsigned long long)clock->step,
-               run->options->from->reader.path);
+               run->options.from->reader.path);
 
-    Status status = run->options->from ? STATUS_OK : simulation_start(run->simulation, report);
-    if (status == STATUS_OK)
-        status = time_loop(run, report);
-    summary->loop_seconds = loop_seconds(run);
-    summary->ending = RUN_UNSTABLE;
-    TRY(status);
-    return write_ending(run, &summary->ending, report);
+    return options->from || options->has_started ? STATUS_OK : simulation_start(simulation, report);
 }
 
-Status run_simulation(Simulation *simulation, const RunOptions *options, RunSummary *summary,
-                      Report *report) {
-    Run run = {.simulation = simulation,
-               .options = options,
-               .ranks = simulation->ranks,
-               .folder = options->folder};
-    const bool was_claimed = run.folder->lock != NULL;
-    *summary = (RunSummary){0};
-    Status status = ranks_settle(run.ranks, open_and_loop(&run, summary, report), report);
+Status run_close(Run *run, Status status, RunSummary *summary, Report *report) {
+    *summary = (RunSummary){.ending = RUN_UNSTABLE, .loop_seconds = loop_seconds(run)};
+    if (status == STATUS_OK)
+        status = write_ending(run, &summary->ending, report);
+    status = ranks_settle(run->ranks, status, report);
     if (status == STATUS_UNSTABLE)
-        status = write_wreck(&run, report);
+        status = write_wreck(run, report);
 
     // The first failure is the one to tell.
     Report later = {.listener = report->listener, .context = report->context};
     Report *closing = status == STATUS_OK ? report : &later;
-    Status closed = frames_close(&run.frames, closing);
-    const Status tables = tables_close(&run.tables, closed == STATUS_OK ? closing : &later);
-    closed = ranks_settle(run.ranks, closed == STATUS_OK ? tables : closed, closing);
+    Status closed = frames_close(&run->frames, closing);
+    const Status tables = tables_close(&run->tables, closed == STATUS_OK ? closing : &later);
+    closed = ranks_settle(run->ranks, closed == STATUS_OK ? tables : closed, closing);
     if (closed == STATUS_OK && (status == STATUS_OK || status == STATUS_UNSTABLE))
-        closed = ranks_settle(run.ranks, write_summary(&run, summary, closing), closing);
-    status = folder_explain(run.folder, status != STATUS_OK ? status : closed, report);
-    if (!was_claimed)
-        folder_release(run.folder);
+        closed = ranks_settle(run->ranks, write_summary(run, summary, closing), closing);
+    status = folder_explain(run->folder, status != STATUS_OK ? status : closed, report);
+    if (!run->was_claimed)
+        folder_release(run->folder);
     return status;
+}
+
+Status run_simulation(Simulation *simulation, const RunOptions *options, RunSummary *summary,
+                      Report *report) {
+    Run run;
+    Status status = run_open(&run, simulation, options, report);
+    ATTEMPT(status, run_advance(&run, options->most_steps, INFINITY, report));
+    return run_close(&run, status, summary, report);
 }

@@ -55,9 +55,12 @@ typedef enum {
     VALUE_SIGNAL,    // Signal; signals_complete reads its file, if it names one
     VALUE_MATERIAL,  // int
     VALUE_BODY,      // int
+    VALUE_HOLDER,    // int: a body, or NONE for the ground
+    VALUE_JOINT,     // int
+    VALUE_LINE,      // int
     VALUE_OPENING,   // int: among the inlets, and then the outlets
     VALUE_PART,      // int
-    VALUE_LOADED,    // int: a part, or a grip, which count on after the parts
+    VALUE_LOADED,    // int: a part, or a grip or a joint, which count on after the parts
     VALUE_PATH,      // not stored: the section's rules read the entry, and add it to the settings
     VALUE_TEXT,      // likewise
 } ValueKind;

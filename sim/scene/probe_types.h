@@ -6,16 +6,18 @@
 
 // What a type asks of its section. The first three say which keys it takes.
 enum {
-    PROBE_AT = 1 << 0,         // `at`, a point; and `on`, a part that it rides on
-    PROBE_OF = 1 << 1,         // `of`, a body or wall
-    PROBE_AT_OR_OF = 1 << 2,   // one of the two, where `at` follows the material
-    PROBE_VERTICAL = 1 << 3,   // its `at` lacks the last axis
-    PROBE_OF_RIGID = 1 << 4,   // its `of` must be a rigid body
-    PROBE_OF_LOAD = 1 << 5,    // on a wall, it needs the loads computed; `of` may be a grip
-    PROBE_ABOUT = 1 << 6,      // beside its `of`, it takes `at` and `on`
+    PROBE_AT = 1 << 0,       // `at`, a point; and `on`, a part that it rides on
+    PROBE_OF = 1 << 1,       // `of`, a body or wall
+    PROBE_AT_OR_OF = 1 << 2, // one of the two, where `at` follows the material
+    PROBE_VERTICAL = 1 << 3, // its `at` lacks the last axis
+    PROBE_OF_RIGID = 1 << 4, // its `of` must be a rigid body
+    PROBE_OF_LOAD = 1 << 5, // on a wall, it needs the loads computed; `of` may be a grip or a joint
+    PROBE_ABOUT = 1 << 6,   // beside its `of`, it takes `at` and `on`
     PROBE_IN_SOLID = 1 << 7,   // its `at` follows a solid, and it takes no `on`
     PROBE_ON_PLANE = 1 << 12,  // it takes the keys of a plane, or `of` an inlet or an outlet
     PROBE_IN_REGION = 1 << 13, // it takes the keys of a shape
+    PROBE_OF_JOINT = 1 << 15,  // it takes `of`, a joint
+    PROBE_OF_LINE = 1 << 16,   // it takes `of`, a line
     PROBE_OF_SHORE = 1 << 14,  // its `of` must be a wall, whose surface it samples
 };
 
@@ -35,7 +37,9 @@ enum {
     X(stress, PROBE_IN_SOLID)                                                                      \
     X(strain, PROBE_IN_SOLID)                                                                      \
     X(flow, PROBE_ON_PLANE)                                                                        \
-    X(volume, PROBE_IN_REGION)
+    X(volume, PROBE_IN_REGION)                                                                     \
+    X(tension, PROBE_OF_LINE)                                                                      \
+    X(joint, PROBE_OF_JOINT)
 
 typedef enum {
 #define X(name, traits) PROBE_TYPE_##name,

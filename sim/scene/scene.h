@@ -32,6 +32,10 @@ struct Scene {
     bool ascii_frames;
     unsigned fields; // as listed, or 0; scene_arrays in arrays.h tells what that comes to
 
+    // For each wall, or both NULL: see sim/run/first_steering.h.
+    WallSteering *first_steering;
+    SceneWall *drawn_walls;
+
 #define X(NAME, name, Type, array)                                                                 \
     Type *array;                                                                                   \
     int name##_count;

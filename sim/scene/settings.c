@@ -73,9 +73,9 @@ static Value formula_text(const char *text) {
     return value;
 }
 
-// A part counts on from the bodies into the walls and the grips.
+// A part counts on from the bodies into the walls, the grips and the joints.
 static const char *name_at(const Document *document, SectionKind kind, int position) {
-    for (; kind <= SECTION_GRIP && position >= 0; position -= document_count(document, kind++))
+    for (; kind <= SECTION_LINE && position >= 0; position -= document_count(document, kind++))
         if (position < document_count(document, kind))
             return document_at(document, kind, position)->name;
     return "";
@@ -125,12 +125,17 @@ static Value value_text(const Reading *reading, const Section *section, const Ke
         break;
     case VALUE_MATERIAL:
     case VALUE_BODY:
+    case VALUE_HOLDER:
+    case VALUE_JOINT:
+    case VALUE_LINE:
     case VALUE_OPENING:
     case VALUE_PART:
     case VALUE_LOADED:
         word = name_at(reading->document,
                        key->kind == VALUE_MATERIAL  ? SECTION_MATERIAL
                        : key->kind == VALUE_OPENING ? SECTION_INLET
+                       : key->kind == VALUE_JOINT   ? SECTION_JOINT
+                       : key->kind == VALUE_LINE    ? SECTION_LINE
                                                     : SECTION_BODY,
                        *(const int *)stored);
         break;

@@ -5,8 +5,11 @@
 #include "sim/scene/shape_file.h"
 #include "sim/scene/values.h"
 
-static Status read_record(const Reading *reading, const Section *section, const Key *key,
-                          Signal *signal) {
+Status signal_complete(const Reading *reading, const Section *section, const Key *key,
+                       Signal *signal) {
+    const Entry *entry = section_entry(section, key->name);
+    if (!entry || !value_names_file(entry->value))
+        return STATUS_OK;
     InputFile file;
     Status status = file_fetch(&file, reading, section, key->name);
     if (status == STATUS_OK)
@@ -18,12 +21,10 @@ static Status read_record(const Reading *reading, const Section *section, const 
 
 Status signals_complete(const Reading *reading, const Section *section, void *stored,
                         size_t offset) {
-    FOR_EACH_KEY (key, section->kind) {
-        const Entry *entry = section_entry(section, key->name);
-        if (key->kind == VALUE_SIGNAL && entry && value_names_file(entry->value))
-            TRY(read_record(reading, section, key,
-                            (Signal *)((char *)stored + (key->offset - offset))));
-    }
+    FOR_EACH_KEY (key, section->kind)
+        if (key->kind == VALUE_SIGNAL)
+            TRY(signal_complete(reading, section, key,
+                                (Signal *)((char *)stored + (key->offset - offset))));
     return STATUS_OK;
 }
 

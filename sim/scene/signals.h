@@ -8,6 +8,9 @@
 // struct lies `offset` bytes into SectionValues.
 Status signals_complete(const Reading *reading, const Section *section, void *stored,
                         size_t offset);
+// Likewise for one key.
+Status signal_complete(const Reading *reading, const Section *section, const Key *key,
+                       Signal *signal);
 void signals_free(Signal *signals, size_t count);
 
 // The first of these keys that the section gives, or NULL.

@@ -161,3 +161,16 @@ Status solid_material_complete(const Reading *reading, const Section *section,
     TRY(read_hardening(reading, section, material));
     return check_equation_of_state(reading, section, material);
 }
+
+Status require_rigid(const Reading *reading, const Section *section, const Scene *scene,
+                     const char *key, int body) {
+    if (body == NONE || !scene_body_is_valid(scene, body) ||
+        scene_material_of(scene, body)->model == MODEL_RIGID)
+        return STATUS_OK;
+    return fail_at(reading->report, section_origin(section, key),
+                   "%s holds only rigid bodies, and [body %s] is none%s", section->title,
+                   scene->bodies[body].name,
+                   scene_material_of(scene, body)->model == MODEL_FLUID
+                       ? ""
+                       : "; bond it to a small rigid body, and hold that");
+}

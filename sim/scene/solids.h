@@ -12,4 +12,8 @@ void solid_material_keep_elastic(SceneMaterial *material);
 // Refuses the `of` of a grip or a load, unless that body is a deformable solid.
 Status require_solid(const Reading *reading, const Section *section, const Scene *scene, int body);
 
+// Of the body that `key` names, which may be NONE.
+Status require_rigid(const Reading *reading, const Section *section, const Scene *scene,
+                     const char *key, int body);
+
 #endif

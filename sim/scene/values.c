@@ -297,10 +297,24 @@ static Status read_reference(const Reading *reading, const Entry *entry, Section
     return refuse(reading, entry, "no %s has that name%s; the scene has %s",
                   first == SECTION_MATERIAL ? "[material]"
                   : first == SECTION_INLET  ? "[inlet] or [outlet]"
+                  : first == SECTION_JOINT  ? "[joint]"
+                  : first == SECTION_LINE   ? "[line]"
                   : first == last           ? "[body]"
                   : last == SECTION_WALL    ? "[body] or [wall]"
-                                            : "[body], [wall] or [grip]",
+                                            : "[body], [wall], [grip] or [joint]",
                   guess_suggestion(&guess).text, before ? list.text : "none, so add one");
+}
+
+static Status read_holder(const Reading *reading, const Entry *entry, int *body) {
+    static const char *const ground[] = {"ground", "fixed", NULL};
+    *body = document_index(reading->document, SECTION_BODY, entry->value);
+    if (*body != NONE || word_index(ground, entry->value) != NONE)
+        return STATUS_OK;
+    if (document_index(reading->document, SECTION_WALL, entry->value) != NONE)
+        return refuse(reading, entry,
+                      "that is a wall; write ground for a still one, or make it a rigid body with "
+                      "move_x and its like");
+    return read_reference(reading, entry, SECTION_BODY, SECTION_BODY, body);
 }
 
 Status value_read(const Reading *reading, const Key *key, const Entry *entry,
@@ -362,7 +376,13 @@ Status value_read(const Reading *reading, const Key *key, const Entry *entry,
                                               : read_formula(reading, key, entry, FORMULA_IN_TIME,
                                                              &((Signal *)value)->formula);
     case VALUE_LOADED:
-        return read_reference(reading, entry, SECTION_BODY, SECTION_GRIP, value);
+        return read_reference(reading, entry, SECTION_BODY, SECTION_JOINT, value);
+    case VALUE_HOLDER:
+        return read_holder(reading, entry, value);
+    case VALUE_JOINT:
+        return read_reference(reading, entry, SECTION_JOINT, SECTION_JOINT, value);
+    case VALUE_LINE:
+        return read_reference(reading, entry, SECTION_LINE, SECTION_LINE, value);
     case VALUE_MATERIAL:
         return read_reference(reading, entry, SECTION_MATERIAL, SECTION_MATERIAL, value);
     case VALUE_BODY:

@@ -71,6 +71,19 @@ static void set_initial_state(RigidState *state, const RigidBody *rigid, const S
             vec3_add(state->velocity, axis_direction(a, first_rate(&body->rigid.move[a], scene)));
 }
 
+void setup_rigid_velocities(Setup *setup, uint32_t r) {
+    const RigidState *state = &setup->rigid_starts[r];
+    const PartSample *sample = &setup->samples[setup->rigid_bodies[r].part];
+    HostParticles *host = &setup->particles;
+    for (size_t i = sample->first; i < sample->first + sample->count; i++) {
+        const Vec3 arm = host_get_vector(host, SET_SOLID, FIELD_ARM, i);
+        const Vec3 velocity = vec3_add(state->velocity, vec3_cross(state->angular_velocity, arm));
+        host_set_vector(host, SET_SOLID, FIELD_VELOCITY, i, velocity);
+        if (setup->model.features & WITH_COUPLING)
+            host_set_vector(host, SET_SOLID, FIELD_INTERFACE_VELOCITY, i, velocity);
+    }
+}
+
 static void place_particles(Setup *setup, int b, const BodySites *sites) {
     const BodyParameters *part = &setup->parts[b];
     const RigidState *state = &setup->rigid_starts[part->rigid];
@@ -79,16 +92,12 @@ static void place_particles(Setup *setup, int b, const BodySites *sites) {
     for (size_t k = 0, i = setup->samples[b].first; k < sites->count; k++, i++) {
         const WallSite *boundary = &sites->boundary[k];
         const Vec3 arm = vec3_sub(boundary->position, state->pivot);
-        const Vec3 velocity = vec3_add(state->velocity, vec3_cross(state->angular_velocity, arm));
         host_set_vector(host, SET_SOLID, FIELD_ARM, i, arm);
         host_set_vector(host, SET_SOLID, FIELD_ARM_NORMAL, i, boundary->normal);
         host_set(host, SET_SOLID, FIELD_ARM_NORMAL, i, 3, boundary->depth / setup->model.h);
-        host_set_vector(host, SET_SOLID, FIELD_VELOCITY, i, velocity);
         host_set(host, SET_SOLID, FIELD_VOLUME, i, 0, 1);
-        if (setup->model.features & WITH_COUPLING) {
-            host_set_vector(host, SET_SOLID, FIELD_INTERFACE_VELOCITY, i, velocity);
+        if (setup->model.features & WITH_COUPLING)
             host_set(host, SET_SOLID, FIELD_INTERFACE_VELOCITY, i, 3, boundary->fraction);
-        }
         properties->reach = fmax(properties->reach, vec3_length(arm));
         properties->sampled_volume += boundary->fraction * particle_volume(&setup->model);
         properties->surface_layer_volume +=
@@ -100,11 +109,28 @@ static void place_particles(Setup *setup, int b, const BodySites *sites) {
 // is drawn from the floor, where its corners would jam it.
 #define HINGE_CLEARANCE 0.3
 
-static double hinge_clearance(const RigidBody *rigid, const BodySites *sites, Vec3 pivot) {
-    double longest = 0;
-    FOR_EACH (at, sites->position, sites->count)
-        longest = fmax(longest, rigid_lever(rigid, vec3_sub(*at, pivot)));
-    return HINGE_CLEARANCE * longest;
+Status setup_longest_lever(const Setup *setup, const RigidBody *rigid, double *longest,
+                           Report *report) {
+    const PartSample *sample = &setup->samples[rigid->part];
+    *longest = 0;
+    for (size_t i = sample->first; i < sample->first + sample->count; i++)
+        *longest =
+            fmax(*longest,
+                 rigid_lever(rigid, host_get_vector(&setup->particles, SET_SOLID, FIELD_ARM, i)));
+    return ranks_max(setup->ranks, longest, 1, report);
+}
+
+Status setup_hinge_clearance(const Setup *setup, RigidBody *rigid, Report *report) {
+    TRY(setup_longest_lever(setup, rigid, &rigid->hinge_clearance, report));
+    rigid->hinge_clearance *= HINGE_CLEARANCE;
+    return STATUS_OK;
+}
+
+Attachment setup_attachment(const Setup *setup, int body, Vec3 at) {
+    if (body == NONE)
+        return (Attachment){GROUND, at};
+    const uint32_t r = setup->parts[body].rigid;
+    return (Attachment){r, vec3_sub(at, setup->rigid_starts[r].pivot)};
 }
 
 Status setup_rigid_body(Setup *setup, const Scene *scene, int b, const BodySites *sites,
@@ -114,16 +140,13 @@ Status setup_rigid_body(Setup *setup, const Scene *scene, int b, const BodySites
     RigidBody *rigid = &setup->rigid_bodies[part->rigid];
     RigidProperties *properties = &setup->rigid_properties[part->rigid];
     RigidState *state = &setup->rigid_starts[part->rigid];
-    *rigid = (RigidBody){.spring_to = source->spring_to,
+    *rigid = (RigidBody){.hinge_axis = source->hinge_axis,
+                         .spring_to = source->spring_to,
                          .spring_stiffness = source->spring_stiffness,
                          .spring_length = source->spring_length,
                          .part = (uint32_t)b,
                          .first_id = (uint32_t)first_id,
                          .particles = (uint32_t)sites->portion.in_all};
-    if (part->rigid > 0) {
-        rigid->first_slot = rigid[-1].first_slot + rigid[-1].particles;
-        rigid->first_chunk = rigid[-1].first_chunk + rigid_chunks(rigid - 1);
-    }
     constrain(rigid, source, scene->dimensions);
     set_mass_properties(rigid, properties, scene, b, &sites->moments);
     set_initial_state(state, rigid, scene, b, properties->center, report);
@@ -133,11 +156,11 @@ Status setup_rigid_body(Setup *setup, const Scene *scene, int b, const BodySites
     rigid->spring_arm = vec3_sub(tied, state->pivot);
     part->density = rigid->mass / properties->volume;
     place_particles(setup, b, sites);
+    setup_rigid_velocities(setup, part->rigid);
     if (setup->model.features & WITH_SEAMS)
         TRY(setup_rigid_kernels(setup, b, sites, report));
     if (source->hinged)
-        rigid->hinge_clearance = hinge_clearance(rigid, sites, state->pivot);
-    TRY(ranks_max(setup->ranks, &rigid->hinge_clearance, 1, report));
+        TRY(setup_hinge_clearance(setup, rigid, report));
     TRY(ranks_max(setup->ranks, &properties->reach, 1, report));
     TRY(ranks_sum(setup->ranks, &properties->sampled_volume, 1, report));
     TRY(ranks_sum(setup->ranks, &properties->surface_layer_volume, 1, report));
@@ -172,11 +195,13 @@ RigidText rigid_text(const RigidProperties *properties, int dimensions) {
     return text;
 }
 
-// 1/kg: how readily it gives way at the spring, at most.
+double rigid_mobility(const Setup *setup, uint32_t r, Vec3 arm) {
+    return 1 / setup->rigid_bodies[r].mass +
+           vec3_dot(arm, arm) * mat3_trace(setup->rigid_starts[r].inverse_inertia);
+}
+
 static double spring_mobility(const Setup *setup, uint32_t r) {
-    const RigidBody *rigid = &setup->rigid_bodies[r];
-    return 1 / rigid->mass + vec3_dot(rigid->spring_arm, rigid->spring_arm) *
-                                 mat3_trace(setup->rigid_starts[r].inverse_inertia);
+    return rigid_mobility(setup, r, setup->rigid_bodies[r].spring_arm);
 }
 
 double rigid_spring_frequency(const Setup *setup, uint32_t r) {
@@ -188,9 +213,10 @@ double rigid_speed_squared(const Setup *setup, uint32_t r) {
     const RigidBody *rigid = &setup->rigid_bodies[r];
     const Vec3 pull =
         rigid_spring_force(rigid, vec3_add(setup->rigid_starts[r].pivot, rigid->spring_arm));
-    const double swing = vec3_length(rigid->center) > 0 ? 4 * vec3_length(setup->model.gravity) *
-                                                              setup->rigid_properties[r].reach
-                                                        : 0;
+    const RigidProperties *properties = &setup->rigid_properties[r];
+    const double swing =
+        2 * vec3_length(setup->model.gravity) *
+        (vec3_length(rigid->center) > 0 ? 2 * properties->reach : properties->swing);
     return swing + (rigid->spring_stiffness > 0
                         ? vec3_dot(pull, pull) / rigid->spring_stiffness * spring_mobility(setup, r)
                         : 0);

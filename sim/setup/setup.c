@@ -133,10 +133,14 @@ static void describe_interactions(Setup *setup, const Scene *scene) {
 }
 
 static Features features_for_force(const Setup *setup, const SceneProbe *probe) {
+    if (probe->of == NONE) // It is of a joint.
+        return 0;
     const SetId set =
         probe->of < (int)setup->model.part_count ? setup->parts[probe->of].set : SET_SOLID;
     return (set == SET_WALL ? WITH_LOADS : 0) |
-           (set == SET_SOLID || probe->by != 0 ? WITH_FORCE_PARTS : 0);
+           (set == SET_SOLID || probe->by != 0 || probe->type == PROBE_TYPE_moment
+                ? WITH_FORCE_PARTS
+                : 0);
 }
 
 static Status describe_parts(Setup *setup, const Scene *scene, Report *report) {
@@ -192,8 +196,11 @@ Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
     TRY(status);
     TRY(setup_roughness(setup, scene, report));
     TRY(setup_drives(setup, scene, report));
+    TRY(setup_joints(setup, scene, report));
     TRY(setup_inflows(setup, scene, report));
+    TRY(setup_lines(setup, scene, report));
     TRY(setup_grips(setup, scene, report));
+    TRY(setup_rigid_bonds(setup, scene, report));
     TRY(setup_loads(setup, scene, report));
     TRY(setup_hydrostatics(setup, scene, report));
     TRY(setup_paddles(setup, scene, report));
@@ -203,6 +210,7 @@ Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
     TRY(setup_absorbers(setup, scene, report));
     warn_of_pulses(setup, scene, report);
     warn_of_openings(setup, scene, report);
+    warn_of_lines(setup, scene, report);
     return warn_of_parts(setup, scene, report);
 }
 
@@ -217,6 +225,14 @@ void setup_free(Setup *setup) {
     free(setup->rigid_bodies);
     free(setup->rigid_starts);
     free(setup->rigid_properties);
+    free(setup->lines);
+    free(setup->line_starts);
+    free(setup->line_nodes);
+    free(setup->joints);
+    free(setup->joint_starts);
+    free(setup->mechanisms);
+    free(setup->mechanism_members);
+    free(setup->joint_contacts);
     free(setup->absorbers);
     free(setup->maps);
     free(setup->signals);

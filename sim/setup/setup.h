@@ -24,7 +24,14 @@ typedef struct {
     Vec3 center;
     Mat3 inertia; // about that centre
     double reach; // of its particles, from its pivot
+    double swing; // m that its joints let it fall
+    double rate;  // 1/s: the inverse of the longest step that its lines and bonds allow
 } RigidProperties;
+
+// Of the largest body of fluid at the start, or else of the first opening that has a level.
+typedef struct {
+    double level, density; // minus infinity and 0 without either
+} StillWater;
 
 // What an inlet or an outlet is likely to bring.
 typedef struct {
@@ -45,6 +52,14 @@ typedef struct {
     AbsorbingPaddle *paddles;
     RigidBody *rigid_bodies;
     RigidState *rigid_starts;
+    Line *lines;
+    LineState *line_starts;
+    LineNode *line_nodes;
+    Joint *joints;
+    JointState *joint_starts;
+    Mechanism *mechanisms;
+    uint32_t *mechanism_members;
+    double *joint_contacts;
     Absorber *absorbers;
     MapGrid *maps;
     Signal *signals; // their records stay the scene's
@@ -64,6 +79,7 @@ typedef struct {
     PartSample *samples; // for each part
     RigidProperties *rigid_properties;
     Wavemaker *wavemakers; // for each wall
+    StillWater water;      // if there are rigid bodies or lines
     Inflow *inflows;       // for each opening
     double *loaded_areas;  // for each load
     Overlap *overlaps;
@@ -85,6 +101,13 @@ void setup_free(Setup *setup);
 // At the start, or later.
 static inline bool setup_has_fluid(const Setup *setup) {
     return setup->in_all[SET_FLUID] > 0 || setup->model.opening_count > 0;
+}
+
+// Whether a joint keeps two parts from touching.
+static inline bool setup_are_jointed(const Setup *setup, int first, int second) {
+    const size_t row = setup->parts[first].contact_row;
+    return row > 0 &&
+           setup->joint_contacts[(row - 1) * setup->model.part_count + (size_t)second] == 0;
 }
 
 // The time step at the expected speed: by the scene's own cfl and time_step, or by the usual ones.
@@ -110,7 +133,13 @@ void setup_curved_surface(Setup *setup, const Scene *scene, int body);
 Status setup_openings(Setup *setup, const Scene *scene, const Sites *sites, Report *report);
 Status setup_roughness(Setup *setup, const Scene *scene, Report *report);
 Status setup_drives(Setup *setup, const Scene *scene, Report *report);
+Status setup_joints(Setup *setup, const Scene *scene, Report *report);
+// Its later halves: which joints are solved together, and the velocities that they allow.
+Status setup_mechanisms(Setup *setup, Report *report);
+Status setup_joint_velocities(Setup *setup, const Scene *scene, Report *report);
+Status setup_rigid_bonds(Setup *setup, const Scene *scene, Report *report);
 Status setup_inflows(Setup *setup, const Scene *scene, Report *report);
+Status setup_lines(Setup *setup, const Scene *scene, Report *report);
 Status setup_grips(Setup *setup, const Scene *scene, Report *report);
 Status setup_loads(Setup *setup, const Scene *scene, Report *report);
 // Loads fluid and soil with their weight, in the bodies that give no pressure.
@@ -121,10 +150,14 @@ void setup_opening_drive(Setup *setup);
 Status setup_step_limits(Setup *setup, const Scene *scene, Report *report);
 Status setup_absorbers(Setup *setup, const Scene *scene, Report *report);
 void warn_of_openings(const Setup *setup, const Scene *scene, Report *report);
+void warn_of_lines(const Setup *setup, const Scene *scene, Report *report);
 Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report);
 
 // Adds it to the model, unless it is absent, and gives its place there.
 Status setup_signal(Setup *setup, const Signal *signal, uint32_t *place, Report *report);
+// The greatest size of a vector of them. It refuses one that gives no number, at this line.
+Status measure_peak(const Scene *scene, const Signal *signals, int count, int line, double *peak,
+                    Report *report);
 // Of a signal at the start.
 double first_rate(const Signal *signal, const Scene *scene);
 void warn_of_pulses(const Setup *setup, const Scene *scene, Report *report);
@@ -135,9 +168,20 @@ typedef struct {
 } RigidText;
 
 RigidText rigid_text(const RigidProperties *properties, int dimensions);
+// Of a point of the scene, on a body or with NONE on the ground.
+Attachment setup_attachment(const Setup *setup, int body, Vec3 at);
+// Gives its particles the velocities of its first state.
+void setup_rigid_velocities(Setup *setup, uint32_t rigid);
+// The greatest distance of its particles from its hinge's axis.
+Status setup_longest_lever(const Setup *setup, const RigidBody *rigid, double *longest,
+                           Report *report);
+// Lets its particles near that axis pass through walls.
+Status setup_hinge_clearance(const Setup *setup, RigidBody *rigid, Report *report);
+// 1/kg: how readily it gives way at an arm, at most.
+double rigid_mobility(const Setup *setup, uint32_t rigid, Vec3 arm);
 // rad/s, at most.
 double rigid_spring_frequency(const Setup *setup, uint32_t rigid);
-// The square of the speed that its hinge or spring can give it.
+// The square of the speed that its hinge, joints or spring can give it.
 double rigid_speed_squared(const Setup *setup, uint32_t rigid);
 
 // Gives a solid particle a stress, with the volume and energy that go with it.

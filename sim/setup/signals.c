@@ -49,8 +49,8 @@ static double peak_of(const Signal *signals, int count, double end, double *bad_
     return sqrt(squared);
 }
 
-static Status measure_peak(const Scene *scene, const Signal *signals, int count, int line,
-                           double *peak, Report *report) {
+Status measure_peak(const Scene *scene, const Signal *signals, int count, int line, double *peak,
+                    Report *report) {
     double time = 0;
     if (isnan(peak_of(signals, count, scene->end_time, &time)))
         return fail(report, STATUS_INPUT,

@@ -44,7 +44,9 @@ void setup_solid_groups(Setup *setup, const Scene *scene) {
     int sand = NONE;
     for (int b = 0; b < scene->body_count; b++) {
         const int bond = scene->bodies[b].bond;
-        if (parts[b].set == SET_SOLID && bond != NONE && parts[bond].set == SET_SOLID)
+        if (bond != NONE && (parts[b].is_rigid || parts[bond].is_rigid))
+            setup->model.features |= WITH_RIGID_BONDS;
+        else if (bond != NONE)
             join(parts, b, bond);
         if (is_sand(scene_material_of(scene, b)))
             join(parts, b, sand = sand == NONE ? b : sand);

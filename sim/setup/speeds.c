@@ -277,8 +277,9 @@ static Status measure_parts(Speeds *speeds, Parts *parts, Report *report) {
         add_part(&all, parts, p);
     *speeds = (Speeds){sqrt(all.start + sustained_squared(parts, &all, OF_BODY)),
                        .bodies = box_of_sets(parts, OF_BODY), .walls = box_of_sets(parts, OF_WALL)};
-    if (speeds->of_scene == 0) // Nothing will move.
-        speeds->of_scene = scene->spacing / scene->planned_end;
+    if (speeds->of_scene == 0) // Nothing will move, unless a program pushes a rigid body.
+        speeds->of_scene =
+            (setup->model.rigid_count > 0 ? 100 : 1) * scene->spacing / scene->planned_end;
     if (!setup_has_fluid(setup))
         return STATUS_OK;
     const Energies near = energies_of_fluid(parts);

@@ -29,7 +29,8 @@ static StepLimits solid_step_limits(Setup *setup, const Scene *scene) {
         limits.sound_speed = fmax(limits.sound_speed, part->sound_speed);
         limits.damping_rate =
             fmax(limits.damping_rate,
-                 part->is_rigid ? SPRING_STEPS * rigid_spring_frequency(setup, part->rigid)
+                 part->is_rigid ? SPRING_STEPS * rigid_spring_frequency(setup, part->rigid) +
+                                      setup->rigid_properties[part->rigid].rate
                                 : part->damping);
         if (part->is_rigid)
             lightest = fmin(lightest, effective_density(setup, part));

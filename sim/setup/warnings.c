@@ -130,7 +130,8 @@ static void warn_of_body(const Setup *setup, const Scene *scene, int body, Repor
     FOR_EACH (overlap, overlaps.of, overlaps.count) {
         taken += (double)overlap->count;
         // Fluid and soil are often drawn through what stands in them.
-        if (own_lattice || solid.shape.kind == SHAPE_POINTS)
+        if ((own_lattice || solid.shape.kind == SHAPE_POINTS) &&
+            !setup_are_jointed(setup, body, overlap->part))
             warn(scene, body, report, "overlaps %s, which takes %zu of its particles%s",
                  scene_part_title(scene, overlap->part).text, overlap->count,
                  overlap->part < scene->body_count && setup->parts[overlap->part].set == SET_FLUID
@@ -255,27 +256,6 @@ static Status warn_of_file_velocities(const Setup *setup, const Scene *scene, in
     return STATUS_OK;
 }
 
-#define RESOLVED_LAYER 5.0 // spacings that viscosity reaches from a surface in the run
-
-// The laminar term has mu grad v, and lacks its transpose. At a body's surface that turns as one,
-// that leaves out a torque of 2 mu omega times the body's volume.
-static void warn_of_viscous_torque(const Setup *setup, const Scene *scene, Report *report) {
-    double diffusivity = 0;
-    FOR_EACH (part, setup->parts, scene->body_count)
-        if (part->set == SET_FLUID)
-            diffusivity = fmax(diffusivity, part->viscosity / part->density);
-    if (sqrt(diffusivity * scene->end_time) < RESOLVED_LAYER * scene->spacing)
-        return;
-    for (int body = 0; body < scene->body_count; body++)
-        if (setup->parts[body].is_rigid &&
-            mat3_trace(setup->model.rigid_bodies[setup->parts[body].rigid].turning) > 0) {
-            warn(scene, body, report,
-                 "can turn in a viscous fluid, whose torque against that turning Spume makes too "
-                 "low: by about 40%% for a disc in a cup of twice its radius");
-            return;
-        }
-}
-
 // A turbulent layer's friction velocity is about a twentieth of the flow's. Its viscous part, where
 // `slip = no` gives the right stress, ends at y u* / nu = 5.
 #define FRICTION_SHARE 0.05
@@ -343,7 +323,6 @@ Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report) {
         return STATUS_OK;
     warn_of_numerics(setup, scene, report);
     warn_of_background_pressures(setup, scene, report);
-    warn_of_viscous_torque(setup, scene, report);
     for (int body = 0; body < scene_first_opening(scene); body++) {
         warn_of_body(setup, scene, body, report);
         warn_of_cone(scene, body, report);

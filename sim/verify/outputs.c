@@ -89,6 +89,70 @@ static Output *put_body(Output *to, const Snapshot *before, const Snapshot *stat
     return put_load(to, body->first_id, &rigid->loads[b]);
 }
 
+// A row has a fixed number of outputs, so those of its many members are summed. Each has its own
+// weight, and the sum of their sizes is the scale.
+typedef struct {
+    Vec3 sum;
+    double size;
+} Digest;
+
+static void digest(Digest *digest, uint32_t k, Vec3 value) {
+    digest->sum = vec3_add_scaled(digest->sum, 2 + sin(k), value);
+    digest->size += vec3_length(value);
+}
+
+static Output *put_digests(Output *to, const char *const *names, const Digest *digests,
+                           size_t count) {
+    for (size_t k = 0; k < count; k++)
+        to = put_group(to, names[k], NO_PARTICLE, &digests[k].sum.x,
+                       (double[]){digests[k].size, 0, 0}, 3);
+    return to;
+}
+
+static Output *put_line(Output *to, const Snapshot *before, const Snapshot *state, uint32_t l) {
+    static const char *const names[] = {"line_pull", "line_shift", "line_velocity"};
+    const Line *line = &state->model->lines[l];
+    const LineArrays *now = &state->state.lines;
+    Digest digests[COUNT_OF(names)] = {0};
+    for (uint32_t side = 0; side < 2; side++)
+        digest(&digests[0], side, now->states[l].pulls[side]);
+    for (uint32_t k = line->first_node; k < line->first_node + line->segments; k++) {
+        digest(&digests[1], k,
+               vec3_sub(now->nodes[k].position, before->state.lines.nodes[k].position));
+        digest(&digests[2], k, now->nodes[k].velocity);
+    }
+    // A line at rest keeps only the rounding of its places.
+    digests[0].size += 1e-6 * line->stiffness;
+    digests[1].size += 1e-3 * line->segment_length;
+    digests[2].size += 1e-3 * line->segment_length / line->longest_step;
+    return put_digests(to, names, digests, COUNT_OF(names));
+}
+
+static Output *put_mechanism(Output *to, const Snapshot *state, uint32_t m) {
+    static const char *const names[] = {"joint_position", "joint_load", "jointed_load"};
+    const SolverModel *model = state->model;
+    const Mechanism *mechanism = &model->mechanisms[m];
+    Digest digests[COUNT_OF(names)] = {0};
+    double reach = INFINITY;
+    for (uint32_t k = 0; k < mechanism->joints; k++) {
+        const uint32_t j = model->mechanism_members[mechanism->first_joint + k];
+        const JointState *joint = &state->state.joints.states[j];
+        reach = fmin(reach, model->joints[j].reach);
+        digest(&digests[0], k,
+               vec3(joint->position, joint->rate * state->clock.dt_next, joint->is_broken));
+        digest(&digests[1], k, vec3_add_scaled(joint->load.linear, 1 / reach, joint->load.angular));
+    }
+    for (uint32_t k = 0; k < mechanism->bodies; k++) {
+        const double *load =
+            state->state.rigid.loads[model->mechanism_members[mechanism->first_body + k]].of;
+        digest(&digests[2], k,
+               vec3_add_scaled(vec3_at(load + LOAD_FORCE), 1 / reach, vec3_at(load + LOAD_TORQUE)));
+    }
+    digests[0].size += model->spacing;
+    digests[2].size += digests[1].size;
+    return put_digests(to, names, digests, COUNT_OF(names));
+}
+
 // The rate is a difference of two values.
 static Output *put_signal(Output *to, const SignalValue *signal, double step) {
     return put_group(to, "signal", NO_PARTICLE, (double[]){signal->value, signal->rate * step},
@@ -122,6 +186,10 @@ size_t outputs_of_row(const Evidence *evidence, const Snapshot *state, uint32_t 
                       &state->state.rigid.chunk_loads[own.i]);
     else if (stage->kind == OVER_BODIES)
         to = put_body(to, before, state, own.i);
+    else if (stage->kind == OVER_LINES)
+        to = put_line(to, before, state, own.i);
+    else if (stage->kind == OVER_MECHANISMS)
+        to = put_mechanism(to, state, own.i);
     else if (stage->kind == OVER_SIGNALS)
         to = put_signal(to, &state->state.signal_values[own.i], state->clock.dt_next);
     else if (stage->kind == OVER_RECORDS)

@@ -13,12 +13,19 @@
     X(opening.columns, model->opening_column_count)                                                \
     X(opening.flows, model->flow_count)                                                            \
     X(rigid.states, model->rigid_count)                                                            \
+    X(rigid.pushes, model->rigid_count)                                                            \
+    X(rigid.angular_velocities, model->rigid_count > 0 ? model->part_count : 0)                    \
+    X(lines.states, model->line_count)                                                             \
+    X(lines.nodes, model->line_node_count)                                                         \
+    X(joints.states, model->joint_count)                                                           \
+    X(joints.impulses, model->joint_count)                                                         \
     X(rigid.loads, model->rigid_count)                                                             \
     X(rigid.chunk_loads, state->rigid.chunk_count)                                                 \
     X(rigid.compliances, model->rigid_count > 0 ? model->part_count : 0)
 #define ALL_ARRAYS(X)                                                                              \
     BODY_ARRAYS(X)                                                                                 \
     X(paddle_states, model->paddle_count)                                                          \
+    X(joints.workspace, model->joint_workspace)                                                    \
     X(rigid.places, state->rigid.particle_count)                                                   \
     X(opening.sums, opening_sum_count(model))                                                      \
     X(opening.flow_sums, (size_t)FLOW_SUMS * model->flow_count)                                    \
@@ -36,6 +43,9 @@ static Status shape_like(Snapshot *snapshot, const State *from, const SolverMode
     *state = (State){.model = *model,
                      .clock = &snapshot->clock,
                      .rigid = from->rigid,
+                     .lines = {.of = model->lines, .count = model->line_count},
+                     .joints = {model->joints, model->mechanisms, model->mechanism_members,
+                                .contacts = model->joint_contacts},
                      .substeps_left = from->substeps_left,
                      .lead = from->lead,
                      .first_new = from->first_new,

@@ -27,9 +27,10 @@ static Perturbation perturbation_of(unsigned trial, double tolerance) {
     return (Perturbation){trial, is_fine ? FINE_SIZE : 0.1 * tolerance, !is_fine};
 }
 
-// Rigid bodies, signals and records are in double on every back end.
+// Rigid bodies, lines, joints, signals and records are in double on every back end.
 static int rounding_of(const Stage *stage, unsigned trial) {
     if (trial == EXACT || trial / 2 % 2 == 0 || stage->kind == OVER_BODIES ||
+        stage->kind == OVER_LINES || stage->kind == OVER_MECHANISMS ||
         stage->kind == OVER_SIGNALS || stage->kind == OVER_RECORDS)
         return FE_TONEAREST;
     return trial % 2 ? FE_UPWARD : FE_DOWNWARD;

@@ -10,19 +10,19 @@ typedef struct {
     SectionKind kind;
     const char *key, *value;
     bool is_advised; // a message asked for it here
-} Line;
+} TextLine;
 
 // A scene with up to one section of each kind, and two more bodies for those to name.
 typedef struct {
     int dimensions, count;
-    Line lines[MOST_LINES * SECTION_KINDS];
+    TextLine lines[MOST_LINES * SECTION_KINDS];
     char text[TEXT_SIZE];
 } Sketch;
 
 static char folder[PATH_SIZE], scene_path[PATH_SIZE];
 static Report heard;
 
-static Line *line_of(Sketch *sketch, SectionKind kind, const char *key) {
+static TextLine *line_of(Sketch *sketch, SectionKind kind, const char *key) {
     FOR_EACH (line, sketch->lines, sketch->count)
         if (line->kind == kind && strcmp(line->key, key) == 0)
             return line;
@@ -36,15 +36,15 @@ static bool has_section(const Sketch *sketch, SectionKind kind) {
     return false;
 }
 
-static void put(Sketch *sketch, Line line) {
-    Line *earlier = line_of(sketch, line.kind, line.key);
+static void put(Sketch *sketch, TextLine line) {
+    TextLine *earlier = line_of(sketch, line.kind, line.key);
     assert_true(sketch->count < (int)COUNT_OF(sketch->lines));
     *(earlier ? earlier : &sketch->lines[sketch->count++]) = line;
 }
 
 static int variant_of(Sketch *sketch, SectionKind kind) {
     const Key *selector = key_selector(kind);
-    const Line *line = selector ? line_of(sketch, kind, selector->name) : NULL;
+    const TextLine *line = selector ? line_of(sketch, kind, selector->name) : NULL;
     return line ? word_index(selector->words->available, line->value) : NONE;
 }
 
@@ -135,7 +135,7 @@ static const Key *key_named(const char *name, size_t length) {
 static void put_key(Sketch *sketch, SectionKind kind, const Key *key, bool is_advised) {
     const Key *own = key_find(kind, key->name, variant_of(sketch, kind));
     key = own ? own : key;
-    put(sketch, (Line){kind, key->name, sound_value(sketch, kind, key), is_advised});
+    put(sketch, (TextLine){kind, key->name, sound_value(sketch, kind, key), is_advised});
 }
 
 // Replaces the section by the least one of this variant.
@@ -147,29 +147,29 @@ static void start_section(Sketch *sketch, SectionKind kind, int variant) {
     sketch->count = kept;
     const Key *selector = key_selector(kind);
     if (selector)
-        put(sketch, (Line){kind, selector->name, selector->words->available[variant], false});
+        put(sketch, (TextLine){kind, selector->name, selector->words->available[variant], false});
     FOR_EACH_KEY (key, kind)
         if (key->example && !key->selects && (!key->variants || (key->variants & BIT(variant))))
             put_key(sketch, kind, key, false);
     if (kind == SECTION_PROBE && probe_type_is(variant, PROBE_AT_OR_OF))
-        put(sketch, (Line){kind, "of", "float", false});
+        put(sketch, (TextLine){kind, "of", "float", false});
     if (has_plane(sketch, kind) ||
         (kind == SECTION_PROBE && probe_type_is(variant, PROBE_IN_REGION))) {
         put_key(sketch, kind, key_find(kind, "min", NONE), false);
         put_key(sketch, kind, key_find(kind, "max", NONE), false);
     }
     if (kind == SECTION_INLET)
-        put(sketch, (Line){kind, "flow", "1", false});
+        put(sketch, (TextLine){kind, "flow", "1", false});
     if (kind == SECTION_LOAD)
-        put(sketch, (Line){kind, "pressure", "1", false});
+        put(sketch, (TextLine){kind, "pressure", "1", false});
     if (kind == SECTION_SIMULATION)
-        put(sketch, (Line){kind, "dimensions", sketch->dimensions == 2 ? "2" : "3", false});
+        put(sketch, (TextLine){kind, "dimensions", sketch->dimensions == 2 ? "2" : "3", false});
 }
 
 // Gives the line that the first message is about, or NULL if the scene is sound. A message about a
 // whole section gives the line of its first key.
-static Line *first_mistake(Sketch *sketch) {
-    Line *at_line[MOST_LINES * SECTION_KINDS + SECTION_KINDS + 1] = {NULL};
+static TextLine *first_mistake(Sketch *sketch) {
+    TextLine *at_line[MOST_LINES * SECTION_KINDS + SECTION_KINDS + 1] = {NULL};
     char *end = sketch->text;
     int number = 0;
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++) {
@@ -226,7 +226,7 @@ static int variant_named(SectionKind kind, const char *text) {
     return variant;
 }
 
-static void drop(Sketch *sketch, Line *line) {
+static void drop(Sketch *sketch, TextLine *line) {
     if (line->is_advised)
         fail_with("a message asked for '%s' here, and now: %s\n%s", line->key, heard.message,
                   sketch->text);
@@ -234,7 +234,7 @@ static void drop(Sketch *sketch, Line *line) {
 }
 
 // To the first place named, which is made to meet the conditions stated and no others.
-static void move(Sketch *sketch, Line *line, const char *place) {
+static void move(Sketch *sketch, TextLine *line, const char *place) {
     const Key *key = key_named(line->key, strlen(line->key));
     drop(sketch, line);
     SectionKind kind = 0;
@@ -282,7 +282,7 @@ static void add_named(Sketch *sketch, SectionKind kind, const char *text) {
     fail_with("%s\nasks for nothing that is missing from:\n%s", heard.message, sketch->text);
 }
 
-static void follow(Sketch *sketch, Line *line) {
+static void follow(Sketch *sketch, TextLine *line) {
     const char *message = heard.message + strlen(scene_path);
     static const char *const removals[] = {"eave it out", "one of them out",     "' out",
                                            "leave out",   "unknown key",         "either formulas",
@@ -331,7 +331,7 @@ static int walk_keys(const Sketch *start, SectionKind kind, bool is_plain) {
     Sketch sketch = *start;
     if (first_mistake(&sketch))
         fail_with("%s\n%s", heard.message, sketch.text);
-    put(&sketch, (Line){kind, "qqq", "1", false});
+    put(&sketch, (TextLine){kind, "qqq", "1", false});
     assert_non_null(first_mistake(&sketch));
     char offer[2048];
     (void)snprintf(offer, sizeof offer, "%.2000s", heard.message);
@@ -349,7 +349,7 @@ static int walk_keys(const Sketch *start, SectionKind kind, bool is_plain) {
                     is_plain && kind != SECTION_PROBE && !has_plane(&sketch, kind) &&
                         is_listed(offer, key->name));
             int steps = 0;
-            for (Line *line; (line = first_mistake(&sketch)); follow(&sketch, line), followed++)
+            for (TextLine *line; (line = first_mistake(&sketch)); follow(&sketch, line), followed++)
                 if (++steps > MOST_STEPS)
                     fail_with("the advice on '%s' goes round in a circle: %s", key->name,
                               heard.message);
@@ -429,7 +429,7 @@ static void damping_on_a_rigid_body_has_one_answer(void **state) {
     for (SectionKind kind = SECTION_MATERIAL; kind <= SECTION_BODY; kind++) {
         Sketch sketch = least_scene(3);
         start_section(&sketch, SECTION_MATERIAL, MODEL_RIGID);
-        put(&sketch, (Line){kind, "damping", "5", false});
+        put(&sketch, (TextLine){kind, "damping", "5", false});
         assert_non_null(first_mistake(&sketch));
         assert_says(heard.message, "'damping' does not apply to model = rigid");
         assert_null(strstr(heard.message, "belongs in"));

@@ -5,7 +5,8 @@
 #ifndef SPUME_KERNELS_PHYSICS_BOUNDARY_INTERFACE_H
 #define SPUME_KERNELS_PHYSICS_BOUNDARY_INTERFACE_H
 
-#include "kernels/physics/boundary/fluid_boundary.h"
+#include "kernels/physics/boundary/viscous_torque.h"
+#include "kernels/physics/rigid/contact.h"
 
 // Where the particle is at the end of the fluid's step, if it keeps its velocity.
 DEVICE_INLINE Point interface_point(const View *view, uint32_t i, real pressure) {
@@ -57,25 +58,35 @@ static inline void interface_load_declare(Stage *stage, const SolverModel *model
                                 BIT_OF(INTERFACE_REACTION) | BIT_OF(INTERFACE_PARTNER);
     if (model->viscous)
         stage->gathers[SET_FLUID] |= BIT_OF(VELOCITY) | BIT_OF(ACCELERATION) | BIT_OF(VISCOSITY);
-    stage->writes = BIT_OF(INTERFACE_LOAD);
+    stage->writes = BIT_OF(INTERFACE_LOAD) | BIT_OF(VISCOUS_TORQUE);
     stage->name = stage->sums_name = "face_load";
     stage->update_name = "face_load_update";
 }
 
-#define interface_load_SUMS(S) S(Vector, force) S(Vector, constraint_force)
+#define interface_load_SUMS(S) S(Vector, force) S(Vector, constraint_force) S(Vector, torque)
 DECLARE_SUMS(interface_load);
 
 typedef struct {
     Point at;
     Quad normal;
-    Real3 velocity;
+    Real3 velocity; // of the surface
     uint32_t id;
+    TurningBoundary turning;
 } interface_load_Self;
 
 DEVICE_INLINE interface_load_Self interface_load_load(const View *view, uint32_t i) {
     const Arrays *solid = &view->of[SET_SOLID];
-    const interface_load_Self self = {solid->interface_point[i], solid->interface_normal[i],
-                                      xyz(solid->interface_velocity[i]), solid->id[i]};
+    const TurningBoundary still = ZEROED;
+    interface_load_Self self = {solid->interface_point[i], solid->interface_normal[i],
+                                xyz(solid->interface_velocity[i]), solid->id[i], still};
+    if (view->viscous && is_rigid(view, i)) {
+        TurningBoundary *turning = &self.turning;
+        turning->angular_velocity = real3_of(view->rigid.angular_velocities[solid->part[i]]);
+        turning->arm = rigid_arm(view, i);
+        turning->to_surface = real3_scale(xyz(self.normal), self.normal.w * view->h);
+        self.velocity = real3_add_scaled(
+            self.velocity, 1, real3_cross(turning->angular_velocity, turning->to_surface));
+    }
     return self;
 }
 
@@ -91,11 +102,13 @@ DEVICE_INLINE void interface_load_pair(const View *view, const interface_load_Se
     if (!view->viscous)
         return;
     // The fluid felt the drag with the velocity that it had before its kick.
-    const wide drag = drag_on_boundary(view, j, &pair, self->normal, wide_of(0));
-    accumulate(&sums->force, drag,
-               wide3_minus(gather_fluid_motion(view, j).velocity, self->velocity));
-    accumulate(&sums->force, -drag * kick_time(view, SET_FLUID),
+    Wide3 slip = wide3_minus(gather_fluid_motion(view, j).velocity, self->velocity);
+    accumulate(&slip, wide_of(-kick_time(view, SET_FLUID)),
                gather_quad(view, j, FIELD_ACCELERATION, 0).v);
+    const Wide3 drag =
+        wide3_scale(slip, drag_on_boundary(view, j, &pair, self->normal, wide_of(0)));
+    accumulate(&sums->force, wide_of(1), drag);
+    add_viscous_torque(view, &self->turning, j, &pair, drag, &sums->torque);
 }
 
 DEVICE_INLINE void interface_load_finish(const View *view, uint32_t i,
@@ -104,6 +117,8 @@ DEVICE_INLINE void interface_load_finish(const View *view, uint32_t i,
     const real unit = view->gradient * view->volume * volume_fraction(view, SET_SOLID, i);
     view->of[SET_SOLID].interface_load[i] =
         quad(real3_add_scaled(sums->constraint_force, unit, sums->force), 0);
+    if (view->features & WITH_RIGID)
+        view->of[SET_SOLID].viscous_torque[i] = quad(real3_scale(sums->torque, unit), 0);
 }
 
 #endif

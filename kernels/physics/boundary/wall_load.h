@@ -3,8 +3,8 @@
 #define SPUME_KERNELS_PHYSICS_BOUNDARY_WALL_LOAD_H
 
 #include "kernels/data/measures.h"
-#include "kernels/physics/boundary/fluid_boundary.h"
 #include "kernels/physics/boundary/soil_boundary.h"
+#include "kernels/physics/boundary/viscous_torque.h"
 #include "kernels/physics/boundary/wall_corner.h"
 #include "kernels/physics/boundary/wall_cover.h"
 #include "kernels/physics/boundary/wall_law.h"
@@ -27,7 +27,9 @@ static inline void wall_load_declare(Stage *stage, const SolverModel *model) {
 
 #define wall_load_SUMS(S)                                                                          \
     S(Vector, force)                                                                               \
-    S(Vector, soil_force) S(Vector, pressure_force) S(Scalar, cover_weight) S(Scalar, cover_excess)
+    S(Vector, torque)                                                                              \
+    S(Vector, soil_force) S(Vector, pressure_force) S(Scalar, cover_weight)                        \
+        S(Scalar, cover_excess)
 DECLARE_SUMS(wall_load);
 
 typedef struct {
@@ -35,7 +37,25 @@ typedef struct {
     Quad normal, surface_velocity;
     real seam_pressure, friction;
     bool follows_law;
+    TurningBoundary turning;
 } wall_load_Self;
+
+DEVICE_INLINE TurningBoundary turning_wall(const View *view, uint32_t i) {
+    const Arrays *wall = &view->of[SET_WALL];
+    const int motion = parameters_of(view, SET_WALL, i)->motion;
+    TurningBoundary turning = ZEROED;
+    turning.to_surface = real3_scale(xyz(wall->normal[i]), wall->normal[i].w * view->h);
+    if (motion < 0)
+        return turning;
+    const WallPoses *poses = &view->poses[motion];
+    const Mat3 turn = mat3_product(poses->next.rotation, mat3_transpose(poses->now.rotation));
+    const Vec3 twice = vec3(turn.row[2].y - turn.row[1].z, turn.row[0].z - turn.row[2].x,
+                            turn.row[1].x - turn.row[0].y);
+    turning.angular_velocity = real3_of(vec3_scale(twice, 0.5 / view->clock->dt_next));
+    turning.arm = real3_of(mat3_apply(
+        &poses->now.rotation, vec3_sub(wall->reference_position[i], view->motions[motion].pivot)));
+    return turning;
+}
 
 DEVICE_INLINE wall_load_Self wall_load_load(const View *view, uint32_t i) {
     const Arrays *wall = &view->of[SET_WALL];
@@ -45,7 +65,8 @@ DEVICE_INLINE wall_load_Self wall_load_load(const View *view, uint32_t i) {
                                  view->features & WITH_NO_SLIP ? wall->surface_velocity[i] : slips,
                                  view->features & WITH_SEAMS ? wall->last_seam[i].x : 0,
                                  (real)parameters_of(view, SET_WALL, i)->friction,
-                                 parameters_of(view, SET_WALL, i)->follows_law > 0};
+                                 parameters_of(view, SET_WALL, i)->follows_law > 0,
+                                 turning_wall(view, i)};
     return self;
 }
 
@@ -67,17 +88,20 @@ DEVICE_INLINE void add_soil_load(const View *view, const wall_load_Self *self, N
 }
 
 DEVICE_INLINE void add_fluid_drag(const View *view, const wall_load_Self *self, Neighbors j,
-                                  const Pair *pair, Wide3 *force) {
-    if (self->surface_velocity.w > 0)
-        accumulate(force,
-                   drag_on_boundary(view, j, pair, self->normal,
-                                    GATHER_PARAMETER(view, j, linear_viscosity)),
-                   wide3_minus(gather_fluid_motion(view, j).velocity, xyz(self->surface_velocity)));
+                                  const Pair *pair, wall_load_Lanes *sums) {
+    if (self->surface_velocity.w > 0) {
+        const Wide3 drag = wide3_scale(
+            wide3_minus(gather_fluid_motion(view, j).velocity, xyz(self->surface_velocity)),
+            drag_on_boundary(view, j, pair, self->normal,
+                             GATHER_PARAMETER(view, j, linear_viscosity)));
+        accumulate(&sums->force, wide_of(1), drag);
+        add_viscous_torque(view, &self->turning, j, pair, drag, &sums->torque);
+    }
     if (!self->follows_law)
         return;
     const Wide3 normal = wide3_of(xyz(self->normal));
     accumulate(
-        force,
+        &sums->force,
         GATHER_PARAMETER(view, j, density) * gather_real(view, j, FIELD_WALL_DRAG) *
             wall_area(pair->slope, pair->d, normal),
         along_wall(wide3_minus(gather_fluid_motion(view, j).velocity, xyz(self->surface_velocity)),
@@ -108,7 +132,7 @@ DEVICE_INLINE void wall_load_pair(const View *view, const wall_load_Self *self, 
     const wide weight = cover_weight(view, j, &pair, xyz(self->normal));
     sums->cover_weight += weight;
     sums->cover_excess += weight * gather_real(view, j, FIELD_COVER_EXCESS);
-    add_fluid_drag(view, self, j, &pair, &sums->force);
+    add_fluid_drag(view, self, j, &pair, sums);
 }
 
 DEVICE_INLINE void wall_load_finish(const View *view, uint32_t i, const wall_load_Sums *sums,
@@ -124,9 +148,11 @@ DEVICE_INLINE void wall_load_finish(const View *view, uint32_t i, const wall_loa
     wall->load[i] = quad(real3_add_scaled(real3_add_scaled(pressure, -1, passed), unit,
                                           real3_add_scaled(sums->force, 1, sums->soil_force)),
                          0);
-    if (view->features & WITH_FORCE_PARTS)
+    if (view->features & WITH_FORCE_PARTS) {
         wall->forces[(size_t)2 * i + FORCE_OF_CONTACT] =
             quad(real3_scale(sums->soil_force, unit), 0);
+        wall->forces[(size_t)2 * i + FORCE_OTHER] = quad(real3_scale(sums->torque, unit), 0);
+    }
     wall->wall_reaction[i] = quad(real3_scale(passed, -1), other.w);
 }
 

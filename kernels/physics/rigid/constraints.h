@@ -3,14 +3,15 @@
 #ifndef SPUME_KERNELS_PHYSICS_RIGID_CONSTRAINTS_H
 #define SPUME_KERNELS_PHYSICS_RIGID_CONSTRAINTS_H
 
-#include "kernels/physics/rigid/particles.h"
+#include "kernels/physics/rigid/lines.h"
 
 DEVICE_INLINE Vec3 signal_vector(const View *view, const uint32_t *signals) {
     const SignalValue *values = view->signal_values;
     return vec3(values[signals[0]].value, values[signals[1]].value, values[signals[2]].value);
 }
 
-// What its particles bear, its weight, its spring and its signals. The torque is about the pivot.
+// What its particles bear, its weight, its spring, its lines, its signals and a program's push. The
+// torque is about the pivot.
 DEVICE_INLINE RigidLoad applied_load(const View *view, uint32_t b) {
     const RigidBody *body = &view->rigid_bodies[b];
     const RigidState *state = &view->rigid.states[b];
@@ -27,6 +28,10 @@ DEVICE_INLINE RigidLoad applied_load(const View *view, uint32_t b) {
     add_vector(load.of + LOAD_TORQUE, 1,
                vec3_add(vec3_cross(center, weight), vec3_cross(end, pull)));
     add_vector(load.of + LOAD_TORQUE, 1, signal_vector(view, body->torque));
+    const Vec6 push = vec6_shifted(view->rigid.pushes[b], center);
+    add_vector(load.of + LOAD_FORCE, 1, push.linear);
+    add_vector(load.of + LOAD_TORQUE, 1, push.angular);
+    add_line_loads(view, b, &load);
     return load;
 }
 

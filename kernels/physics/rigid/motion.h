@@ -5,18 +5,6 @@
 
 #include "kernels/physics/rigid/particles.h"
 
-DEVICE_INLINE Mat3 turned_by(Mat3 rotation, Vec3 angular_velocity, double time) {
-    const double rate = vec3_length(angular_velocity);
-    if (!(rate > 0))
-        return rotation;
-    return mat3_product(mat3_rotation(vec3_scale(angular_velocity, 1 / rate), rate * time),
-                        rotation);
-}
-
-DEVICE_INLINE double nearest_turn(double angle, double former) {
-    return angle + 2 * PI * rint((former - angle) / (2 * PI));
-}
-
 // The body is turned by the roll about x, then by the pitch about y, and then by the yaw about z.
 DEVICE_INLINE Vec3 rigid_angles(const RigidBody *body, Mat3 rotation, Vec3 former) {
     const Mat3 m = mat3_product(rotation, body->placement);
@@ -30,6 +18,7 @@ DEVICE_INLINE void record_motion(const RigidBody *body, RigidState *state, Vec3 
                                  Vec3 spin) {
     const Vec3 center = mat3_apply(&state->rotation, body->center);
     const Mat3 inertia = rigid_inertia(body, state->rotation);
+    state->attitude = state->rotation;
     state->center = vec3_add(state->pivot, center);
     state->angular_velocity = mat3_apply(&state->inverse_inertia, spin);
     const Vec3 swing = vec3_cross(state->angular_velocity, center);
@@ -130,6 +119,7 @@ DEVICE_INLINE void rigid_motion_apply(const View *view, StageItem item, Reductio
     rigid_advance(body, &state, dt_next);
     choose_frequency(view, body, &state, &load);
     view->rigid.states[item.i] = state;
+    view->rigid.angular_velocities[body->part] = mat3_apply(&state.inverse_inertia, state.spin);
     view->rigid.compliances[body->part] =
         contact_compliance(view, body, inverse_mass, state.frequency);
 }

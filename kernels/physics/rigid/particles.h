@@ -49,7 +49,8 @@ DEVICE_INLINE void store_rigid_load(const View *view, uint32_t i, Real3 force) {
     }
     force = real3_add_scaled(force, 1, wall.force);
     load[0] = quad(force, 0);
-    load[1] = quad(real3_add_scaled(wall.torque, 1, real3_cross(arm, force)), 0);
+    const Real3 torque = real3_add_scaled(wall.torque, 1, viscous_torque_on(view, i));
+    load[1] = quad(real3_add_scaled(torque, 1, real3_cross(arm, force)), 0);
     store_contact_load(load, wall.load);
     if (view->features & WITH_LOADS)
         solid->wall_reaction[i] = quad(wall.force, (real)wall.wall);
@@ -82,16 +83,22 @@ DEVICE_INLINE RigidLoad rigid_loads_share(const View *view, uint32_t chunk, uint
     }
     const RigidBody *body = &view->rigid_bodies[low];
     const uint32_t first = (chunk - body->first_chunk) * RIGID_CHUNK;
-    const uint32_t end = rigid_is_lost(view, low)                ? 0
-                         : first + RIGID_CHUNK < body->particles ? first + RIGID_CHUNK
-                                                                 : body->particles;
+    const uint32_t slots = rigid_is_lost(view, low) ? 0 : body->particles + body->bonded;
+    const uint32_t end = first + RIGID_CHUNK < slots ? first + RIGID_CHUNK : slots;
+    const Arrays *solid = &view->of[SET_SOLID];
     RigidLoad sum = {{0}};
     for (uint32_t k = first + lane; k < end; k += lanes) {
         const uint32_t i = view->rigid.places[body->first_slot + k];
-        const Quad *load = view->of[SET_SOLID].body_load + (size_t)2 * i;
+        const bool is_bonded = k >= body->particles;
+        // Another particle may have taken the place of one that is lost.
+        if (is_bonded && (i >= solid->present || solid->bond_slot[i] != body->first_slot + k + 1))
+            continue;
+        const Quad *load = solid->body_load + (size_t)2 * i;
         const ContactLoad contacts = stored_contact_load(load);
         add_vector(sum.of + LOAD_FORCE, 1, vec3_of(xyz(load[0])));
         add_vector(sum.of + LOAD_TORQUE, 1, vec3_of(xyz(load[1])));
+        if (is_bonded)
+            continue;
         const Real3 pressing = without_fluid(view, i, xyz(load[0]));
         add_vector(sum.of + LOAD_CONTACT_FORCE, 1, vec3_of(pressing));
         sum.of[LOAD_PRESSING] += REAL(sqrt)(real3_dot(pressing, pressing));

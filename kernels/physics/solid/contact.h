@@ -35,20 +35,32 @@ typedef struct {
     Real3 velocity;
     real friction, restitution;
     bool is_rigid;
+    uint32_t contact_row;
 } solid_contact_Self;
 
 DEVICE_INLINE solid_contact_Self solid_contact_load(const View *view, uint32_t i) {
     const Arrays *solid = &view->of[SET_SOLID];
     const BodyParameters *part = parameters_of(view, SET_SOLID, i);
-    const solid_contact_Self self = {solid->point[i], xyz(solid->velocity[i]), (real)part->friction,
-                                     (real)part->restitution, is_rigid(view, i)};
+    const solid_contact_Self self = {solid->point[i],      xyz(solid->velocity[i]),
+                                     (real)part->friction, (real)part->restitution,
+                                     is_rigid(view, i),    part->contact_row};
     return self;
+}
+
+// 1, or 0 for the neighbours in a body that a joint joins to this one.
+DEVICE_INLINE wide can_touch(const View *view, Neighbors j, uint32_t contact_row) {
+    if (contact_row == 0)
+        return wide_of(1);
+    return gather_by_part(view, j,
+                          view->joints.contacts + (size_t)(contact_row - 1) * view->part_count, 1);
 }
 
 DEVICE_INLINE void solid_contact_pair(const View *view, const solid_contact_Self *self, Neighbors j,
                                       solid_contact_Lanes *sums) {
-    const Pair pair = pair_with(view, j, FIELD_POINT, self->at);
-    sums->fill += pair_weight(&pair);
+    Pair pair = pair_with(view, j, FIELD_POINT, self->at);
+    const wide touches = can_touch(view, j, self->contact_row);
+    sums->fill += touches * pair_weight(&pair);
+    pair.slope *= touches;
     sums->weight += pair.slope;
     sums->friction += pair.slope * at_least(GATHER_PARAMETER(view, j, friction), self->friction);
     accumulate(&sums->offset, pair.slope, pair.d);
@@ -166,10 +178,11 @@ DEVICE_INLINE void add_contact_force(const View *view, uint32_t i, const Pair *p
         }
     }
     const real steepness = view->touching_slope * view->spacing;
-    const wide weight = pair->slope * (1 / (steepness * steepness));
+    const wide touches = can_touch(view, j, part->contact_row);
+    const wide weight = touches * pair->slope * (1 / (steepness * steepness));
     accumulate(force,
                -weight * (other_modulus * other.w + own_modulus * own.w) -
-                   core_repulsion(view, pair, j, modulus, R(CONTACT_CORE)),
+                   core_repulsion(view, pair, j, touches * modulus, R(CONTACT_CORE)),
                pair->d);
     accumulate(force, -weight * other_modulus, other.v);
     accumulate(force, weight * own_modulus, wide3_of(xyz(own)));

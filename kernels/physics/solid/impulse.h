@@ -13,6 +13,13 @@ DEVICE_INLINE Real3 without_fluid(const View *view, uint32_t i, Real3 force) {
                : force;
 }
 
+// About the particle: see boundary/viscous_torque.h.
+DEVICE_INLINE Real3 viscous_torque_on(const View *view, uint32_t i) {
+    return has_features(view->features, WITH_COUPLING | WITH_RIGID)
+               ? xyz(view->of[SET_SOLID].viscous_torque[i])
+               : real3(0, 0, 0);
+}
+
 // In newtons. It follows the store of the walls' reaction. `other` is a deformable particle's force
 // on its grips, or the walls' torque on a rigid one.
 DEVICE_INLINE void record_forces(const View *view, uint32_t i, Real3 total, Real3 contact,

@@ -10,8 +10,7 @@ static inline void signals_declare(Stage *stage, const SolverModel *model) {
 
 DEVICE_INLINE void signals_apply(const View *view, StageItem item, Reductions *reductions) {
     const Signal *signal = &view->signals[item.i];
-    const double time =
-        view->clock->time + (view->clock->dt > 0 ? 1 - view->time_left : 0) * view->clock->dt;
+    const double time = substep_end(view);
     const double step = next_step_of(view, SET_SOLID);
     // The kick lasts from the middle of this step to that of the next.
     const SignalValue found = {

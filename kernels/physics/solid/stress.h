@@ -12,6 +12,7 @@
 #include "kernels/physics/solid/bonds.h"
 #include "kernels/physics/solid/contact.h"
 #include "kernels/physics/solid/loading.h"
+#include "kernels/physics/solid/rigid_bond.h"
 
 static inline void solid_stress_declare(Stage *stage, const SolverModel *model) {
     stage->gathers[SET_SOLID] = BIT_OF(POINT) | BIT_OF(ORIGIN) | BIT_OF(TRACTION_X) |
@@ -166,7 +167,8 @@ DEVICE_INLINE void move_solid(const View *view, uint32_t i, const solid_stress_S
         return;
     }
     if (is_general)
-        force = real3_add_scaled(force, 1, surface_load(view, i));
+        force = real3_add_scaled(real3_add_scaled(force, 1, surface_load(view, i)), 1,
+                                 rigid_bond_force(view, i));
     const bool clamped = is_clamped(view, i), lagrangian = is_general && is_lagrangian(view, i);
     if (clamped)
         solid->body_load[(size_t)2 * i] = quad(force, 0);

@@ -115,8 +115,16 @@ DEVICE_INLINE void interface_drag_pair(const View *view, const interface_drag_Se
     const wide drag = boundary_drag(view, terms->pair.slope * terms->fraction,
                                     wide3_scale(terms->pair.d, wide_of(-1)), terms->normal,
                                     drag_coefficient(view, wide_of(fluid.laminar), wide_of(0)));
+    Wide3 surface = terms->velocity;
+    if (view->features & WITH_RIGID) { // It turns faster than the particle under it.
+        const double *rates = &view->rigid.angular_velocities->x;
+        const Wide3 rate = wide3(gather_by_part(view, terms->j, rates, 3),
+                                 gather_by_part(view, terms->j, rates + 1, 3),
+                                 gather_by_part(view, terms->j, rates + 2, 3));
+        accumulate(&surface, terms->normal.w * view->h, wide3_cross(rate, terms->normal.v));
+    }
     accumulate(terms->force, -fluid.density * drag,
-               wide3_minus(terms->velocity, xyz(view->of[SET_FLUID].velocity[terms->own->i])));
+               wide3_minus(surface, xyz(view->of[SET_FLUID].velocity[terms->own->i])));
 }
 
 DEVICE_INLINE void interface_drag_finish(const View *view, uint32_t i,

@@ -31,8 +31,8 @@ static const Key keys[] = {
      .meaning = "moves the outer particles off the lattice, to follow the surface"},
     {"friction", VALUE_NUMBER, AT(body.friction), AS_NUMBER, &not_negative, .fallback = "0; for soil on bodies, tan(friction_angle)", .models = RIGID | SOLID,
      .meaning = "a solid's or rigid body's Coulomb coefficient in contact"},
-    {"bond", VALUE_BODY, AT(body.bond), .models = SOLID,
-     .meaning = "the name of a body that this solid is welded to"},
+    {"bond", VALUE_BODY, AT(body.bond), .models = RIGID | SOLID,
+     .meaning = "the name of a body that this one is welded to; one of the two may be rigid"},
     {"clamp_min", VALUE_VECTOR, AT(body.clamp.low), AS_LENGTH, .models = SOLID,
      .meaning = "the low corner of a box; the particles of this solid that start in it are held still"},
     {"clamp_max", VALUE_VECTOR, AT(body.clamp.high), AS_LENGTH, .models = SOLID,
@@ -98,6 +98,31 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
     return signals_complete(reading, section, body, offsetof(SectionValues, body));
 }
 
+static Status check_bond(const Reading *reading, const Section *section, const Scene *scene,
+                         const SceneBody *body) {
+    if (body->bond == NONE || !scene_body_is_valid(scene, body->bond))
+        return STATUS_OK;
+    const Origin origin = section_origin(section, "bond");
+    const SceneMaterial *own = &scene->materials[body->material],
+                        *other = scene_material_of(scene, body->bond);
+    const int rigid = (own->model == MODEL_RIGID) + (other->model == MODEL_RIGID);
+    if (body->bond == body - scene->bodies)
+        return fail_at(reading->report, origin,
+                       "'bond' names the other body, to which this one is welded");
+    if (other->model == MODEL_FLUID)
+        return fail_at(
+            reading->report, origin,
+            "nothing can be welded to a fluid; make [body %s] a solid, or leave 'bond' out",
+            scene->bodies[body->bond].name);
+    if (rigid == 2)
+        return fail_at(reading->report, origin,
+                       "two rigid bodies are joined by a [joint] with type = fixed");
+    if (rigid == 1 && ((own->traits | other->traits) & GRANULAR))
+        return fail_at(reading->report, origin,
+                       "soil cannot be welded to a rigid body; give them 'friction'");
+    return STATUS_OK;
+}
+
 static Status complete_clamp(const Reading *reading, const Section *section, SceneBody *body) {
     const Entry *low = section_entry(section, "clamp_min");
     const Entry *high = section_entry(section, "clamp_max");
@@ -149,16 +174,7 @@ static Status complete_solid(const Reading *reading, const Section *section, con
     if (body->pack && periodic && !has_own_lattice(&scene->materials[body->material]))
         return fail_at(reading->report, section_origin(section, "pack"),
                        "fluid and soil cannot be packed in a periodic scene; leave 'pack' out");
-    if (body->bond == body - scene->bodies)
-        return fail_at(reading->report, section_origin(section, "bond"),
-                       "'bond' names the other body, to which this one is welded");
-    const SceneBody *other = body->bond == NONE ? NULL : &scene->bodies[body->bond];
-    if (other && scene_body_is_valid(scene, body->bond) &&
-        scene->materials[other->material].model < FIRST_SOLID_MODEL)
-        return fail_at(reading->report, section_origin(section, "bond"),
-                       "a solid cannot be welded to a fluid or a rigid body; make [body %s] a "
-                       "solid, or clamp this one",
-                       other->name);
+    TRY(check_bond(reading, section, scene, body));
     return complete_clamp(reading, section, body);
 }
 

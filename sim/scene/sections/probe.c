@@ -41,8 +41,8 @@ static const Key keys[] = {
      .meaning = "of a sensor's face, over which it takes the mean"},
     {"of", VALUE_PART, AT(probe.of), .example = "THE NAME OF A BODY OR WALL", .variants = TOTALS,
      .meaning = "the body or wall to measure"},
-    {"of", VALUE_LOADED, AT(probe.of), .example = "THE NAME OF A BODY, WALL OR GRIP", .variants = LOADS,
-     .meaning = "the body, wall or grip that the force acts on"},
+    {"of", VALUE_LOADED, AT(probe.of), .example = "THE NAME OF A BODY, WALL, GRIP OR JOINT", .variants = LOADS,
+     .meaning = "the body, wall, grip or joint that the force acts on"},
     {"at", VALUE_LOCATION, AT(probe.at), AS_LENGTH, .example = "A POINT", .variants = MOMENTS,
      .meaning = "the point that the moment is taken about"},
     {"by", VALUE_CHOICE, AT(probe.by), .words = &sources, .variants = LOADS,
@@ -57,6 +57,10 @@ static const Key keys[] = {
      .meaning = "or else follows this body's or wall's centre of mass"},
     {"of", VALUE_OPENING, AT(probe.opening), .variants = BIT(PROBE_TYPE_flow),
      .meaning = "an inlet or an outlet, in place of a plane"},
+    {"of", VALUE_LINE, AT(probe.tether), .example = "THE NAME OF A [line]", .variants = BIT(PROBE_TYPE_tension),
+     .meaning = "the line, at whose two ends it is read"},
+    {"of", VALUE_JOINT, AT(probe.joint), .example = "THE NAME OF A [joint]", .variants = BIT(PROBE_TYPE_joint),
+     .meaning = "a hinge or a slider"},
     PLANE_KEYS(BIT(PROBE_TYPE_flow), "the way in which a flow counts as positive; with 'min' and 'max', along the axis unless given"),
     {"shape", VALUE_TEXT, .example = "box", .variants = BIT(PROBE_TYPE_volume),
      .meaning = "its region, which takes the other keys of a shape too"},
@@ -67,6 +71,7 @@ static const Key keys[] = {
 static void set_defaults(const Reading *reading, SectionValues *values) {
     (void)reading;
     values->probe.of = values->probe.on = values->probe.opening = NONE;
+    values->probe.joint = values->probe.tether = NONE;
 }
 
 // Columns are NAME or NAME.letters, so "a.x" could clash with a column of the probe "a".
@@ -129,6 +134,9 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
     SceneProbe *probe = &scene->probes[section->position];
     *probe = values->probe;
     probe->type = (ProbeType)values->variant;
+    const int first_joint = scene->body_count + scene->wall_count + scene->grip_count;
+    if (probe->of >= first_joint)
+        probe->joint = probe->of - first_joint, probe->of = NONE;
     return STATUS_OK;
 }
 
@@ -144,8 +152,30 @@ static Status check_source(const Reading *reading, const Section *section, const
     return STATUS_OK;
 }
 
+static Status check_joint(const Reading *reading, const Section *section, const Scene *scene,
+                          const SceneProbe *probe) {
+    const SceneJoint *joint = &scene->joints[probe->joint];
+    if (probe->by != 0)
+        return fail_at(reading->report, section_origin(section, "by"),
+                       "the force on a joint has no such parts; leave 'by' out");
+    if (probe->type == PROBE_TYPE_joint && *joint->name &&
+        (joint->type == JOINT_FIXED || (joint->type == JOINT_BALL && reading->dimensions == 3)))
+        return fail_at(reading->report, section_origin(section, "of"),
+                       "only a hinge or a slider has a position; take type = force of the joint, "
+                       "or type = orientation of its body");
+    return STATUS_OK;
+}
+
 static Status link_to_others(const Reading *reading, const Section *section, Scene *scene) {
     const SceneProbe *probe = &scene->probes[section->position];
+    if (*probe->name && probe->joint != NONE)
+        return check_joint(reading, section, scene, probe);
+    if (probe_type_is(probe->type, PROBE_OF_LOAD) &&
+        document_index(reading->document, SECTION_JOINT, section_entry(section, "of")->value) !=
+            NONE)
+        return fail_at(
+            reading->report, section_origin(section, "of"),
+            "a joint has this name too, so it is unclear which is meant; rename one of them");
     if (probe->by != 0)
         return check_source(reading, section, scene, probe);
     if (probe_type_is(probe->type, PROBE_OF_SHORE) && probe->of < scene->body_count)

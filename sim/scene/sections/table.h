@@ -6,6 +6,8 @@
 #include "sim/scene/sections/body.h"
 #include "sim/scene/sections/grid.h"
 #include "sim/scene/sections/grip.h"
+#include "sim/scene/sections/joint.h"
+#include "sim/scene/sections/line.h"
 #include "sim/scene/sections/load.h"
 #include "sim/scene/sections/map.h"
 #include "sim/scene/sections/material.h"
@@ -19,7 +21,7 @@
     X(OUTPUT, output, Scene)
 
 // X(NAME, name, Type, array). The Scene holds `Type *array` and `int name_count`. The type has the
-// members `name` and `line`. Those from BODY to GRIP are in the order in which parts are numbered.
+// members `name` and `line`. Those from BODY to JOINT are in the order in which parts are numbered.
 #define NAMED_SECTIONS(X)                                                                          \
     X(MATERIAL, material, SceneMaterial, materials)                                                \
     X(BODY, body, SceneBody, bodies)                                                               \
@@ -27,6 +29,8 @@
     X(OUTLET, outlet, SceneOpening, outlets)                                                       \
     X(WALL, wall, SceneWall, walls)                                                                \
     X(GRIP, grip, SceneGrip, grips)                                                                \
+    X(JOINT, joint, SceneJoint, joints)                                                            \
+    X(LINE, line, SceneLine, lines)                                                                \
     X(LOAD, load, SceneLoad, loads)                                                                \
     X(ABSORBER, absorber, SceneAbsorber, absorbers)                                                \
     X(PROBE, probe, SceneProbe, probes)                                                            \
