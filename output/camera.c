@@ -69,6 +69,40 @@ void camera_patch(const Camera *camera, Canvas *canvas, Vec3 center, Vec3 normal
     draw_ball(camera, canvas, center, radius, lit, 0);
 }
 
+void camera_triangle(const Camera *camera, Canvas *canvas, const Vec3 corners[3], Colour colour) {
+    const Vec3 normal =
+        vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+    const double facing = vec3_dot(normal, camera->toward);
+    if (!isnormal(facing))
+        return;
+    Facet facet = {.colour = colour_lit(colour, vec3_dot(normal, camera->right) / facing,
+                                        -vec3_dot(normal, camera->up) / facing, 1, 0.8)};
+    for (int k = 0; k < 3; k++) {
+        facet.corners[k] = camera_pixel(camera, corners[k]);
+        facet.nearness[k] =
+            camera->scale * vec3_dot(vec3_sub(corners[k], box_center(camera->box)), camera->toward);
+    }
+    canvas_facet(canvas, &facet);
+}
+
+void camera_segment(const Camera *camera, Canvas *canvas, Vec3 from, Vec3 to, double width,
+                    Colour colour) {
+    const Vec3 way = vec3_sub(to, from);
+    double first = 0, last = isfinite(vec3_length(way)) ? 1 : -1;
+    for (int a = 0; a < 3; a++) {
+        const double low = vec3_get(vec3_sub(camera->box.low, from), a),
+                     high = vec3_get(vec3_sub(camera->box.high, from), a), run = vec3_get(way, a);
+        if (run == 0 && (low > 0 || high < 0))
+            return;
+        if (run != 0)
+            first = fmax(first, fmin(low / run, high / run)),
+            last = fmin(last, fmax(low / run, high / run));
+    }
+    if (first <= last)
+        canvas_line(canvas, camera_pixel(camera, vec3_add_scaled(from, first, way)),
+                    camera_pixel(camera, vec3_add_scaled(from, last, way)), width, colour);
+}
+
 // Of the box's four edges along the axis, the one furthest down, or for an upright axis, left.
 static void draw_scale(const Camera *camera, Canvas *canvas, int axis) {
     const Vec3 along = vec3_with(vec3(0, 0, 0), axis, camera->scale);

@@ -25,6 +25,12 @@ void camera_ball(const Camera *camera, Canvas *canvas, Vec3 center, double radiu
 void camera_patch(const Camera *camera, Canvas *canvas, Vec3 center, Vec3 normal, double radius,
                   Colour colour);
 
+// Lit from whichever side is seen.
+void camera_triangle(const Camera *camera, Canvas *canvas, const Vec3 corners[3], Colour colour);
+// The part of it that lies in the box, over all that is there. Its width is in pixels.
+void camera_segment(const Camera *camera, Canvas *canvas, Vec3 from, Vec3 to, double width,
+                    Colour colour);
+
 // The far edges of the box, with scales in metres along its outline. It needs about 50 pixels
 // around.
 void camera_axes(const Camera *camera, Canvas *canvas);

@@ -173,6 +173,27 @@ void canvas_ball(Canvas *canvas, const Ball *ball, Rectangle clip) {
         }
 }
 
+static double twice_area(Pixel a, Pixel b, Pixel c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+void canvas_facet(Canvas *canvas, const Facet *facet) {
+    const Pixel a = facet->corners[0], b = facet->corners[1], c = facet->corners[2];
+    const double whole = twice_area(a, b, c), *corners = facet->nearness;
+    const Dots dots =
+        dots_of(canvas, (Rectangle){fmin(a.x, fmin(b.x, c.x)), fmin(a.y, fmin(b.y, c.y)),
+                                    fmax(a.x, fmax(b.x, c.x)), fmax(a.y, fmax(b.y, c.y))});
+    for (int y = dots.top; y < dots.bottom; y++)
+        for (int x = dots.left; x < dots.right; x++) {
+            const Pixel at = {(x + 0.5) / FINE, (y + 0.5) / FINE};
+            const double u = twice_area(at, b, c) / whole, v = twice_area(a, at, c) / whole;
+            const double nearness = u * corners[0] + v * corners[1] + (1 - u - v) * corners[2];
+            const size_t dot = dot_at(canvas, x, y);
+            if (fmin(fmin(u, v), 1 - u - v) > -1e-9 && nearness > canvas->nearness[dot])
+                canvas->nearness[dot] = (float)nearness, canvas->dots[dot] = facet->colour;
+        }
+}
+
 // The rise of the nearness along one axis, on whichever side it is gentler: the other may be an
 // edge.
 static double slope_at(const Canvas *canvas, size_t dot, size_t stride, bool has_before,

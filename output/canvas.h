@@ -67,6 +67,15 @@ typedef struct {
 // Behind nearer balls, and only within `clip`.
 void canvas_ball(Canvas *canvas, const Ball *ball, Rectangle clip);
 
+typedef struct {
+    Pixel corners[3];
+    double nearness[3];
+    Colour colour;
+} Facet;
+
+// Behind what is nearer, as a ball is.
+void canvas_facet(Canvas *canvas, const Facet *facet);
+
 // Lights the balls in an area as the surface that they form, which is smooth over `grain` pixels.
 void canvas_shade(Canvas *canvas, Rectangle area, double grain);
 

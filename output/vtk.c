@@ -109,16 +109,21 @@ static Status write_points(Pen *pen, const VtkCloud *cloud, VtkType type, Report
                          type == VTK_DOUBLE ? write_values : write_as_floats, pen, report);
 }
 
-// A cell for each point, without which ParaView's Threshold returns nothing.
-static void write_vertices(Pen *pen) {
-    const size_t total = 2 * pen->points;
-    (void)fprintf(pen->stream, "\nVERTICES %zu %zu\n", pen->points, total);
-    begin_array(pen, VTK_INT32, 2);
+// Even bare points need cells, without which ParaView's Threshold returns nothing.
+static void write_cells(Pen *pen, VtkCells cells) {
+    static const char *const names[] = {"VERTICES", "LINES", "POLYGONS"};
+    const size_t corners = (size_t)cells + 1, total = pen->points + pen->points / corners;
+    (void)fprintf(pen->stream, "\n%s %zu %zu\n", names[cells], pen->points / corners, total);
+    begin_array(pen, VTK_INT32, (int)corners + 1);
+    int32_t point = 0;
     int32_t chunk[CHUNK_VALUES];
     for (size_t done = 0; done < total; done += CHUNK_VALUES) {
         const size_t length = chunk_length(done, total);
-        for (size_t k = 0; k < length; k++)
-            chunk[k] = k % 2 ? (int32_t)((done + k) / 2) : 1;
+        for (size_t k = 0; k < length; k += corners + 1) {
+            chunk[k] = (int32_t)corners;
+            for (size_t c = 1; c <= corners; c++)
+                chunk[k + c] = point++;
+        }
         write_values(pen, chunk, length * sizeof *chunk);
     }
 }
@@ -169,7 +174,7 @@ static Status write_cloud(Pen *pen, const VtkCloud *cloud, VtkType point_type, R
         write_header(pen->stream, pen->ascii, cloud->title, "POLYDATA");
     TRY(write_points(pen, cloud, point_type, report));
     if (pen->stream)
-        write_vertices(pen);
+        write_cells(pen, cloud->cells);
     return write_arrays(pen, cloud->arrays, cloud->array_count, cloud->count, report);
 }
 

@@ -24,6 +24,9 @@ static inline double vtk_value(const VtkArray *array, size_t index) {
                                       : ((const double *)array->values)[index];
 }
 
+// Each takes the next one, two or three points.
+typedef enum { VTK_VERTICES, VTK_SEGMENTS, VTK_TRIANGLES } VtkCells;
+
 typedef struct {
     const char *title;
     size_t count;
@@ -32,6 +35,7 @@ typedef struct {
     const VtkArray *arrays;
     size_t array_count;
     bool ascii; // binary all the same if a value is not finite, which VTK cannot read as text
+    VtkCells cells;
 } VtkCloud;
 
 // With ranks, each brings some of the points, and the leader writes them all in turn.

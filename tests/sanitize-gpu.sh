@@ -57,6 +57,8 @@ check "lists in tiles" "$build/tests/neighbor/test_lists" "*(GPU tile*"
 check "the local skin" "$build/tests/kernels/test_list_upkeep" "*seams*GPU tile*"
 check "partly filled blocks" "$build/tests/kernels/test_partial_blocks"
 check "inlets and outlets" "$build/tests/kernels/test_openings" "layers*GPU t*"
+check "steering" "$build/tests/sim/test_steering" "a_steered*GPU*"
+check "a large mechanism" "$build/tests/kernels/test_joints" "a_long*GPU*"
 for kernel in tile team block; do
     check_scene $kernel dam_break_3d 0.06
     check_scene $kernel rubber_rings 0.002
@@ -69,6 +71,8 @@ for kernel in tile team block; do
     check_scene $kernel validation/sandwich 0.001
     check_scene $kernel validation/stack 0.02
 done
+check_scene tile wave_raft 0.03
+check_scene tile mixer 0.012
 check "grids" "$build/tests/sim/test_grids"
 check "fields" "$build/tests/sim/test_fields"
 if "$SPUME" info | grep -q 'with MPI'; then

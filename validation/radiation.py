@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from .case import GRAVITY
+from .linear import Matrix, solve
 from .spectrum import wave_number
 from .table import spread
 
@@ -17,19 +18,6 @@ DENSITY = 1000
 SURGE, HEAVE, ROLL = range(3)
 SURFACE_PANELS, END_PANELS = 50, 12
 END_DISTANCE = 2.5  # depths, by which the standing waves near the body have died out
-
-Matrix = list[list[complex]]
-
-
-def _solve(rows: Matrix) -> Matrix:
-    """Gauss-Jordan elimination. The right-hand sides follow each row's coefficients."""
-    for k in range(len(rows)):
-        best = max((abs(row[k]), n) for n, row in enumerate(rows) if n >= k)[1]
-        pivot = [value / rows[best][k] for value in rows[best]]
-        rows[best] = rows[k]
-        rows = [[a - row[k] * b for a, b in zip(row, pivot, strict=True)] for row in rows]
-        rows[k] = pivot
-    return [row[len(rows) :] for row in rows]
 
 
 def _integrals(point: complex, start: complex, end: complex) -> tuple[float, float]:
@@ -81,7 +69,7 @@ class Section:
                 for motion, normal in enumerate(hull.get(k, [])):
                     sides[motion] += source * normal
             rows.append(row + sides)
-        potentials = _solve(rows)
+        potentials = solve(rows)
         return [
             [
                 sum(

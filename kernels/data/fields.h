@@ -86,7 +86,7 @@ enum {
     X(OWN_KERNEL,         own_kernel,         Quad,     3, OF_SOLID, WITH_SEAMS | WITH_RIGID, CARRIED) /* see sim/setup/rigid_kernel.c */ \
     X(BODY_LOAD,          body_load,          Quad,     2, OF_SOLID, WITH_CONSTRAINED_PARTICLES, SHOWN) /* force; torque. w: see physics/rigid/particles.h */ \
     X(ARM,                arm,                Vec3,     1, OF_SOLID, WITH_RIGID, CARRIED) /* from its body's pivot, at the start */ \
-    X(ARM_NORMAL,         arm_normal,         Quad,     1, OF_SOLID, WITH_RIGID, CARRIED) /* at the start; w: depth, over h, or the rigid body that a solid is bonded to */ \
+    X(ARM_NORMAL,         arm_normal,         Quad,     1, OF_SOLID, WITH_RIGID, CARRIED) /* at the start; w: depth, over h, or -1 less the rigid body that a solid is bonded to */ \
     X(BOND_SLOT,          bond_slot,          uint32_t, 1, OF_SOLID, WITH_RIGID_BONDS, CARRIED) /* 0, or one more than its slot among the rigid bodies' */ \
     X(WALL_SPRING,        wall_spring,        Quad,     1, OF_SOLID, WITH_RIGID, CARRIED) /* its contact's slip; w: the overlap that is forgiven */ \
     X(WALL_CONTACT,       wall_contact,       Quad,     2, OF_SOLID, WITH_RIGID, CARRIED) /* the rest of a Spring of physics/rigid/spring.h */ \

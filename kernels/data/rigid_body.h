@@ -11,7 +11,7 @@
 enum { RIGID_CHUNK = 1024 }; // particles whose loads are summed together
 
 // Over a solid's modulus times the spacing^(dimensions - 2): see physics/solid/rigid_bond.h.
-#define BOND_STIFFNESS 2.0
+#define BOND_STIFFNESS 1.2
 
 #define GROUND UINT32_MAX // in place of a rigid body
 

@@ -41,16 +41,38 @@ static const char WOOD[] = "[material wood]\nmodel = rigid\ndensity = 500\n";
 static const char CRATE[] = "[body crate%d]\nmaterial = wood\nshape = box\nmin = 2.02 0.01 0.51\n"
                             "max = 2.1 0.09 0.59\noffset = %dcm %dcm 0cm\nfriction = 0.3\n";
 
+// The first row of crates, and one more, make a raft with a line at each end and at its bend.
+static const char HINGE[] = "[joint hinge%d]\ntype = hinge\nof = crate%d\nto = crate%d\n"
+                            "at = %dcm %dcm 55cm\naxis = %s\ndamping = 0.001\nlimits = -30 30\n";
+static const char LINE[] =
+    "[line line%d]\nfrom = %dcm 90cm 0cm\nto = %dcm %dcm 51cm\nto_body = crate%d\n"
+    "length = 1.2\nstiffness = 1000\nmass_per_length = 0.02\ndiameter = 0.002\nseabed = 0\n";
+
+enum { ROW = 10 };
+
+static void add_raft(char *end) {
+    for (int k = 1; k < ROW; k++)
+        end += sprintf(end, HINGE, k, k, k - 1, 200 + 12 * k, 5, "0 1 0");
+    end += sprintf(end, HINGE, ROW, 2 * ROW - 1, ROW - 1, 194 + 12 * ROW, 10, "1 0 0");
+    static const int moored[] = {0, ROW - 1, 2 * ROW - 1};
+    FOR_EACH (crate, moored, COUNT_OF(moored)) {
+        const int x = 206 + 12 * (*crate % ROW);
+        end += sprintf(end, LINE, *crate, x, x, 5 + 10 * (*crate / ROW), *crate);
+    }
+}
+
 Status bench_scene(Scene *scene, BenchCase which, Overrides overrides, Report *report) {
-    enum { ROW = 10 };
-    char text[sizeof DAM_BREAK + sizeof WOOD + ROW * ROW * (sizeof CRATE + 4)];
+    char text[sizeof DAM_BREAK + sizeof WOOD + ROW * ROW * (sizeof CRATE + 4) +
+              ROW * (sizeof HINGE + 16) + 3 * (sizeof LINE + 16)];
     char *end = stpcpy(text, which == BENCH_SOLID ? TAYLOR_BAR : DAM_BREAK);
     if (which == BENCH_CHANNEL || which == BENCH_PERIODIC)
         (void)sprintf(text, CHANNEL, which == BENCH_CHANNEL ? OPEN_ENDS : "periodic_x = 0 4\n");
-    for (int k = 0; k < ROW * ROW && which == BENCH_FLOATING; k++) {
+    for (int k = 0; k < ROW * ROW && (which == BENCH_FLOATING || which == BENCH_MOORED); k++) {
         end = stpcpy(end, k == 0 ? WOOD : "");
         end += sprintf(end, CRATE, k, 12 * (k % ROW), 10 * (k / ROW));
     }
+    if (which == BENCH_MOORED)
+        add_raft(end);
     return scene_read_text(scene, "benchmark", text, overrides, report);
 }
 

@@ -32,7 +32,15 @@ typedef struct {
 
 // A million particles each: scenes/kleefsman.ini to 0.6 s, scenes/taylor_bar.ini to 10 us, the
 // first with a hundred crates afloat, and a flume between an inlet and an outlet or made periodic.
-typedef enum { BENCH_WATER, BENCH_SOLID, BENCH_FLOATING, BENCH_CHANNEL, BENCH_PERIODIC } BenchCase;
+// The last is the crates with ten joints and three lines.
+typedef enum {
+    BENCH_WATER,
+    BENCH_SOLID,
+    BENCH_FLOATING,
+    BENCH_CHANNEL,
+    BENCH_PERIODIC,
+    BENCH_MOORED
+} BenchCase;
 
 // Release the scene with scene_free.
 Status bench_scene(Scene *scene, BenchCase which, Overrides overrides, Report *report);

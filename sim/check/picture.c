@@ -83,7 +83,8 @@ static void draw_probes(const Scene *scene, const Camera *camera, Canvas *canvas
     FOR_EACH (probe, scene->probes, scene->probe_count) {
         if (probe_type_is(probe->type, PROBE_ON_PLANE) && probe->opening == NONE)
             draw_plane(scene, camera, canvas, &probe->place.plane, PROBE_COLOUR);
-        if (probe->of != NONE || probe_type_is(probe->type, PROBE_ON_PLANE | PROBE_IN_REGION))
+        if (probe->of != NONE || probe->joint != NONE || probe->tether != NONE ||
+            probe_type_is(probe->type, PROBE_ON_PLANE | PROBE_IN_REGION))
             continue;
         const int up = scene->dimensions - 1;
         const bool level = probe_type_is(probe->type, PROBE_VERTICAL);
@@ -99,6 +100,21 @@ static void draw_probes(const Scene *scene, const Camera *camera, Canvas *canvas
     }
 }
 
+static void draw_lines_and_joints(const Setup *setup, const Camera *camera, Canvas *canvas) {
+    for (uint32_t l = 0; l < setup->model.line_count; l++) {
+        Vec3 last = setup->line_starts[l].ends[0];
+        FOR_EACH (node, setup->line_nodes + setup->lines[l].first_node, setup->lines[l].segments) {
+            camera_segment(camera, canvas, last, node->position, 1.5, INK);
+            last = node->position;
+        }
+        camera_segment(camera, canvas, last, setup->line_starts[l].ends[1], 1.5, INK);
+    }
+    FOR_EACH (joint, setup->joint_starts, setup->model.joint_count) {
+        camera_segment(camera, canvas, joint->point, joint->point, 9, INK);
+        camera_segment(camera, canvas, joint->point, joint->point, 5, (Colour){255, 255, 255});
+    }
+}
+
 static void draw_view(const Survey *survey, const Camera *camera, Canvas *canvas, double cut,
                       bool main_view) {
     camera_axes(camera, canvas);
@@ -109,6 +125,7 @@ static void draw_view(const Survey *survey, const Camera *camera, Canvas *canvas
     FOR_EACH (opening, survey->setup->openings, survey->setup->model.opening_count)
         draw_plane(survey->scene, camera, canvas, &opening->plane,
                    colour_of(survey->scene, (int)opening->part));
+    draw_lines_and_joints(survey->setup, camera, canvas);
     draw_probes(survey->scene, camera, canvas, main_view);
 }
 

@@ -1,7 +1,9 @@
 #include "sim/check/survey.h"
 
 #include "base/memory.h"
+#include "sim/geometry/tessellation.h"
 #include "sim/scene/arrays.h"
+#include "sim/scene/series.h"
 
 // Seconds for one neighbour in one step, lists included. From the benchmarks in
 // docs/performance.md.
@@ -71,6 +73,21 @@ static void estimate_disk(Survey *survey) {
         2 * table_bytes; // A run keeps a private copy of its tables.
 }
 
+static Status add_figures_to_disk(Survey *survey, Report *report) {
+    enum { TRIANGLE_BYTES = 64, SEGMENT_BYTES = 52 };
+    const Scene *scene = survey->scene;
+    Triangles triangles = {0};
+    Status status = STATUS_OK;
+    for (int body = 0; body < scene->body_count; body++)
+        if (has_drawn_surface(scene, body))
+            ATTEMPT(status, tessellate(&triangles, &scene->bodies[body].shape, scene, report));
+    survey->disk_bytes +=
+        survey->frames * (double)(TRIANGLE_BYTES * triangles.count +
+                                  (size_t)SEGMENT_BYTES * survey->setup->model.line_node_count);
+    free(triangles.of);
+    return status;
+}
+
 static void estimate_work(Survey *survey, const Device *cpu) {
     const Setup *setup = survey->setup;
     const SolverModel *model = &setup->model;
@@ -111,8 +128,14 @@ Status survey_make(Survey *survey, const Scene *scene, const Setup *setup, const
         *(part < scene->body_count ? &survey->particles : &survey->wall_particles) +=
             survey->parts[part].particles;
     }
+    FOR_EACH (joint, setup->joint_starts, setup->model.joint_count)
+        survey->bounds = box_with(survey->bounds, joint->point);
+    FOR_EACH (node, setup->line_nodes, scene->wall_count == 0 ? setup->model.line_node_count : 0)
+        survey->bounds = box_with(survey->bounds, node->position);
+    TRY(survey_floating(survey, report));
     estimate_work(survey, cpu);
     estimate_disk(survey);
+    TRY(add_figures_to_disk(survey, report));
     if (scene->checkpoint_interval > 0) // The last one, and one more while it is written.
         survey->disk_bytes +=
             (survey->cpu_seconds > scene->checkpoint_interval ? 3 : 1) * survey->memory.state;

@@ -6,12 +6,24 @@
 #include "sim/setup/budget.h"
 #include "sim/setup/setup.h"
 
+enum { SURGE, SWAY, HEAVE, ROLL, PITCH, YAW, BODY_MOTIONS };
+
+// Of a rigid body that floats as it is drawn, without its joints. In 2-D it has no sway, roll or
+// yaw.
+typedef struct {
+    double draft;                 // 0 if it does not float
+    double rise;                  // from where it starts to that
+    double metacentric_height[2]; // about x, and about y or in 2-D z
+    double periods[BODY_MOTIONS]; // 0 without a force that brings it back
+} Floating;
+
 typedef struct {
     const char *name;
     size_t particles;
     double drawn_volume, sampled_volume, mass; // a wall has no mass
     Box bounds;                                // of the particles' centres
     const RigidProperties *rigid;              // or NULL
+    Floating floating;
 } PartSurvey;
 
 // A value that the scene left to Spume.
@@ -52,6 +64,8 @@ static inline int survey_digits(const Scene *scene, double distance, int least) 
 
 // The part of survey_make that warns where the spacing limits a result.
 Status survey_resolution(const Survey *survey, Report *report);
+// The part of survey_make that finds how the rigid bodies float.
+Status survey_floating(Survey *survey, Report *report);
 // The part of survey_make that explains the automatic values.
 Status survey_choices(Survey *survey, Report *report);
 

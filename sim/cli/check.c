@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "output/json.h"
 #include "sim/check/picture.h"
+#include "sim/cli/check_moorings.h"
 #include "sim/cli/commands.h"
 #include "sim/scene/terrain.h"
 
@@ -79,6 +80,7 @@ static void print_part(const Survey *survey, int part) {
                scene->dimensions == 3 ? "" : " per metre");
     if (own->rigid)
         printf("  rigid    %s\n", rigid_text(own->rigid, scene->dimensions).text);
+    print_floating(survey, part);
     printf("  bounds   ");
     print_bounds(scene, own->bounds);
     const Overlaps overlaps = overlaps_of_body(setup->overlaps, setup->overlap_count, part);
@@ -131,6 +133,7 @@ static void print_text(const Survey *survey, const Device *cpu, const char *pict
         printf("\n[load %s] on %s\n  area     %.5g %s\n", scene->loads[l].name,
                scene->bodies[scene->loads[l].body].name, survey->setup->loaded_areas[l],
                scene->dimensions == 3 ? "m2" : "m2 per metre");
+    print_lines(survey);
     if (survey->choice_count > 0)
         printf("\nChosen automatically\n");
     FOR_EACH (choice, survey->choices, survey->choice_count)
@@ -182,6 +185,7 @@ static json_t *part_json(const Survey *survey, int part) {
         json_put(&json, "center_of_mass", vector_json(own->rigid->center, scene->dimensions));
         json_put(&json, "inertia", inertia_json(&own->rigid->inertia, scene->dimensions));
     }
+    floating_put(&json, survey, part);
     json_put(&json, "min", vector_json(own->bounds.low, scene->dimensions));
     json_put(&json, "max", vector_json(own->bounds.high, scene->dimensions));
     return json;
@@ -233,6 +237,7 @@ static json_t *survey_json(const Survey *survey, const Warnings *warnings, const
     json_put(&json, "outlets", outlets);
     json_put(&json, "particles_to_come", json_double(survey->setup->model.fluid_to_come));
     json_put(&json, "loads", loads);
+    json_put(&json, "lines", lines_json(survey));
     json_put(&json, "overlaps", overlaps);
     json_put(&json, "automatic", automatic);
     json_put(&json, "warnings", remarks);

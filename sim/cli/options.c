@@ -37,9 +37,9 @@ const char *options_help(void) {
            "                            on a GPU: tiles, or a block, 4 lanes or 16 for a particle\n"
            "  --threads N               the most CPU threads to use (default: all free cores)\n"
            "  --isa generic|avx2|avx512 the widest CPU instructions to use (default: the best)\n"
-           "  --case water|solid|floating|channel|periodic\n"
-           "                            for bench: a dam break, a Taylor bar, crates afloat, or a\n"
-           "                            flume with open or periodic ends\n"
+           "  --case water|solid|floating|channel|periodic|moored\n"
+           "                            for bench: a dam break, a Taylor bar, crates afloat, a\n"
+           "                            flume with open or periodic ends, or the crates moored\n"
            "  --json                    print the result as JSON on standard output\n"
            "  --quiet                   print errors only\n"
            "  --markdown                for help: write the manual's page of keys\n"
@@ -171,7 +171,8 @@ const char *render_word_name(RenderWord word) {
 static Status apply(Options *options, Option option, const char *value, Report *report) {
     static const char *const devices[] = {"auto", "cpu", "gpu"};
     static const char *const kernels[] = {"auto", "team", "block", "wide", "tile"};
-    static const char *const cases[] = {"water", "solid", "floating", "channel", "periodic"};
+    static const char *const cases[] = {"water",   "solid",    "floating",
+                                        "channel", "periodic", "moored"};
     const char *const sets[] = {isa_name(ISA_GENERIC), isa_name(ISA_AVX2), isa_name(ISA_AVX512)};
     const char *name = OPTIONS[option].name;
     int choice = 0;

@@ -55,6 +55,16 @@ static double body_clearance(const void *context, Vec3 point) {
 }
 
 // The first wall, where that is at time 0, or else the last later body that takes a point; or NONE.
+// Bodies that move through each other at a joint both stay whole, or a hollow would come to light.
+static bool may_overlap(const Scene *scene, int body, int later) {
+    FOR_EACH (joint, scene->joints, scene->joint_count)
+        if (joint->type != JOINT_FIXED && !joint->collides &&
+            joint->bodies[joint->bodies[0] == later] == body &&
+            joint->bodies[joint->bodies[0] != later] == later)
+            return true;
+    return false;
+}
+
 static int displacing_part(const Geometry *geometry, int body, Vec3 point) {
     const Scene *scene = geometry->scene;
     const Box at = {point, point};
@@ -74,7 +84,8 @@ static int displacing_part(const Geometry *geometry, int body, Vec3 point) {
     for (int later; (later = box_tree_next(&geometry->body_tree, &at, &cursor)) != NONE;) {
         const Solid *solid = &geometry->bodies[later];
         if (later > last && !scene->bodies[later].opening &&
-            solid_distance(solid, point) < -solid->tolerance && solid_where_holds(solid, point))
+            solid_distance(solid, point) < -solid->tolerance && solid_where_holds(solid, point) &&
+            !may_overlap(scene, body, later))
             last = later;
     }
     return last > body ? last : NONE;
@@ -247,7 +258,7 @@ static Status find_displaced(const Geometry *geometry, int body, const BodySites
                 : UNWANTED;
     }
     for (int later = body + 1; later < scene->body_count && geometry->ranks; later++)
-        if (scene->bodies[later].shape.kind == SHAPE_POINTS)
+        if (scene->bodies[later].shape.kind == SHAPE_POINTS && !may_overlap(scene, body, later))
             TRY(ask_other_ranks(geometry, sites, later, displaced_by, report));
     return STATUS_OK;
 }

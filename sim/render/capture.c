@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "kernels/physics/eos/table.h"
 #include "sim/render/recording.h"
+#include "sim/run/figures.h"
 
 static const FieldSet PLACES = FIELD_BIT(FIELD_PART) | FIELD_BIT(FIELD_POSITION);
 
@@ -86,6 +87,29 @@ static Status capture_walls(PointData *data, Simulation *simulation, HostParticl
     return STATUS_OK;
 }
 
+static Status copy_figure(Points *points, const Figure *figure, const char *array, Report *report) {
+    PointData *data = &points->own;
+    TRY(NEW(data->position, figure->count, report));
+    TRY(point_data_add(data, array, 1, figure->count, report));
+    for (; data->count < figure->count; data->count++) {
+        data->position[data->count] = figure->points[data->count];
+        put(data, 0, figure->owners[data->count]);
+    }
+    return points_share(points, 0, NULL, report);
+}
+
+static Status capture_figures(Recording *recording, Simulation *simulation, Report *report) {
+    Figures figures;
+    Status status = figures_open(&figures, simulation, report);
+    ATTEMPT(status,
+            figures_take(&figures, &simulation->engine, simulation->engine.clock.time, report));
+    for (FigureKind kind = 0; kind < FIGURE_KINDS; kind++)
+        ATTEMPT(status, copy_figure(&recording->figures[kind], &figures.of[kind],
+                                    kind == FIGURE_RIGID ? "body" : "line", report));
+    figures_free(&figures);
+    return status;
+}
+
 Status recording_capture(Recording *recording, Simulation *simulation, Report *report) {
     free(recording->frames);
     recording->frame_count = 0;
@@ -106,5 +130,6 @@ Status recording_capture(Recording *recording, Simulation *simulation, Report *r
     Points *const sets[] = {&recording->particles, &recording->walls};
     for (int label = 0; label < (int)COUNT_OF(sets); label++)
         TRY(points_share(sets[label], label, ranks, report));
-    return ranks_leads(ranks) ? STATUS_OK : points_serve(sets, ranks, report);
+    return ranks_leads(ranks) ? capture_figures(recording, simulation, report)
+                              : points_serve(sets, ranks, report);
 }

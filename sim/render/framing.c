@@ -62,6 +62,7 @@ Status framing_begin(Framing *framing, const Recording *recording, const RenderO
                          .slice_at = options->slice_at,
                          .bodies = box_empty(),
                          .walls = box_empty(),
+                         .lines = box_empty(),
                          .last = box_empty()};
     if (dimensions == 2 && (options->view || options->slice_axis != NONE))
         return fail(report, STATUS_INPUT, "%s holds a 2-D run, which has one view and no slices",
@@ -145,6 +146,16 @@ static void take_in(Framing *framing, Box own) {
         framing->largest = vec3_max(framing->largest, box_size(own));
 }
 
+static Status enclose(Box *box, Points *points, Report *report) {
+    for (size_t piece = 0; piece < pieces_of(points->count); piece++) {
+        TRY(points_fetch(points, piece, report));
+        FOR_EACH (point, points->piece.position, points->piece.count)
+            if (vec3_dot(*point, *point) < 1e60)
+                *box = box_with(*box, *point);
+    }
+    return STATUS_OK;
+}
+
 Status framing_survey(Framing *framing, Recording *recording, Report *report) {
     Box own;
     TRY(box_of_bodies(recording, &own, report));
@@ -152,14 +163,8 @@ Status framing_survey(Framing *framing, Recording *recording, Report *report) {
         framing->last = own;
     else
         take_in(framing, own);
-    Points *walls = &recording->walls;
-    for (size_t piece = 0; piece < pieces_of(walls->count); piece++) {
-        TRY(points_fetch(walls, piece, report));
-        FOR_EACH (point, walls->piece.position, walls->piece.count)
-            if (vec3_dot(*point, *point) < 1e60)
-                framing->walls = box_with(framing->walls, *point);
-    }
-    return STATUS_OK;
+    TRY(enclose(&framing->walls, &recording->walls, report));
+    return enclose(&framing->lines, &recording->figures[FIGURE_LINES], report);
 }
 
 static Box automatic_box(Framing *framing, const Description *description) {
@@ -169,6 +174,9 @@ static Box automatic_box(Framing *framing, const Description *description) {
                          size_of(framing->last) > WRECK_GROWTH * known;
     if (!wrecked)
         take_in(framing, framing->last);
+    // Lines that reach far beyond a tank are cut off.
+    if (is_empty(framing->walls) && !is_empty(framing->lines) && !wrecked)
+        take_in(framing, box_union(framing->bodies, framing->lines));
     if (is_empty(framing->bodies))
         return is_empty(framing->walls) ? grown((Box){0}, 10 * spacing) : framing->walls;
     const double size = fmax(vec3_largest(framing->largest), 10 * spacing);

@@ -15,8 +15,8 @@ typedef struct {
     double slice_at;
 
     // What the survey has found.
-    Box bodies, walls, last; // the first leaves out the last frame, which may be a wreck
-    Vec3 largest;            // of the bodies' sizes in one frame
+    Box bodies, walls, lines, last; // the first leaves out the last frame, which may be a wreck
+    Vec3 largest;                   // of the bodies' sizes in one frame
     size_t surveyed;
 } Framing;
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "output/lettering.h"
+#include "sim/render/figures.h"
 
 // Radii in spacings. Where balls are too small to tell apart, they close up into a surface.
 #define DISTINCT_BALL 0.62
@@ -9,10 +10,11 @@
 #define DISTINCT_PIXELS 6.0 // in a spacing
 #define WALL_PATCH 0.9
 #define FLAT_WALL_PATCH 0.72
-#define SPECKS_PIXELS 12.0 // the side of a square that would hold all the particles
-#define SPECK_RADIUS 2.0   // pixels
-#define SLICE_DEPTH 1.5    // spacings: a single layer of disordered particles has holes
-#define VEIL 0.5           // by which a wall covers the particles behind it
+#define SPECKS_PIXELS 12.0       // the side of a square that would hold all the particles
+#define SPECK_RADIUS 2.0         // pixels
+#define LEAST_SURFACE_PIXELS 0.3 // in a spacing; a small body would vanish with less
+#define SLICE_DEPTH 1.5          // spacings: a single layer of disordered particles has holes
+#define VEIL 0.5                 // by which a wall covers the particles behind it
 
 Status panel_open(Panel *panel, int width, int height, Report *report) {
     *panel = (Panel){0};
@@ -52,9 +54,9 @@ static Vec3 shown_at(const Framing *framing, Vec3 at) {
 }
 
 // Counts those that lie outside the view.
-static Status draw_bodies(Canvas *layer, const Camera *camera, Recording *recording,
-                          const Framing *framing, const Colouring *colouring, size_t *outside,
-                          Report *report) {
+static Status draw_particles(Canvas *layer, const Camera *camera, Recording *recording,
+                             const Framing *framing, const Colouring *colouring,
+                             const bool *is_hidden, size_t *outside, Report *report) {
     Points *points = &recording->particles;
     const double spacing = recording->description.spacing, grain = camera->scale * spacing;
     // Small bodies that lie far apart would vanish.
@@ -68,15 +70,35 @@ static Status draw_bodies(Canvas *layer, const Camera *camera, Recording *record
         TRY(points_fetch(points, piece, report));
         for (size_t i = points->piece.count; i-- > 0;) {
             const Vec3 at = points->piece.position[i];
+            const size_t body = number_in(brush.bodies, i);
             if (!is_within(camera->box, at))
                 ++*outside;
-            else if (!is_cut_away(framing, spacing, at))
+            else if (!is_cut_away(framing, spacing, at) &&
+                     !(body < recording->description.bodies.count && is_hidden[body]))
                 camera_ball(camera, layer, shown_at(framing, at), radius, brush_colour(&brush, i));
         }
     }
     if (!framing->flat)
         canvas_shade(layer, camera->panel, grain);
     return STATUS_OK;
+}
+
+// A slice, or a field's colours, need the rigid bodies' particles in place of their surfaces.
+static Status draw_bodies(Canvas *layer, const Camera *camera, Recording *recording,
+                          const Framing *framing, const Colouring *colouring, size_t *outside,
+                          Report *report) {
+    const bool shows_surfaces =
+        framing->slice_axis == NONE && !*colouring->of[MATTER_RIGID].array &&
+        camera->scale * recording->description.spacing >= LEAST_SURFACE_PIXELS;
+    bool *has_surface = NULL;
+    TRY(NEW(has_surface, recording->description.bodies.count, report));
+    Status status = shows_surfaces ? mark_surfaces(recording, has_surface, report) : STATUS_OK;
+    ATTEMPT(status, draw_particles(layer, camera, recording, framing, colouring, has_surface,
+                                   outside, report));
+    free(has_surface);
+    return shows_surfaces
+               ? ATTEMPT(status, draw_surfaces(layer, camera, recording, colouring, report))
+               : status;
 }
 
 typedef struct {
@@ -177,6 +199,7 @@ Status panel_draw(Panel *panel, Canvas *canvas, int left, int top, Recording *re
         framing_camera(framing, box, (Rectangle){left, top, left + width, top + height});
     camera_axes(&placed, canvas);
     canvas_paste(canvas, left, top, &panel->bodies, &panel->walls, framing->flat ? 0 : VEIL);
+    TRY(draw_lines(canvas, &placed, recording, report));
     const Prefix prefix = prefix_for("s", recording->frames[recording->frame_count - 1].time);
     const double end =
         left + 10 +

@@ -55,6 +55,17 @@ static void sort_probe(Reader *reader, const char *heading, size_t column) {
         return;
     }
     char title[NAME_SIZE + 32];
+    if (type == PROBE_TYPE_joint && heading[length]) { // Its columns have different units.
+        const char *what = heading + length + 1;
+        (void)snprintf(title, sizeof title, "%.*s: %s", (int)length, heading, what);
+        if (strcmp(what, "speed") != 0)
+            add_trace(reader, title,
+                      strcmp(what, "power") != 0 ? ""
+                      : planar                   ? "W/m"
+                                                 : "W",
+                      what, column, false);
+        return;
+    }
     (void)snprintf(title, sizeof title, "%.*s%s%s", alone ? (int)length : 0, heading,
                    alone && known ? ": " : "", known ? known->quantity : "");
     add_trace(reader, title,

@@ -75,6 +75,21 @@ static Status load_walls(Recording *recording, const Frame *frame, Report *repor
                                    : STATUS_OK;
 }
 
+// A grid may have the same name, but has no such array.
+static Status load_figure(Recording *recording, const Frame *frame, FigureKind kind,
+                          Report *report) {
+    const char *const wanted[] = {kind == FIGURE_RIGID ? "body" : "line", NULL};
+    Points *points = &recording->figures[kind];
+    char path[PATH_SIZE];
+    TRY(frame_path(path, recording, figure_name(kind), frame->number, report));
+    points_close(points);
+    const Status status =
+        access(path, F_OK) == 0 ? points_open(points, path, wanted, report) : STATUS_OK;
+    if (status != STATUS_OK || !point_data_array(&points->piece, *wanted))
+        points_close(points);
+    return status == STATUS_INPUT ? STATUS_OK : status;
+}
+
 // The median distance to a nearest neighbour.
 static Status find_spacing(Points *points, double *spacing, Report *report) {
     Vec3 samples[SPACING_SAMPLES];
@@ -120,6 +135,8 @@ Status recording_load(Recording *recording, const Frame *frame, Report *report) 
     points_close(&recording->particles);
     TRY(points_open(&recording->particles, path, wanted, report));
     TRY(load_walls(recording, frame, report));
+    for (FigureKind kind = 0; kind < FIGURE_KINDS; kind++)
+        TRY(load_figure(recording, frame, kind, report));
     recording->loaded = frame;
     Description *description = &recording->description;
     if (description->spacing == 0)
@@ -135,5 +152,7 @@ void recording_close(Recording *recording) {
     free(recording->frames);
     points_close(&recording->particles);
     points_close(&recording->walls);
+    FOR_EACH (figure, recording->figures, FIGURE_KINDS)
+        points_close(figure);
     *recording = (Recording){0};
 }

@@ -4,6 +4,7 @@
 
 #include "sim/render/description.h"
 #include "sim/render/points.h"
+#include "sim/scene/series.h"
 
 typedef struct {
     long number;
@@ -19,8 +20,9 @@ typedef struct {
 
     const Frame *loaded;
     Points particles, walls;
-    bool still_walls;    // are loaded, and serve every frame without walls of its own
-    unsigned wall_loads; // tells when the walls have changed
+    Points figures[FIGURE_KINDS]; // without points, where the run has none
+    bool still_walls;             // are loaded, and serve every frame without walls of its own
+    unsigned wall_loads;          // tells when the walls have changed
 } Recording;
 
 // It lists the frames that are there, which may be none. Whatever this returns, recording_close

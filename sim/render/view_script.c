@@ -3,6 +3,7 @@
 
 #include "output/file.h"
 #include "sim/render/colouring.h"
+#include "sim/scene/series.h"
 
 #include <stdlib.h>
 
@@ -120,10 +121,19 @@ static const char *const LINES[] = {
     "    bar.Position, bar.ScalarBarLength = [0.14 + 0.29 * place, 0.03], 0.23",
     "",
     "",
-    "def show_particles(particles):",
-    "    bodies = SCENE['bodies']",
+    "def show_figure(name, colour):",
+    "    source = open_first(name, f'{name}.vtk.series') if name in FIGURES else None",
+    "    if source:",
+    "        display = simple.Show(source, VIEW)",
+    "        display.ColorArrayName, display.LineWidth = ['POINTS', ''], 2",
+    "        display.DiffuseColor = display.AmbientColor = colour",
+    "    return source",
+    "",
+    "",
+    "def show_particles(particles, hidden):",
+    "    bodies = [{'kind': ''} if n in hidden else b for n, b in enumerate(SCENE['bodies'])]",
     "    kinds = [kind for kind in FIELDS if is_one_of('body', bodies, kind)]",
-    "    if len(kinds) == 1 or 'body' not in particles.PointData.keys():",
+    "    if kinds and (len(kinds) == 1 and not hidden or 'body' not in particles.PointData.keys()):",
     "        show_matter(particles, kinds[0], 0)",
     "        return",
     "    for place, kind in enumerate(kinds):",
@@ -157,7 +167,9 @@ static const char *const LINES[] = {
     "VIEW.Background, VIEW.OrientationAxesLabelColor = [1, 1, 1], INK",
     "if walls:",
     "    show_walls(walls)",
-    "show_particles(particles)",
+    "show_figure('lines', INK)",
+    "surfaces = show_figure('rigid', [part / 255 for part in RAMPS['rigid'][2]])",
+    "show_particles(particles, WITH_SURFACES if surfaces else [])",
     "clock = simple.AnnotateTimeFilter(registrationName='time', Input=particles)",
     "clock.Format = 't = {time:.5g} s' if '{' in clock.Format else 't = %.5g s'",
     "simple.Show(clock, VIEW).Color = INK",
@@ -195,6 +207,18 @@ static void print_ramps(FILE *stream) {
     (void)fputs("}\n", stream);
 }
 
+static void print_figures(FILE *stream, const Scene *scene) {
+    (void)fputs("FIGURES = [", stream);
+    for (FigureKind kind = 0; kind < FIGURE_KINDS; kind++)
+        if (scene_has_figure(scene, kind))
+            (void)fprintf(stream, "'%s', ", figure_name(kind));
+    (void)fputs("]\nWITH_SURFACES = [", stream);
+    for (int body = 0; body < scene->body_count; body++)
+        if (has_drawn_surface(scene, body))
+            (void)fprintf(stream, "%d, ", body);
+    (void)fputs("]\n", stream);
+}
+
 Status view_script_write(const Simulation *simulation, const char *folder, const char *path,
                          Report *report) {
     AtomicFile file;
@@ -213,6 +237,7 @@ Status view_script_write(const Simulation *simulation, const char *folder, const
     (void)fputs("WRITTEN_IN = ", file.stream);
     print_bytes(file.stream, whole ? whole : folder);
     free(whole);
+    print_figures(file.stream, simulation->scene);
     print_ramps(file.stream);
     FOR_EACH (line, LINES, COUNT_OF(LINES))
         (void)fprintf(file.stream, "%s\n", *line);

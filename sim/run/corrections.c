@@ -30,6 +30,15 @@ static bool has_solid(const Scene *scene) {
     return false;
 }
 
+static bool has_viscous_torque(const Scene *scene) {
+    bool is_rigid = false, is_viscous = false;
+    for (int b = 0; b < scene->body_count; b++) {
+        is_rigid |= scene_material_of(scene, b)->model == MODEL_RIGID;
+        is_viscous |= scene_material_of(scene, b)->viscosity > 0;
+    }
+    return is_rigid && is_viscous;
+}
+
 // Oldest first. A row is never removed, since its number is in checkpoints.
 static const struct {
     bool (*concerns)(const Scene *scene);
@@ -42,6 +51,7 @@ static const struct {
     {has_solid,
      "rigid contacts now come to rest, solids hold on walls by friction, and unlike solids are "
      "welded without locking"},
+    {has_viscous_torque, "a viscous fluid now gives a turning rigid body its whole torque"},
 };
 
 uint32_t method_revision(void) {

@@ -8,6 +8,7 @@
 #include "sim/run/maps.h"
 #include "sim/run/output_names.h"
 #include "sim/run/recognition.h"
+#include "sim/scene/series.h"
 #include "sim/scene/settings.h"
 
 #include <errno.h>
@@ -165,6 +166,10 @@ static bool is_needed(const Clearing *clearing, const char *name) {
     FOR_EACH (grid, scene->grids, scene_written_grids(scene))
         needed |= is_frame ? strcmp(frame.series, grid->name) == 0
                            : strcmp(name, series_name(grid->name).text) == 0;
+    for (FigureKind kind = 0; kind < FIGURE_KINDS; kind++)
+        needed |= (is_frame ? strcmp(frame.series, figure_name(kind)) == 0
+                            : strcmp(name, series_name(figure_name(kind)).text) == 0) &&
+                  scene_has_figure(scene, kind);
     needed |= maps_include(scene, name);
     const double last =
         scene->frame_interval > 0 ? ceil(scene->end_time / scene->frame_interval) : 0;

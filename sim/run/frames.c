@@ -45,6 +45,19 @@ static Status write_particles(PointArrays *made, const Frames *frames, size_t nu
                : STATUS_OK;
 }
 
+static Status write_figures(const Frames *frames, size_t number, Report *report) {
+    for (FigureKind kind = 0; kind < FIGURE_KINDS && frames->figures.simulation; kind++) {
+        if (!scene_has_figure(frames->capture.simulation->scene, kind))
+            continue;
+        char path[PATH_SIZE];
+        const FileName name = frame_name(figure_name(kind), number);
+        TRY(folder_stage(frames->folder, name.text, path, report));
+        TRY(figures_write(&frames->figures, kind, path, report));
+        TRY(manifest_publish(frames->folder, name.text, report));
+    }
+    return STATUS_OK;
+}
+
 static Status write_frame(const Frames *frames, size_t number, Report *report) {
     PointArrays made = {0};
     const Status status = write_particles(&made, frames, number, report);
@@ -57,7 +70,7 @@ static Status write_frame(const Frames *frames, size_t number, Report *report) {
         TRY(grids_write(&frames->grids, g, path, report));
         TRY(manifest_publish(frames->folder, name.text, report));
     }
-    return STATUS_OK;
+    return write_figures(frames, number, report);
 }
 
 static Status write_series(Frames *frames, Report *report) {
@@ -101,6 +114,10 @@ static Status write_captured(void *context, Report *report) {
 static Status start_writer(Frames *frames, Report *report) {
     if (ranks_leads(frames->ranks))
         TRY(folder_begin_frames(frames->folder, report));
+    const Simulation *simulation = frames->capture.simulation;
+    if (ranks_leads(frames->ranks) && (scene_has_figure(simulation->scene, FIGURE_RIGID) ||
+                                       scene_has_figure(simulation->scene, FIGURE_LINES)))
+        TRY(figures_open(&frames->figures, simulation, report));
     TRY(capture_reserve(&frames->capture, report));
     if (!frames->ranks)
         TRY(background_start(&frames->writer, report));
@@ -129,10 +146,13 @@ static Status add_series(Frames *frames, const char *name, Report *report) {
 
 static Status plan_series(Frames *frames, const Simulation *simulation, Report *report) {
     const Scene *scene = simulation->scene;
-    TRY(NEW(frames->series, (size_t)frames->grids.count + 2, report));
+    TRY(NEW(frames->series, (size_t)frames->grids.count + 2 + FIGURE_KINDS, report));
     TRY(add_series(frames, "particles", report));
     for (int g = 0; g < frames->grids.count; g++)
         TRY(add_series(frames, scene->grids[g].name, report));
+    for (FigureKind kind = 0; kind < FIGURE_KINDS; kind++)
+        if (scene_has_figure(scene, kind))
+            TRY(add_series(frames, figure_name(kind), report));
     if (frames->grids.count < scene->grid_count)
         remark(report, "No grid is written, since the interval is none.");
     const bool pressed = frames->capture.arrays & ARRAY_BIT(ARRAY_WALL_PRESSURE);
@@ -170,6 +190,8 @@ Status frames_write(Frames *frames, Engine *engine, double time, Report *report)
         TRY(engine_begin_observing(engine, time, report));
     TRY(capture_take(&frames->capture, engine, time, report));
     TRY(grids_sample(&frames->grids, engine, time, report));
+    if (frames->figures.simulation)
+        TRY(figures_take(&frames->figures, engine, time, report));
     if (observes)
         TRY(engine_end_observing(engine, report));
     return frames->writer ? background_submit(frames->writer, write_captured, frames, report)
@@ -199,6 +221,7 @@ Status frames_close(Frames *frames, Report *report) {
         status = write_series(frames, report);
     background_stop(frames->writer);
     capture_free(&frames->capture);
+    figures_free(&frames->figures);
     grids_close(&frames->grids);
     free(frames->series);
     *frames = (Frames){0};

@@ -5,6 +5,7 @@
 
 #include "output/background.h"
 #include "sim/run/capture.h"
+#include "sim/run/figures.h"
 #include "sim/run/folder.h"
 #include "sim/run/grids.h"
 
@@ -17,7 +18,8 @@ typedef struct {
 typedef struct {
     const Folder *folder;
     double interval;
-    FrameSeries *series; // the particles', each grid's, and then perhaps the walls'
+    FrameSeries
+        *series; // the particles', each grid's, and then perhaps the figures' and the walls'
     size_t series_count;
     const FrameSeries *walls; // NULL unless they move or show their pressure
     Ranks *ranks;
@@ -26,6 +28,7 @@ typedef struct {
     // The writer owns all that follows while it works.
     Capture capture;
     Grids grids;
+    Figures figures;              // the leader's, if the scene has any
     size_t count, listed, synced; // frames written, in the series files, and safe on the disk
     double last;                  // the time of the last one written
     double listed_at;             // wall time

@@ -7,6 +7,7 @@
 #include "sim/run/checkpoint.h"
 #include "sim/run/grids.h"
 #include "sim/run/output_names.h"
+#include "sim/scene/series.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -18,9 +19,9 @@
 #define SCRIPT_START "# Spume wrote this."
 #define TOTALS_START "time,particles,lost,mass,momentum_x,"
 
-// From here on, every view.py of release 0.1.0 has the same text, with this CRC-32.
+// From here on, every view.py of one release has the same text. These are their CRC-32s, in order.
 #define SCRIPT_BODY "\nRAMPS = {"
-#define SCRIPT_BODY_CHECKSUM 0xec47cf65
+static const uint32_t SCRIPT_BODY_CHECKSUMS[] = {0xec47cf65, 0x3a6c586f};
 
 // The text is NULL unless the file begins with `start`. Whatever this returns, the caller frees it.
 static Status read_text(char **text, const Folder *folder, const char *name, const char *start,
@@ -42,7 +43,10 @@ static bool ends_with(const char *text, const char *end) {
 
 static bool is_script(const char *text) {
     const char *body = strstr(text, SCRIPT_BODY);
-    return body && crc32_z(0, (const Bytef *)body, strlen(body)) == SCRIPT_BODY_CHECKSUM;
+    FOR_EACH (checksum, SCRIPT_BODY_CHECKSUMS, body ? COUNT_OF(SCRIPT_BODY_CHECKSUMS) : 0)
+        if (crc32_z(0, (const Bytef *)body, strlen(body)) == *checksum)
+            return true;
+    return false;
 }
 
 static bool is_summary(const char *text) {
@@ -155,6 +159,13 @@ static int by_series_and_number(const void *a, const void *b) {
     return order ? order : (first->number > second->number) - (first->number < second->number);
 }
 
+// A grid may have a figure's name.
+static bool is_figure(const Folder *folder, const FrameName *frame) {
+    return (strcmp(frame->series, figure_name(FIGURE_RIGID)) == 0 ||
+            strcmp(frame->series, figure_name(FIGURE_LINES)) == 0) &&
+           folder_file_begins(folder, frame_name(frame->series, frame->number).text, POINTS_START);
+}
+
 // Under a number that the run did not reach, a frame is a copy that someone has kept. The series
 // may lag behind the frames, so those that follow it without a gap count too.
 static Status add_listed_frames(Manifest *own, const Folder *folder, const FrameNames *frames,
@@ -162,7 +173,8 @@ static Status add_listed_frames(Manifest *own, const Folder *folder, const Frame
     uint64_t next = 0;
     FOR_EACH (frame, frames->of, frames->count) {
         char start[sizeof VTK_HEADER + FILE_NAME_SIZE] = POINTS_START;
-        if (strcmp(frame->series, "particles") != 0 && strcmp(frame->series, "walls") != 0)
+        if (strcmp(frame->series, "particles") != 0 && strcmp(frame->series, "walls") != 0 &&
+            !is_figure(folder, frame))
             (void)snprintf(start, sizeof start, VTK_HEADER GRID_TITLE, frame->series);
         if (frame == frames->of || strcmp(frame[-1].series, frame->series) != 0)
             TRY(add_series(own, folder, frame->series, &next, report));

@@ -60,6 +60,7 @@ static Status compare_ranks(const Scene *scene, Machine machine, Report *report)
         scene->probe_interval,
         scene->checkpoint_interval,
         scene->ascii_frames,
+        scene->has_rigid_surfaces,
         scene_arrays(scene),
         machine.device};
     bool alike = true;

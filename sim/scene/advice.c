@@ -56,14 +56,18 @@ typedef struct {
     bool needs_3d, needs_2d;
 } KeyScope;
 
-static KeyScope scope_of(const char *name) {
+// Its sections are those that take it in this many dimensions, if any do.
+static KeyScope scope_of(const char *name, int dimensions) {
     KeyScope scope = {.needs_3d = true, .needs_2d = true};
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++)
+        FOR_EACH_KEY (key, kind)
+            if (strcmp(key->name, name) == 0)
+                scope.needs_3d &= key->needs_3d, scope.needs_2d &= key->needs_2d;
+    for (SectionKind kind = 0; kind < SECTION_KINDS; kind++)
         FOR_EACH_KEY (key, kind) {
-            if (strcmp(key->name, name) != 0)
+            if (strcmp(key->name, name) != 0 ||
+                (dimensions == 2 && key->needs_3d && !scope.needs_3d))
                 continue;
-            scope.needs_3d &= key->needs_3d;
-            scope.needs_2d &= key->needs_2d;
             scope.sections |= BIT(kind);
             scope.variants[kind] |= key->variants ? key->variants : ~0U;
         }
@@ -97,7 +101,7 @@ Status refuse_in_plane(const Reading *reading, const Entry *entry) {
 }
 
 Status refuse_misplaced(const Reading *reading, const Section *section, const Entry *entry) {
-    const KeyScope scope = scope_of(entry->key);
+    const KeyScope scope = scope_of(entry->key, reading->dimensions);
     if (!scope.sections || strlen(entry->key) == 1) // One letter is more likely a slip.
         return STATUS_OK;
     if (scope.needs_3d && reading->dimensions == 2)

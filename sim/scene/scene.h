@@ -29,7 +29,7 @@ struct Scene {
     double probe_interval;
     bool gives_frame_interval, gives_probe_interval;
     double checkpoint_interval; // s of wall time; 0 for no checkpoints
-    bool ascii_frames;
+    bool ascii_frames, has_rigid_surfaces;
     unsigned fields; // as listed, or 0; scene_arrays in arrays.h tells what that comes to
 
     // For each wall, or both NULL: see sim/run/first_steering.h.

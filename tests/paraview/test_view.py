@@ -52,6 +52,25 @@ min = 0.12 0.02 0.04
 max = 0.18 0.08 0.1
 velocity_x = 0.15 - x
 """
+BUOY = """
+[material wood]
+model = rigid
+density = 500
+[body buoy]
+material = wood
+shape = box
+min = 0.1 0.02 0.04
+max = 0.19 0.08 0.1
+velocity = 0 1 0
+[line rope]
+from = 0 0 0.3
+to = 0.1 0.02 0.1
+to_body = buoy
+length = 0.5
+stiffness = 100
+mass_per_length = 1e-6
+segments = 5
+"""
 DROP = """
 [body drop]
 material = water
@@ -122,6 +141,27 @@ class View(unittest.TestCase):
         places = [walls.GetPoint(k) for k in range(walls.GetNumberOfPoints())]
         self.assertEqual([p for p in places if p[0] > 0 and p[1] < 0.1 and p[2] > 0], [])
         self.assertGreaterEqual(sum(p[2] < 0 for p in places), 10 * 5)
+
+    def test_a_rigid_body_is_its_surface_and_its_line_follows_it(self) -> None:
+        subprocess.run(self.command(BUOY, "simulation.gravity=0"), check=True)
+        runpy.run_path(str(self.out / "view.py"))
+        self.assertEqual(set(shown()), {"rigid", "lines"})
+        surface, line = (simple.FindSource(name) for name in ("rigid", "lines"))
+        for source in (surface, line):
+            source.UpdatePipeline(0.008)
+        data = surface.GetClientSideObject().GetOutputDataObject(0)
+        self.assertEqual(data.GetNumberOfPolys(), 12)
+        for found, drawn in zip(
+            data.GetBounds(), (0.1, 0.19, 0.028, 0.088, 0.04, 0.1), strict=True
+        ):
+            self.assertAlmostEqual(found, drawn, places=5)
+        data = line.GetClientSideObject().GetOutputDataObject(0)
+        self.assertEqual(data.GetNumberOfLines(), 6)
+        self.assertAlmostEqual(data.GetPoint(11)[1], 0.028, places=5)
+        self.assertIn("tension", line.PointData.keys())
+
+        subprocess.run([*self.command(BUOY, "output.rigid_surfaces=no"), "--force"], check=True)
+        self.assertFalse((self.out / "rigid.vtk.series").exists())
 
     def test_a_run_without_frames_says_so(self) -> None:
         subprocess.run(self.command(TANK, "output.interval=none"), check=True)

@@ -49,11 +49,9 @@ static int variant_of(Sketch *sketch, SectionKind kind) {
 }
 
 static const char *sound_number(const Key *key) {
-    static const char *const chosen[][2] = {{"inner_radius", "0.01"},
-                                            {"smoothing", "1.5"},
-                                            {"wave_period", "1"},
-                                            {"wave_gamma", "2"},
-                                            {"wave_seed", "2"}};
+    static const char *const chosen[][2] = {
+        {"inner_radius", "0.01"}, {"smoothing", "1.5"}, {"wave_period", "1"}, {"wave_gamma", "2"},
+        {"wave_seed", "2"},       {"segments", "8"},    {"seabed", "-1"}};
     FOR_EACH (pair, chosen, COUNT_OF(chosen))
         if (strcmp(key->name, (*pair)[0]) == 0)
             return (*pair)[1];
@@ -102,7 +100,13 @@ static const char *sound_value(Sketch *sketch, SectionKind kind, const Key *key)
     case VALUE_OPENING:
         return "feed";
     case VALUE_BODY:
-        return "other";
+        return kind == SECTION_JOINT ? "float" : "other";
+    case VALUE_HOLDER:
+        return "ground";
+    case VALUE_LINE:
+        return "rope";
+    case VALUE_JOINT:
+        return "rail";
     case VALUE_PART:
     case VALUE_LOADED:
         if (kind == SECTION_PROBE && probe_type_is(variant_of(sketch, kind), PROBE_OF_SHORE))
@@ -149,7 +153,8 @@ static void start_section(Sketch *sketch, SectionKind kind, int variant) {
     if (selector)
         put(sketch, (TextLine){kind, selector->name, selector->words->available[variant], false});
     FOR_EACH_KEY (key, kind)
-        if (key->example && !key->selects && (!key->variants || (key->variants & BIT(variant))))
+        if (key->example && !key->selects && (!key->variants || (key->variants & BIT(variant))) &&
+            (!key->needs_3d || sketch->dimensions == 3))
             put_key(sketch, kind, key, false);
     if (kind == SECTION_PROBE && probe_type_is(variant, PROBE_AT_OR_OF))
         put(sketch, (TextLine){kind, "of", "float", false});
@@ -193,6 +198,13 @@ static TextLine *first_mistake(Sketch *sketch) {
         "[body float]\nmaterial = wood\nshape = sphere\nradius = 1\ncenter = %s\n"
         "[wall rock]\nshape = sphere\nradius = 1\ncenter = %s\n[material wet]\npreset = water\n",
         centre, centre, centre);
+    if (has_section(sketch, SECTION_PROBE) &&
+        probe_type_is(variant_of(sketch, SECTION_PROBE), PROBE_OF_LINE | PROBE_OF_JOINT))
+        end += sprintf(
+            end,
+            "[line rope]\nfrom = %s\nto = %s\nlength = 1\nstiffness = 1\nmass_per_length = 1\n"
+            "[joint rail]\ntype = slider\nof = float\naxis = %s\n",
+            centre, centre, sketch->dimensions == 2 ? "0 1" : "0 0 1");
     if (has_plane(sketch, SECTION_PROBE) && line_of(sketch, SECTION_PROBE, "of"))
         (void)sprintf(end, "[outlet feed]\nradius = 1\ncenter = %s\nnormal = %s\n", centre,
                       sketch->dimensions == 2 ? "0 1" : "0 0 1");

@@ -167,9 +167,6 @@ static void a_rigid_body_tells_what_it_cannot_do(void **state) {
              "[body b]\nmaterial = r\nshape = points\nfile = p.csv\n");
     spume(shell, "check oil.ini", 0);
     assert_says(shell->err, "does not take the velocities in its file, of up to 2 m/s");
-    assert_says(shell->err, "[body b] can turn in a viscous fluid");
-    spume(shell, "check oil.ini --set body.b.lock=rz", 0);
-    assert_null(strstr(shell->err, "viscous"));
 }
 
 static void a_run_writes_its_summary(void **state) {

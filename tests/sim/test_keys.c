@@ -33,6 +33,15 @@ typedef struct {
 
 static const Trial trials[] = {
     PLANE_TRIALS("inlet"), PLANE_TRIALS("outlet"), PLANE_TRIALS("probe"), {"probe.shape", "box", NULL, NULL}, // test_openings
+    {"line.from", "-0.05 0.1| 0", "-0.05 0.09| 0", NULL}, {"line.to", "0.03 0.05| 0", "0.04 0.05| 0", NULL},
+    {"from_body", NULL, "subject", NULL}, {"to_body", NULL, "ground", NULL}, {"length", "0.11", "0.1", NULL},
+    {"line.stiffness", "10", "20", NULL}, {"mass_per_length", "0.1", "0.2", NULL}, {"line.diameter", NULL, "0.01", NULL},
+    {"drag", NULL, "2", NULL}, {"added_mass", NULL, "2", NULL}, {"seabed", NULL, "0.05", NULL}, {"water_level", NULL, "1", NULL},
+    {"water_density", NULL, "500", NULL}, {"segments", NULL, "5", NULL},
+    {"joint.of", "subject", NULL, NULL}, {"joint.to", NULL, NULL, NULL}, {"collide", NULL, NULL, NULL}, // test_joints
+    {"joint.at", "0 0| 0", "0.01 0.05| 0", NULL}, {"joint.axis", "1 1| 1", "1 0| 1", NULL}, {"joint.stiffness", NULL, "1e3", NULL},
+    {"limits", NULL, "-1e-4 1e-4", NULL}, {"speed", NULL, "2", NULL},
+    {"rigid_surfaces", NULL, NULL, NULL}, // tests/paraview
     {"inlet.material", "water", "brine", NULL}, {"outlet.material", NULL, "brine", NULL},
     {"inlet.velocity_x", NULL, "4", VELOCITY}, {"inlet.velocity_y", NULL, "1", VELOCITY}, {"inlet.velocity_z", NULL, "1", VELOCITY},
     {"flow", NULL, "0.2", NULL}, {"inlet.level", NULL, "0.03", NULL}, {"outlet.level", NULL, "0.1", NULL},
@@ -112,6 +121,7 @@ static const char *const usual_lines[SECTION_KINDS] = {
     [SECTION_OUTLET] = PLANE,
     [SECTION_WALL] = "offset=-0.02 -0.06| 0;",
     [SECTION_GRIP] = "offset=0.07 0.015| 0;",
+    [SECTION_LINE] = "to_body=subject;diameter=0.005;",
     [SECTION_LOAD] = "offset=0.07 0.015| 0;pressure=1e4;",
     [SECTION_ABSORBER] = "offset=-0.07 0| 0;",
 };
@@ -185,7 +195,8 @@ static char *put_section(char *to, Setting setting, SectionKind kind, const char
     if (selector)
         end += sprintf(end, "%s=%s;", selector->name, selector->words->available[variant]);
     FOR_EACH_KEY (key, kind)
-        if (key->example && !key->selects && applies(key, variant))
+        if (key->example && !key->selects && applies(key, variant) &&
+            (!key->needs_3d || setting.dimensions == 3))
             end += sprintf(end, "%s=%s;", key->name, trial_of(kind, key->name)->usual);
     if (kind == SECTION_PROBE && variant == PROBE_TYPE_flow)
         end += sprintf(end, PLANE);
@@ -274,14 +285,19 @@ static void every_key_that_is_accepted_changes_the_output(void **state) {
     int ignored = 0, tried = 0;
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++)
         FOR_EACH_KEY (key, kind) {
-            if (key->selects || key->kind == VALUE_OPENING || !trial_of(kind, key->name)->change)
+            if (key->selects || key->kind == VALUE_OPENING || key->kind == VALUE_LINE ||
+                key->kind == VALUE_JOINT || !trial_of(kind, key->name)->change)
                 continue;
             const Key *selector = key_selector(kind);
             // Only a key that names its shapes is tried with more than a box.
             const bool has_variants = selector && (key->variants || kind == SECTION_MATERIAL);
             int accepted = 0;
             for (int v = 0; v == 0 || (has_variants && selector->words->available[v]); v++)
-                FOR_EACH (model, models, kind == SECTION_BODY || kind == SECTION_PROBE ? 3 : 1)
+                FOR_EACH (model, models,
+                          kind == SECTION_BODY || kind == SECTION_PROBE || kind == SECTION_LINE ||
+                                  kind == SECTION_JOINT
+                              ? 3
+                              : 1)
                     if (applies(key, v))
                         accepted += try_key(backend_of(state), (Setting){kind, v, *model, 2}, key,
                                             &ignored);

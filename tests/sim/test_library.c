@@ -1,7 +1,6 @@
 // The public header, as a program that embeds Spume sees it.
-#include "sim/api/spume.h"
-#include "tests/support/backends.h"
 #include "tests/support/folder.h"
+#include "tests/support/library.h"
 
 #include <pthread.h>
 
@@ -15,27 +14,6 @@
           "[probe paddle]\ntype = track\nof = paddle\n"
 #define FALL                                                                                       \
     WATER "[body drop]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.03 0.04\npressure = 0\n"
-
-#define assert_status(simulation, call, expected)                                                  \
-    do {                                                                                           \
-        const spume_status given = (call);                                                         \
-        if (given != (expected))                                                                   \
-            fail_with("%s gave %d: %s", #call, (int)given, spume_message(simulation));             \
-    } while (0)
-#define assert_done(simulation, call) assert_status(simulation, call, SPUME_OK)
-
-static spume_simulation *loaded(void **state, const char *text, const char *setting) {
-    const bool gpu = backend_of(state).machine.device == DEVICE_GPU;
-    spume_simulation *simulation = spume_create();
-    assert_non_null(simulation);
-    assert_done(simulation,
-                spume_choose(simulation, SPUME_DEVICE, gpu ? SPUME_DEVICE_GPU : SPUME_DEVICE_CPU));
-    assert_done(simulation, spume_choose(simulation, SPUME_THREADS, 1));
-    if (setting)
-        assert_done(simulation, spume_set(simulation, setting));
-    assert_done(simulation, spume_load_text(simulation, text, "test.ini"));
-    return simulation;
-}
 
 static void assert_same_positions(spume_simulation *a, spume_simulation *b) {
     spume_array first, second;

@@ -198,7 +198,7 @@ static void mistakes_are_refused_with_their_line(void **state) {
         {SPACE CLOD "clamp_min = 0 0 0\n", 24, "give both"},
         {SPACE CLOD "clamp_min = 0 0 0\nclamp_max = 1 1 0\n", 25, "z runs"},
         {SPACE CLOD "lock = x\n", 24, "applies to rigid bodies"},
-        {SPACE CLOD "bond = drop\n", 24, "cannot be welded"},
+        {SPACE CLOD "bond = drop\n", 24, "can be welded"},
         {SPACE RAFT "lock = x roll\n", 21, "x y z rx ry rz"},
         {SPACE RAFT "velocity_x = y\n", 21, "does not apply to a rigid body"},
         {SPACE RAFT "hinge_at = 0 0 0\n", 21, "needs 'hinge_axis'"},

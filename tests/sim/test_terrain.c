@@ -6,7 +6,7 @@
 #include "tests/support/shapes.h"
 
 #define SEEDS "tests/fuzz/seeds/raster/"
-#define GROUND "[wall ground]\nshape = terrain\nfile = input\n"
+#define TERRAIN "[wall ground]\nshape = terrain\nfile = input\n"
 #define POOL(at, level) WATER "shape = pool\nat = " at "\nlevel = " level "\n"
 
 #define HEADER "ncols 4\nnrows 3\nxllcorner 500000\nyllcorner 5200000\ncellsize 2\n"
@@ -166,7 +166,7 @@ static void terrain_is_a_skin_under_its_surface(void **state) {
     Bench *bench = *state;
     const Vec3 normal = vec3_scale(vec3(-0.5, -0.2, 1), 1 / sqrt(1.29));
     save_raster(bench, "input", slope);
-    sample_scene(bench, SPACE DROP GROUND);
+    sample_scene(bench, SPACE DROP TERRAIN);
     const double whole = wall_volume(bench);
     assert_between(whole / (SIDE * SIDE * sqrt(1.29)), 2.9, 3.1); // the kernel's radius
     for (size_t i = 0; i < bench->setup.particles.of[SET_WALL].count; i++) {
@@ -177,10 +177,10 @@ static void terrain_is_a_skin_under_its_surface(void **state) {
         assert_near(vec3_dot(vector_of(bench, SET_WALL, FIELD_NORMAL, i), normal), 1, 1e-5);
     }
     save_raster(bench, "input", holed_slope);
-    sample_scene(bench, SPACE DROP GROUND);
+    sample_scene(bench, SPACE DROP TERRAIN);
     assert_says(bench->remarks, "no data for 6.2%");
     assert_near(wall_volume(bench) / whole, 0.9375, 0.01);
-    sample_scene(bench, SPACE DROP GROUND "no_data = fill\n");
+    sample_scene(bench, SPACE DROP TERRAIN "no_data = fill\n");
     assert_near(wall_volume(bench) / whole, 1, 1e-4);
 }
 
@@ -193,7 +193,7 @@ static void a_pool_fills_what_joins_its_point(void **state) {
     Bench *bench = *state;
     save_raster(bench, "input", two_bowls);
     const double volume = PI * 7 * 7 / (2 * 0.08 * sqrt(0.5));
-    const size_t count = sample_scene(bench, SPACE POOL("500010 5200020 303", "307") GROUND);
+    const size_t count = sample_scene(bench, SPACE POOL("500010 5200020 303", "307") TERRAIN);
     assert_near((double)count / volume, 1, 0.03);
     assert_null(strstr(bench->remarks, "leaks"));
     for (size_t i = 0; i < count; i++) {
@@ -201,16 +201,16 @@ static void a_pool_fills_what_joins_its_point(void **state) {
         assert_true(at.x < EAST + 20);
         assert_between(at.z, two_bowls(at.x - EAST, at.y - NORTH), 307);
     }
-    const size_t both = sample_scene(bench, SPACE POOL("500010 5200020 303", "310") GROUND);
+    const size_t both = sample_scene(bench, SPACE POOL("500010 5200020 303", "310") TERRAIN);
     assert_says(bench->remarks, "leaks");
     const size_t dammed =
-        sample_scene(bench, SPACE POOL("500010 5200020 303", "310") "where = x < 500020\n" GROUND);
+        sample_scene(bench, SPACE POOL("500010 5200020 303", "310") "where = x < 500020\n" TERRAIN);
     assert_int_equal(both, 2 * dammed);
 
-    assert_int_equal(try_scene_text(bench, SPACE POOL("500020 5200020 302", "310") GROUND),
+    assert_int_equal(try_scene_text(bench, SPACE POOL("500020 5200020 302", "310") TERRAIN),
                      STATUS_INPUT);
     assert_says(bench->report.message, "lies in the ground");
-    assert_int_equal(try_scene_text(bench, SPACE POOL("10 20 303", "307") GROUND), STATUS_INPUT);
+    assert_int_equal(try_scene_text(bench, SPACE POOL("10 20 303", "307") TERRAIN), STATUS_INPUT);
     assert_says(bench->report.message, "no ground under");
 }
 
@@ -219,8 +219,8 @@ static void a_pool_ends_at_an_outlet(void **state) {
     Bench *bench = *state;
     save_raster(bench, "input", two_bowls);
     const size_t cut =
-        sample_scene(bench, SPACE POOL("500006 5200020 303", "306") "where = x < 500009\n" GROUND);
-    assert_int_equal(sample_scene(bench, SPACE POOL("500006 5200020 303", "306") GROUND
+        sample_scene(bench, SPACE POOL("500006 5200020 303", "306") "where = x < 500009\n" TERRAIN);
+    assert_int_equal(sample_scene(bench, SPACE POOL("500006 5200020 303", "306") TERRAIN
                                   "[outlet o]\nmin = 500009 5200000 299\n"
                                   "max = 500009 5200040 310\nlevel = 306\n"),
                      cut);
@@ -230,15 +230,15 @@ static void a_pool_ends_at_an_outlet(void **state) {
 static void a_plane_scene_takes_a_section_or_a_profile(void **state) {
     Bench *bench = *state;
     save_raster(bench, "input", two_bowls);
-    const double across = (double)sample_scene(bench, PLANE POOL("5200020 303", "307") GROUND
+    const double across = (double)sample_scene(bench, PLANE POOL("5200020 303", "307") TERRAIN
                                                "section = yz\nsection_at = 500010\n");
     assert_near(across / (4 * 7 * sqrt(7 / 0.04) / 3), 1, 0.03);
-    const double aside = (double)sample_scene(bench, PLANE POOL("500010 303", "307") GROUND
+    const double aside = (double)sample_scene(bench, PLANE POOL("500010 303", "307") TERRAIN
                                               "section_at = 5200025\n");
     assert_near(aside / (4 * 6 * sqrt(6 / 0.08) / 3), 1, 0.04);
     file_put(bench->folder, "input", "chainage,bed\n0,9\n0,0\n10,0\n10,2\n20,2\n20.01,9\n25,9\n");
     const char *scene =
-        PLANE POOL("5 1", "6") GROUND "[wall end]\nshape = box\nmin = -4 -3\nmax = 0 9\n";
+        PLANE POOL("5 1", "6") TERRAIN "[wall end]\nshape = box\nmin = -4 -3\nmax = 0 9\n";
     assert_int_equal(sample_scene(bench, scene), 10 * 6 + 10 * 4);
 }
 
@@ -251,14 +251,14 @@ static void roughness_follows_its_raster(void **state) {
     Bench *bench = *state;
     save_raster(bench, "input", slope);
     save_raster(bench, "n.asc", forest_in_the_east);
-    sample_scene(bench, SPACE DROP GROUND "roughness = n.asc\n");
+    sample_scene(bench, SPACE DROP TERRAIN "roughness = n.asc\n");
     const HostParticles *host = &bench->setup.particles;
     for (size_t i = 0; i < host->of[SET_WALL].count; i++)
         assert_near(host_get(host, SET_WALL, FIELD_ROUGHNESS, i, 0) *
                         bench->setup.parts[1].roughness,
                     forest_in_the_east(foot_of(bench, i).x - EAST, 0), 1e-6);
     save_raster(bench, "n.asc", slope);
-    assert_int_equal(try_scene_text(bench, SPACE DROP GROUND "manning = n.asc\n"), STATUS_INPUT);
+    assert_int_equal(try_scene_text(bench, SPACE DROP TERRAIN "manning = n.asc\n"), STATUS_INPUT);
     assert_says(bench->report.message, "classes of land use");
 }
 

@@ -150,6 +150,28 @@ const char LOADED_SCENE[] =
     "[probe tilt]\ntype = moment\nof = floor\nat = 0 0\nby = contact\n"
     "[probe spot]\ntype = stress\nat = 0.12 0.05\n";
 
+const char RIGGED_SCENE[] =
+    "[simulation]\nspacing = 0.01\nend_time = 1\ncfl = 0.4\n" WOOD WATER "viscosity = 0.05\n"
+    "[material rubber]\nmodel = elastic\ndensity = 1200\nyoungs_modulus = 1e5\npoisson_ratio = "
+    "0.3\n"
+    "[body slug]\nmaterial = water\nshape = box\nmin = 0 0 0\nmax = 0.03 0.03 0.04\nvelocity = 0.8 "
+    "0.05 0\n"
+    "[body float]\nmaterial = wood\nshape = box\nmin = 0.03 0 0\nmax = 0.06 0.03 0.03\n"
+    "[body fender]\nmaterial = rubber\nshape = box\nmin = 0.03 0 0.03\nmax = 0.06 0.03 0.06\nbond "
+    "= float\n"
+    "[body paddle]\nmaterial = wood\nshape = box\nmin = 0.06 0 0\nmax = 0.1 0.02 0.02\n"
+    "[body block]\nmaterial = wood\nshape = box\nmin = 0.1 0 0\nmax = 0.12 0.02 0.02\n"
+    "[joint drive]\ntype = hinge\nof = paddle\nto = float\nat = 0.06 0.01 0.01\naxis = 0.1 1 "
+    "0.2\nspeed = 600 + 9000 * t\n"
+    "[joint rail]\ntype = slider\nof = block\nto = paddle\naxis = 1 0.1 0\nstiffness = 3\ndamping "
+    "= 0.01\nlimits = -0.001 0.0001\n"
+    "[line chain]\nfrom = -0.1 0 -0.05\nto = 0.03 0.01 0\nto_body = float\nlength = "
+    "0.155\nstiffness = 2\n"
+    "mass_per_length = 0.02\ndiameter = 0.002\nseabed = -0.05\nsegments = 9\n"
+    "[probe pull]\ntype = tension\nof = chain\n[probe motor]\ntype = joint\nof = drive\n"
+    "[probe stop]\ntype = force\nof = rail\nover = interval\n";
+
 const char *const EVERY_SCENE[SCENE_COUNT] = {
-    SPLASH_SCENE, ROLLING_SCENE, DROP_SCENE,   BLOCKS_SCENE, CUBE_SCENE,  BULLET_SCENE, CLAY_SCENE,
-    FLAP_SCENE,   FLOTSAM_SCENE, SEABED_SCENE, FLUME_SCENE,  RIVER_SCENE, LOADED_SCENE};
+    SPLASH_SCENE, ROLLING_SCENE, DROP_SCENE,   BLOCKS_SCENE,  CUBE_SCENE,
+    BULLET_SCENE, CLAY_SCENE,    FLAP_SCENE,   FLOTSAM_SCENE, SEABED_SCENE,
+    FLUME_SCENE,  RIVER_SCENE,   LOADED_SCENE, RIGGED_SCENE};

@@ -30,11 +30,14 @@ extern const char RIVER_SCENE[];
 // 2-D: a pressure and a moving grip drive rubber, with a stiffer disc welded into it, over a floor
 // with friction.
 extern const char LOADED_SCENE[];
+// 3-D: viscous water hits a moored float, which drives a paddle by a motor and carries a rubber
+// fender. The paddle slides a block against a stop.
+extern const char RIGGED_SCENE[];
 
 // 2-D: a block sinks onto a floor, and catches a row of water under it. It is not in EVERY_SCENE.
 extern const char SINKING_SCENE[];
 
-enum { SCENE_COUNT = 13 };
+enum { SCENE_COUNT = 14 };
 extern const char *const EVERY_SCENE[SCENE_COUNT];
 
 #endif

@@ -9,6 +9,8 @@ from . import (
     foundations,
     impacts,
     loaded,
+    mechanisms,
+    moorings,
     openings,
     rigid,
     rubber,
@@ -43,6 +45,8 @@ MODULES = (
     foundations,
     rigid,
     contact,
+    moorings,
+    mechanisms,
     structures,
 )
 FULL = [case for module in MODULES for case in module.FULL]

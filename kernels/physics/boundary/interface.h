@@ -71,21 +71,19 @@ typedef struct {
     Quad normal;
     Real3 velocity; // of the surface
     uint32_t id;
-    TurningBoundary turning;
+    Real3 swing; // that velocity, less its pivot's
 } interface_load_Self;
 
 DEVICE_INLINE interface_load_Self interface_load_load(const View *view, uint32_t i) {
     const Arrays *solid = &view->of[SET_SOLID];
-    const TurningBoundary still = ZEROED;
     interface_load_Self self = {solid->interface_point[i], solid->interface_normal[i],
-                                xyz(solid->interface_velocity[i]), solid->id[i], still};
+                                xyz(solid->interface_velocity[i]), solid->id[i], real3(0, 0, 0)};
     if (view->viscous && is_rigid(view, i)) {
-        TurningBoundary *turning = &self.turning;
-        turning->angular_velocity = real3_of(view->rigid.angular_velocities[solid->part[i]]);
-        turning->arm = rigid_arm(view, i);
-        turning->to_surface = real3_scale(xyz(self.normal), self.normal.w * view->h);
-        self.velocity = real3_add_scaled(
-            self.velocity, 1, real3_cross(turning->angular_velocity, turning->to_surface));
+        const Real3 rate = real3_of(view->rigid.angular_velocities[solid->part[i]]);
+        const Real3 gain =
+            real3_scale(real3_cross(rate, xyz(self.normal)), self.normal.w * view->h);
+        self.velocity = real3_add_scaled(self.velocity, 1, gain);
+        self.swing = real3_add_scaled(real3_cross(rate, rigid_arm(view, i)), 1, gain);
     }
     return self;
 }
@@ -108,7 +106,7 @@ DEVICE_INLINE void interface_load_pair(const View *view, const interface_load_Se
     const Wide3 drag =
         wide3_scale(slip, drag_on_boundary(view, j, &pair, self->normal, wide_of(0)));
     accumulate(&sums->force, wide_of(1), drag);
-    add_viscous_torque(view, &self->turning, j, &pair, drag, &sums->torque);
+    add_viscous_torque(view, j, &pair, drag, slip, self->swing, &sums->torque);
 }
 
 DEVICE_INLINE void interface_load_finish(const View *view, uint32_t i,

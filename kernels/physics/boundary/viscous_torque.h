@@ -1,28 +1,23 @@
-// What a viscous fluid's torque on a boundary has, beyond the moment of the drag on its particles.
+// A viscous fluid's torque on a boundary particle, beyond the moment of its drag. It is Spume's
+// own.
 //
-// The drag acts at the surface, and not at the particle under it. And Morris's term has only
-// mu grad v of the stress. That is enough inside the fluid, but on a surface that turns at omega
-// the transpose adds the traction -mu omega x n. Its net force on a closed surface is 0, so only
-// its torque is taken.
+// Morris's term has only mu grad v of the stress, so its pair forces c (v_j - v_i) are not central.
+// Inside the fluid their torques cancel, since the sum of c r over a full kernel is 0. What is left
+// is the sum of c r x v over the pairs with the boundary. The boundary takes that, and takes the
+// drag's reaction where the fluid particle is, so angular momentum is conserved.
 #ifndef SPUME_KERNELS_PHYSICS_BOUNDARY_VISCOUS_TORQUE_H
 #define SPUME_KERNELS_PHYSICS_BOUNDARY_VISCOUS_TORQUE_H
 
 #include "kernels/physics/boundary/fluid_boundary.h"
 
-typedef struct {
-    Real3 angular_velocity;
-    Real3 arm;        // of the particle, from the axis
-    Real3 to_surface; // from the particle
-} TurningBoundary;
-
-// About the particle, and in the units of the pair's `drag`.
-DEVICE_INLINE void add_viscous_torque(const View *view, const TurningBoundary *boundary,
-                                      Neighbors j, const Pair *pair, Wide3 drag, Wide3 *torque) {
-    Wide3 midway = wide3_of(boundary->arm);
-    accumulate(&midway, wide_of(R(0.5) * view->h), pair->d);
-    accumulate(torque, wide_of(1), wide3_cross(wide3_of(boundary->to_surface), drag));
-    accumulate(torque, -2 * pair->slope * gather_viscosity(view, j, view->features),
-               wide3_cross(midway, wide3_cross(wide3_of(boundary->angular_velocity), pair->d)));
+// In the units of the pair's `drag`. `swing` is the surface's velocity relative to its axis, and
+// `slip` is the fluid's relative to the surface.
+DEVICE_INLINE void add_viscous_torque(const View *view, Neighbors j, const Pair *pair, Wide3 drag,
+                                      Wide3 slip, Real3 swing, Wide3 *torque) {
+    Wide3 force = wide3_scale(drag, wide_of(view->h));
+    accumulate(&slip, wide_of(1), wide3_of(swing));
+    accumulate(&force, -2 * pair->slope * gather_viscosity(view, j, view->features), slip);
+    accumulate(torque, wide_of(1), wide3_cross(pair->d, force));
 }
 
 #endif

@@ -28,8 +28,7 @@ static inline void wall_load_declare(Stage *stage, const SolverModel *model) {
 #define wall_load_SUMS(S)                                                                          \
     S(Vector, force)                                                                               \
     S(Vector, torque)                                                                              \
-    S(Vector, soil_force) S(Vector, pressure_force) S(Scalar, cover_weight)                        \
-        S(Scalar, cover_excess)
+    S(Vector, soil_force) S(Vector, pressure_force) S(Scalar, cover_weight) S(Scalar, cover_excess)
 DECLARE_SUMS(wall_load);
 
 typedef struct {
@@ -37,24 +36,23 @@ typedef struct {
     Quad normal, surface_velocity;
     real seam_pressure, friction;
     bool follows_law;
-    TurningBoundary turning;
+    Real3 swing;
 } wall_load_Self;
 
-DEVICE_INLINE TurningBoundary turning_wall(const View *view, uint32_t i) {
+// The velocity of its surface, relative to the axis that the wall turns about.
+DEVICE_INLINE Real3 wall_swing(const View *view, uint32_t i) {
     const Arrays *wall = &view->of[SET_WALL];
     const int motion = parameters_of(view, SET_WALL, i)->motion;
-    TurningBoundary turning = ZEROED;
-    turning.to_surface = real3_scale(xyz(wall->normal[i]), wall->normal[i].w * view->h);
     if (motion < 0)
-        return turning;
+        return real3(0, 0, 0);
     const WallPoses *poses = &view->poses[motion];
-    const Mat3 turn = mat3_product(poses->next.rotation, mat3_transpose(poses->now.rotation));
-    const Vec3 twice = vec3(turn.row[2].y - turn.row[1].z, turn.row[0].z - turn.row[2].x,
-                            turn.row[1].x - turn.row[0].y);
-    turning.angular_velocity = real3_of(vec3_scale(twice, 0.5 / view->clock->dt_next));
-    turning.arm = real3_of(mat3_apply(
-        &poses->now.rotation, vec3_sub(wall->reference_position[i], view->motions[motion].pivot)));
-    return turning;
+    const Quad normal = wall->reference_normal[i];
+    const Vec3 arm =
+        vec3_add_scaled(vec3_sub(wall->reference_position[i], view->motions[motion].pivot),
+                        normal.w * view->h, vec3_of(xyz(normal)));
+    const Vec3 way =
+        vec3_sub(mat3_apply(&poses->next.rotation, arm), mat3_apply(&poses->now.rotation, arm));
+    return real3_of(vec3_scale(way, 1 / view->clock->dt_next));
 }
 
 DEVICE_INLINE wall_load_Self wall_load_load(const View *view, uint32_t i) {
@@ -66,7 +64,7 @@ DEVICE_INLINE wall_load_Self wall_load_load(const View *view, uint32_t i) {
                                  view->features & WITH_SEAMS ? wall->last_seam[i].x : 0,
                                  (real)parameters_of(view, SET_WALL, i)->friction,
                                  parameters_of(view, SET_WALL, i)->follows_law > 0,
-                                 turning_wall(view, i)};
+                                 wall_swing(view, i)};
     return self;
 }
 
@@ -90,12 +88,13 @@ DEVICE_INLINE void add_soil_load(const View *view, const wall_load_Self *self, N
 DEVICE_INLINE void add_fluid_drag(const View *view, const wall_load_Self *self, Neighbors j,
                                   const Pair *pair, wall_load_Lanes *sums) {
     if (self->surface_velocity.w > 0) {
-        const Wide3 drag = wide3_scale(
-            wide3_minus(gather_fluid_motion(view, j).velocity, xyz(self->surface_velocity)),
-            drag_on_boundary(view, j, pair, self->normal,
-                             GATHER_PARAMETER(view, j, linear_viscosity)));
+        const Wide3 slip =
+            wide3_minus(gather_fluid_motion(view, j).velocity, xyz(self->surface_velocity));
+        const Wide3 drag =
+            wide3_scale(slip, drag_on_boundary(view, j, pair, self->normal,
+                                               GATHER_PARAMETER(view, j, linear_viscosity)));
         accumulate(&sums->force, wide_of(1), drag);
-        add_viscous_torque(view, &self->turning, j, pair, drag, &sums->torque);
+        add_viscous_torque(view, j, pair, drag, slip, self->swing, &sums->torque);
     }
     if (!self->follows_law)
         return;

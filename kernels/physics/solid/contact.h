@@ -17,6 +17,8 @@
 static inline void solid_contact_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_CONTACT;
     stage->gathers[SET_SOLID] = BIT_OF(POINT) | BIT_OF(VELOCITY) | BIT_OF(PART);
+    if (model->features & WITH_RIGID_BONDS)
+        stage->gathers[SET_SOLID] |= BIT_OF(ARM_NORMAL);
     stage->writes = BIT_OF(CONTACT_STRESS) | BIT_OF(REST_FILL) | BIT_OF(SPARE_SHEAR) |
                     BIT_OF(BODY_SPRING) | BIT_OF(BODY_CONTACT) | BIT_OF(BODY_LOAD);
     stage->update_name = "contact_update";
@@ -35,7 +37,7 @@ typedef struct {
     Real3 velocity;
     real friction, restitution;
     bool is_rigid;
-    uint32_t contact_row;
+    uint32_t i, contact_row;
 } solid_contact_Self;
 
 DEVICE_INLINE solid_contact_Self solid_contact_load(const View *view, uint32_t i) {
@@ -43,22 +45,30 @@ DEVICE_INLINE solid_contact_Self solid_contact_load(const View *view, uint32_t i
     const BodyParameters *part = parameters_of(view, SET_SOLID, i);
     const solid_contact_Self self = {solid->point[i],      xyz(solid->velocity[i]),
                                      (real)part->friction, (real)part->restitution,
-                                     is_rigid(view, i),    part->contact_row};
+                                     is_rigid(view, i),    i,
+                                     part->contact_row};
     return self;
 }
 
-// 1, or 0 for the neighbours in a body that a joint joins to this one.
-DEVICE_INLINE wide can_touch(const View *view, Neighbors j, uint32_t contact_row) {
-    if (contact_row == 0)
-        return wide_of(1);
-    return gather_by_part(view, j,
-                          view->joints.contacts + (size_t)(contact_row - 1) * view->part_count, 1);
+// 1, or 0 for the neighbours that a joint or a bond holds in place of contact.
+DEVICE_INLINE wide can_touch(const View *view, uint32_t i, Neighbors j, uint32_t contact_row) {
+    const wide touches =
+        contact_row == 0
+            ? wide_of(1)
+            : gather_by_part(
+                  view, j, view->joints.contacts + (size_t)(contact_row - 1) * view->part_count, 1);
+    if (!(view->features & WITH_RIGID_BONDS))
+        return touches;
+    if (is_rigid(view, i))
+        return where_less(wide_of(R(-0.75)), gather_quad(view, j, FIELD_ARM_NORMAL, 0).w, touches);
+    return view->of[SET_SOLID].bond_slot[i] > 0 ? 1 - GATHER_PARAMETER(view, j, rigid_share)
+                                                : touches;
 }
 
 DEVICE_INLINE void solid_contact_pair(const View *view, const solid_contact_Self *self, Neighbors j,
                                       solid_contact_Lanes *sums) {
     Pair pair = pair_with(view, j, FIELD_POINT, self->at);
-    const wide touches = can_touch(view, j, self->contact_row);
+    const wide touches = can_touch(view, self->i, j, self->contact_row);
     sums->fill += touches * pair_weight(&pair);
     pair.slope *= touches;
     sums->weight += pair.slope;
@@ -178,7 +188,7 @@ DEVICE_INLINE void add_contact_force(const View *view, uint32_t i, const Pair *p
         }
     }
     const real steepness = view->touching_slope * view->spacing;
-    const wide touches = can_touch(view, j, part->contact_row);
+    const wide touches = can_touch(view, i, j, part->contact_row);
     const wide weight = touches * pair->slope * (1 / (steepness * steepness));
     accumulate(force,
                -weight * (other_modulus * other.w + own_modulus * own.w) -

@@ -1,8 +1,9 @@
 // The bond of a solid to a rigid body. It is Spume's own.
 //
 // Each particle of the solid's first layer is tied to its place in the body by a spring, which
-// stands for the half cell of material between the two. The body takes the reaction at the
-// particle, so momentum, angular momentum and energy are conserved.
+// stands for the half cell of material between the two. It is softer than that
+// by as much as a load on one layer strains a solid too little, as found on a pulled bar. The body
+// takes the reaction at the particle, so momentum, angular momentum and energy are conserved.
 #ifndef SPUME_KERNELS_PHYSICS_SOLID_RIGID_BOND_H
 #define SPUME_KERNELS_PHYSICS_SOLID_RIGID_BOND_H
 
@@ -15,7 +16,7 @@ DEVICE_INLINE Real3 rigid_bond_force(const View *view, uint32_t i) {
     if (slot == 0)
         return real3(0, 0, 0);
     const BodyParameters *material = parameters_of(view, SET_SOLID, i);
-    const uint32_t body = (uint32_t)solid->arm_normal[i].w;
+    const uint32_t body = (uint32_t)(-1 - solid->arm_normal[i].w);
     const RigidState *state = &view->rigid.states[body];
     const Vec3 arm = vec3_sub(solid->position[i], state->pivot);
     const Vec3 stretch = vec3_sub(arm, mat3_apply(&state->rotation, solid->arm[i]));

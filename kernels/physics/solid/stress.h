@@ -19,6 +19,8 @@ static inline void solid_stress_declare(Stage *stage, const SolverModel *model) 
                                 BIT_OF(TRACTION_Y) | BIT_OF(TRACTION_Z);
     if (model->many_groups[SET_SOLID])
         stage->gathers[SET_SOLID] |= BIT_OF(PART) | BIT_OF(CONTACT_STRESS);
+    if (model->features & WITH_RIGID_BONDS)
+        stage->gathers[SET_SOLID] |= BIT_OF(ARM_NORMAL);
     stage->finish_reads = KICK_READS | BIT_OF(PART) | BIT_OF(STRESS) | BIT_OF(VOLUME) |
                           BIT_OF(HOURGLASS) | BIT_OF(HISTORY) | BIT_OF(WALL_PUSH);
     stage->gathers[SET_WALL] = WALL_DISC_FIELDS | BIT_OF(MIDWAY);

@@ -14,6 +14,8 @@ static const Key keys[] = {
      .meaning = "wall time between checkpoints; none writes none, not even at the end"},
     {"format", VALUE_SWITCH, AT(scene.ascii_frames), .words = &formats, .may_change = true,
      .meaning = "of the frames"},
+    {"rigid_surfaces", VALUE_SWITCH, AT(scene.has_rigid_surfaces), .fallback = "yes", .may_change = true,
+     .meaning = "whether the frames have the rigid bodies' drawn surfaces, beside their particles"},
     {"fields", VALUE_ARRAYS, AT(scene.fields), .fallback = "default", .may_change = true,
      .meaning = "the frames' arrays, besides id and body: a list out of velocity, density, pressure, stress, von_mises, "
                 "plastic_strain, damage, temperature, vorticity, neighbors, free_surface, wall_pressure, default and all"},

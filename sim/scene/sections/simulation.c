@@ -93,6 +93,7 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
     }
     scene->planned_end = scene->end_time;
     scene->checkpoint_interval = usual_checkpoint_interval;
+    scene->has_rigid_surfaces = true;
     scene->frame_interval = scene->end_time / 100;
     const bool has_probes = document_count(reading->document, SECTION_PROBE) > 0;
     scene->probe_interval = scene->end_time / (has_probes ? 1000 : 100);

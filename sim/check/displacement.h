@@ -1,0 +1,24 @@
+// The water that a body displaces as it is lowered into it, with any air that it keeps dry.
+#ifndef SPUME_SIM_CHECK_DISPLACEMENT_H
+#define SPUME_SIM_CHECK_DISPLACEMENT_H
+
+#include "sim/scene/scene.h"
+
+// The body's shadow along one axis, under water. In 2-D it is a metre deep.
+typedef struct {
+    double area, rim;    // the second leaves out the waterline
+    Vec3 center, spread; // the mean of each coordinate's square, about that
+} Shadow;
+
+// Here z is up, in 2-D too, and y is then 0.
+typedef struct {
+    double volume; // 0 if it cannot displace so much
+    double keel, level;
+    Vec3 center;
+    Shadow waterplane, shadows[3];
+} Displacement;
+
+Status displacement_find(Displacement *found, const Scene *scene, const Shape *shape, double volume,
+                         Report *report);
+
+#endif
