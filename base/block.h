@@ -6,6 +6,8 @@
 
 #include "base/portable.h"
 
+#include <string.h>
+
 enum { BLOCK_LANES = 128, BLOCK_SCRATCH_BYTES = 32768 };
 
 typedef union {
@@ -20,11 +22,48 @@ typedef struct {
 
 #define FOR_LANES(k, block, count) for (uint32_t k = (block).lane; k < (count); k += (block).lanes)
 
+// A short loop over these runs beside one over the block's own first lanes.
+HOST_DEVICE_INLINE Block block_reversed(Block block) {
+    block.lane = block.lanes - 1 - block.lane;
+    return block;
+}
+
 // Until every lane has come here. Each then sees what the others have written.
 HOST_DEVICE_INLINE void block_wait(void) {
 #ifdef __CUDA_ARCH__
     __syncthreads();
 #endif
+}
+
+// It waits likewise, and tells whether any lane said so.
+HOST_DEVICE_INLINE bool block_any(bool is_so) {
+#ifdef __CUDA_ARCH__
+    return __syncthreads_or(is_so);
+#else
+    return is_so;
+#endif
+}
+
+// A lane asks for several numbers before it waits for the first. The bytes are whole doubles.
+HOST_DEVICE_INLINE void block_copy(void *to, const void *from, size_t bytes, Block block) {
+#ifdef __CUDA_ARCH__
+    enum { BATCH = 12 };
+    const uint32_t count = (uint32_t)(bytes / sizeof(double));
+    for (uint32_t first = block.lane; first < count; first += BATCH * BLOCK_LANES) {
+        double batch[BATCH];
+        UNROLL
+        for (uint32_t k = 0; k < BATCH; k++)
+            batch[k] = ((const double *)from)[min(first + k * BLOCK_LANES, count - 1)];
+        UNROLL
+        for (uint32_t k = 0; k < BATCH; k++)
+            if (first + k * BLOCK_LANES < count)
+                ((double *)to)[first + k * BLOCK_LANES] = batch[k];
+    }
+#else
+    (void)block;
+    memcpy(to, from, bytes);
+#endif
+    block_wait();
 }
 
 #endif

@@ -105,6 +105,15 @@ static __device__ __forceinline__ void await_earlier_kernels() {
 #endif
 }
 
+// The kernel ahead lets this one start only once all before it have ended. So this may use their
+// results, and must await that one before it ends.
+static __device__ __forceinline__ void run_beside_last_kernel() {
+#if __CUDA_ARCH__ >= 900
+    __threadfence();
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 // Of ints, or of unsigned ones. These are called by a whole warp.
 template <typename Word> static __device__ __forceinline__ Word warp_max(Word value) {
 #if __CUDA_ARCH__ >= 800

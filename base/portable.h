@@ -22,10 +22,13 @@
 
 #if defined(__CUDA_ARCH__)
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define UNROLL
+#define NO_UNROLL
 #else
 #define UNROLL _Pragma("GCC unroll 32")
+#define NO_UNROLL
 #endif
 
 #ifdef __cplusplus

@@ -28,7 +28,8 @@ typedef struct {
     Rows rows; // of its particles, chunks or bodies
     PassMode mode;
     Layout layout;
-    void *sums; // real[rows][sum_count]; a fused run needs it only in the block layout
+    void *sums;    // real[rows][sum_count]; a fused run needs it only in the block layout
+    bool overlaps; // it may run beside the kernel ahead of it
 } StageRun;
 
 // The steps that were queued beyond a halt must do nothing.

@@ -73,16 +73,21 @@ Status launch_chunks(const State *state, StageRun launch, Report *report) {
 
 template <typename Physics>
 __global__ void __launch_bounds__(BLOCK_LANES)
-    block_for_each(const __grid_constant__ View view, Control control) {
+    block_for_each(const __grid_constant__ View view, Control control, bool overlaps) {
     __shared__ BlockScratch scratch;
-    await_earlier_kernels();
-    if (view.clock->halt & control.halts)
-        return;
-    Reductions reductions;
-    reductions_clear(&reductions);
-    Physics::work(&view, blockIdx.x, {threadIdx.x, BLOCK_LANES, &scratch}, &reductions);
-    if (control.reduction_rows && __any_sync(~0U, has_maximum(reductions)))
-        publish(reductions, control.reduction_rows);
+    if (overlaps)
+        run_beside_last_kernel();
+    else
+        await_earlier_kernels();
+    if (!(view.clock->halt & control.halts)) {
+        Reductions reductions;
+        reductions_clear(&reductions);
+        Physics::work(&view, blockIdx.x, {threadIdx.x, BLOCK_LANES, &scratch}, &reductions);
+        if (control.reduction_rows && __any_sync(~0U, has_maximum(reductions)))
+            publish(reductions, control.reduction_rows);
+    }
+    if (overlaps) // The next kernel waits only for this one.
+        await_earlier_kernels();
 }
 
 template <typename Physics, StageKind KIND>
@@ -93,7 +98,8 @@ Status launch_stage(const State *state, StageRun launch, Report *report) {
         return launch_chunks<Physics>(state, launch, report);
     else if constexpr (KIND == OVER_LINES || KIND == OVER_MECHANISMS)
         return launch_early(state->device, report, block_for_each<Physics>, launch.rows.count,
-                            BLOCK_LANES, view_of(state), control_of(state, launch.stage));
+                            BLOCK_LANES, view_of(state), control_of(state, launch.stage),
+                            launch.overlaps);
     else
         return launch_each<Physics>(state, launch, report);
 }

@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     uint32_t first_joint, joints, first_body, bodies; // among the members
     uint32_t rows, band_width;
-    size_t first_byte; // of its workspace, where a block's scratch is too small
+    size_t first_byte; // of its workspace, which takes its system from one stage to the next
 } Mechanism;
 
 typedef struct {

@@ -9,19 +9,34 @@
 // Its equation is: coordinate + compliance * force = target.
 typedef struct {
     uint32_t members[2]; // or GROUND
+    uint32_t joint_rows; // of its joint, which stand together
+    uint32_t coordinate;
+    double length; // m for each unit of that
     Vec6 gradients[2];
     Vec6 responses[2]; // the two sides' accelerations for a unit force
     double mobility;   // the coordinate's, if nothing held the bodies
     double target;
     double compliance; // infinite for a row that is switched off
     double force;
+    double expected; // the coordinate after the next step, under the expected loads
 } JointRow;
 
 // What the step knows of a joint.
 typedef struct {
     double position, next_position;
-    double stop; // the limit that it rests on: -1, 1, or 0 for none
+    double expected;   // as a row's
+    Vec6 gradients[2]; // of the position
+    Vec3 arm;          // of its point, on the first side
+    double stop;       // the limit that it rests on: -1, 1, or 0 for none
 } JointTrial;
+
+// And of a body.
+typedef struct {
+    Vec6 expected; // its whole load in the last step, which is the first guess
+    Pose pose;     // after the next step
+    Vec6 shift;    // in that step, by the rest of its load
+    double turn;   // radians by which it turns meanwhile, at most
+} BodyTrial;
 
 typedef struct {
     const Mechanism *mechanism;
@@ -30,20 +45,20 @@ typedef struct {
     JointRow *rows;
     Band band;
     double *misses, *changes; // for each row
-    Pose *poses;              // for each body
+    BodyTrial *moves;         // for each body
     JointTrial *trials;       // for each joint
 } JointSystem;
 
 HOST_DEVICE size_t joint_system_bytes(const Mechanism *mechanism) {
     return mechanism->rows * (sizeof(JointRow) + (mechanism->band_width + 4) * sizeof(double)) +
-           mechanism->bodies * sizeof(Pose) + mechanism->joints * sizeof(JointTrial);
+           mechanism->bodies * sizeof(BodyTrial) + mechanism->joints * sizeof(JointTrial);
 }
 
 HOST_DEVICE_INLINE JointSystem joint_system_in(void *memory, const Mechanism *mechanism,
                                                const Joint *joints, const uint32_t *members) {
     const size_t rows = mechanism->rows;
     double *numbers = (double *)((JointRow *)memory + rows);
-    Pose *poses = (Pose *)(numbers + (mechanism->band_width + 4) * rows);
+    BodyTrial *moves = (BodyTrial *)(numbers + (mechanism->band_width + 4) * rows);
     const JointSystem system = {
         mechanism,
         joints,
@@ -53,8 +68,8 @@ HOST_DEVICE_INLINE JointSystem joint_system_in(void *memory, const Mechanism *me
         {mechanism->rows, mechanism->band_width, numbers + 4 * rows, numbers, numbers + rows},
         numbers + 2 * rows,
         numbers + 3 * rows,
-        poses,
-        (JointTrial *)(poses + mechanism->bodies)};
+        moves,
+        (JointTrial *)(moves + mechanism->bodies)};
     return system;
 }
 
@@ -64,10 +79,16 @@ HOST_DEVICE JointPose joint_pose_now(const Joint *joint, const RigidState *state
     return joint_pose(joint, &first, &second);
 }
 
+HOST_DEVICE double coordinate_length(const Joint *joint, uint32_t coordinate) {
+    return coordinate < FIRST_TURN ? 1 : joint->reach;
+}
+
 // It holds its coordinate at 0.
 HOST_DEVICE JointRow joint_row(const Joint *joint, const JointPose *pose, uint32_t coordinate,
                                const RigidBody *bodies, const RigidState *states) {
     JointRow row = ZEROED;
+    row.joint_rows = joint->rows, row.coordinate = coordinate;
+    row.length = coordinate_length(joint, coordinate);
     UNROLL
     for (int side = 0; side < 2; side++) {
         const uint32_t b = joint->sides[side].body;
@@ -120,9 +141,12 @@ HOST_DEVICE_INLINE void joint_system_factor(const JointSystem *system, double ga
 // Of all the rows, on one body; the torque is about its pivot.
 HOST_DEVICE Vec6 joint_system_load(const JointSystem *system, uint32_t member) {
     Vec6 sum = ZEROED;
-    FOR_EACH (row, system->rows, system->band.rows)
-        if (row->members[0] == member || row->members[1] == member)
-            sum = vec6_add_scaled(sum, row->force, row->gradients[row->members[1] == member]);
+    for (const JointRow *first = system->rows; first < system->rows + system->band.rows;
+         first += first->joint_rows) {
+        const int side = first->members[1] == member;
+        FOR_EACH (row, first, side || first->members[0] == member ? first->joint_rows : 0)
+            sum = vec6_add_scaled(sum, row->force, row->gradients[side]);
+    }
     return sum;
 }
 

@@ -56,8 +56,11 @@ typedef struct {
     bool primes_cells;           // it also runs before the first renewal
     bool rests_alone;            // it always gives a particle without neighbours the same
     bool is_for_maps;            // it changes nothing but the maps
-    bool reduces;                // it raises the step's reductions
-    const char *name;            // in `bench`, where stages of one name count together
+    // It shares no data with the solids' stress pass, nor with any stage between the two, so a GPU
+    // may run them side by side.
+    bool is_independent;
+    bool reduces;                        // it raises the step's reductions
+    const char *name;                    // in `bench`, where stages of one name count together
     const char *sums_name, *update_name; // of its two halves in `verify`; the first may be NULL
     // For `bench`, counted by hand: the floating-point operations for a neighbour, and the reals
     // and other bytes of its own particle that it reads or writes. Zeroes where they are unknown.

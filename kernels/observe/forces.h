@@ -2,7 +2,7 @@
 #ifndef SPUME_KERNELS_OBSERVE_FORCES_H
 #define SPUME_KERNELS_OBSERVE_FORCES_H
 
-#include "kernels/physics/solid/impulse.h"
+#include "kernels/physics/solid/rigid_bond.h"
 
 typedef struct {
     Real3 force;
@@ -42,7 +42,7 @@ DEVICE_INLINE Wrench force_on_body(const View *view, SetId set, uint32_t i, Forc
         return of_fluid;
     const bool rigid = is_rigid(view, i);
     const Real3 other = recorded_force(view, i, query.span, FORCE_OTHER);
-    Wrench wrench = {real3_add_scaled(inertia, 1, other),
+    Wrench wrench = {real3_add_scaled(inertia, is_bonded(view, i) ? 0 : 1, other),
                      real3_add_scaled(of_fluid.torque, rigid ? 1 : 0, other)};
     if (query.by == BY_CONTACT || query.span != FORCE_NOW)
         wrench.force = recorded_force(view, i, query.span,

@@ -127,9 +127,9 @@ DEVICE_INLINE Run run_at(const View *view, const Runs *runs, uint32_t number) {
     return run;
 }
 
-// A particle adds to its own part's slot, and with its force to those of a wall that has stopped it
-// and of the grip that holds it along each axis.
-enum { OWN_SLOT, WALL_SLOT, GRIP_SLOTS, SLOTS_OF_A_PARTICLE = GRIP_SLOTS + 3 };
+// A particle adds to its own part's slot, and with its force to those of a wall that has stopped
+// it, of the rigid body that it is bonded to, and of the grip that holds it along each axis.
+enum { OWN_SLOT, WALL_SLOT, BOND_SLOT, GRIP_SLOTS, SLOTS_OF_A_PARTICLE = GRIP_SLOTS + 3 };
 
 typedef struct {
     uint32_t of[SLOTS_OF_A_PARTICLE];
@@ -154,7 +154,7 @@ DEVICE_INLINE bool is_beyond_opening(const View *view, SetId set, uint32_t i) {
 DEVICE_INLINE Slots slots_of(const View *view, const TotalsRequest *request, SetId set,
                              uint32_t i) {
     const Arrays *arrays = &view->of[set];
-    Slots found = {{NO_SLOT, NO_SLOT, NO_SLOT, NO_SLOT, NO_SLOT}};
+    Slots found = {{NO_SLOT, NO_SLOT, NO_SLOT, NO_SLOT, NO_SLOT, NO_SLOT}};
     if (arrays->group[i] == GROUP_ABSENT || is_beyond_opening(view, set, i))
         return found;
     found.of[OWN_SLOT] = request->slots[arrays->part[i]];
@@ -162,6 +162,8 @@ DEVICE_INLINE Slots slots_of(const View *view, const TotalsRequest *request, Set
     const real wall = wall_reaction_of(view, set, i, request->force).w;
     if (wall > 0)
         found.of[WALL_SLOT] = request->slots[(uint32_t)wall];
+    if (set == SET_SOLID && request->force.by == BY_ALL && is_bonded(view, i))
+        found.of[BOND_SLOT] = request->slots[view->rigid_bodies[bonded_body(view, i)].part];
     UNROLL
     for (uint32_t a = 0; a < 3; a++) {
         const uint32_t grip =
@@ -204,6 +206,9 @@ DEVICE_INLINE Totals totals_of_run(const View *view, const Sampler *sampler,
         if (found.of[WALL_SLOT] == slot)
             add_wrench(view, position,
                        plain_force(xyz(wall_reaction_of(view, run.set, i, query)), -1), &totals);
+        if (found.of[BOND_SLOT] == slot)
+            add_wrench(view, position,
+                       plain_force(recorded_force(view, i, query.span, FORCE_OTHER), 1), &totals);
         const uint32_t *grips = found.of + GRIP_SLOTS;
         const Real3 held = real3(grips[0] == slot, grips[1] == slot, grips[2] == slot);
         if (real3_dot(held, held) > 0) {

@@ -64,8 +64,9 @@
     X(wetted_area,        PAIRS,     EACH_STEP,       SET_SOLID, ALL_OF_SOLID) \
     X(solid_stress,       PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
     X(general_solid_stress, PAIRS,   EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
-    X(rigid_loads,        CHUNKS,    EACH_SUBSTEP,    SET_SOLID, 0) \
+    X(joint_rows,         MECHANISMS, EACH_SUBSTEP,   SET_SOLID, 0) \
     X(lines,              LINES,     EACH_SUBSTEP,    SET_SOLID, 0) \
+    X(rigid_loads,        CHUNKS,    EACH_SUBSTEP,    SET_SOLID, 0) \
     X(rigid_constraints,  BODIES,    EACH_SUBSTEP,    SET_SOLID, 0) \
     X(joints,             MECHANISMS, EACH_SUBSTEP,   SET_SOLID, 0) \
     X(rigid_motion,       BODIES,    EACH_SUBSTEP,    SET_SOLID, 0) \

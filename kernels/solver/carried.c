@@ -121,6 +121,7 @@ size_t engine_state_items(Engine *engine, StateItem items[MOST_STATE_ITEMS]) {
         *item++ = WHOLE("lines", "nodes", state->lines.nodes, model->line_node_count);
     }
     if (model->joint_count > 0) {
+        *item++ = WHOLE("rigid", "loads", state->rigid.loads, model->rigid_count);
         *item++ = WHOLE("joints", "states", state->joints.states, model->joint_count);
         *item++ = WHOLE("joints", "impulses", state->joints.impulses, model->joint_count);
     }

@@ -22,7 +22,10 @@ Status engine_launch(Engine *engine, const Stage *stage, Rows rows, PassMode mod
         TRY(buffer_reserve(device, &engine->sums, reals * engine_real_bytes(engine), 0, report));
         sums = engine->sums.data;
     }
-    const StageRun launch = {stage, rows, mode, engine_layout_of(engine, stage->over), sums};
+    const StageRun launch = {
+        stage, rows,
+        mode,  engine_layout_of(engine, stage->over),
+        sums,  stage->is_independent && engine->sets[stage->over].owned.count > 0};
     return engine->driver->step.run(&engine->state, launch, report);
 }
 

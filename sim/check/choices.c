@@ -69,7 +69,8 @@ Status survey_choices(Survey *survey, Report *report) {
             ? "a body lighter than the fluid shortens it from what sound at %.4g "
               "m/s allows; it adapts in the run"
         : model->damping_rate * survey->time_step > 0.5
-            ? "viscosity or damping sets it, more than sound at %.4g m/s; it adapts in the run"
+            ? "viscosity, damping, a spring, a motor or a line sets it, more than sound at %.4g "
+              "m/s; it adapts in the run"
             : "cfl times h, over sound at %.4g m/s plus the flow; it adapts in the run",
         model->sound_speed);
     if (model->half_substeps > 0)

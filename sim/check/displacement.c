@@ -10,6 +10,7 @@
 // An empty shell of cells lies around the shape.
 typedef struct {
     int dimensions;
+    Mat3 heading; // from these axes to the scene's
     Vec3 origin, cell;
     size_t counts[3], strides[4];
     float *shares; // of each cell, that is displaced; a dry one has 1
@@ -60,7 +61,7 @@ static void sample_cells(Hull *hull, const Solid *solid) {
         const Surface surface = solid_nearest(solid, at);
         const double width =
             vec3_length(vec3_times(upright(surface.normal, hull->dimensions), hull->cell));
-        if (box_is_near(&bounds, at, 0) && solid_where_holds(solid, at))
+        if (box_is_near(&bounds, at, 0) && solid_where_holds(solid, mat3_apply(&hull->heading, at)))
             hull->solid[cell] = (float)fmin(fmax(0.5 - surface.distance / width, 0), 1);
     }
 }
@@ -98,6 +99,7 @@ static void flood_layer(Hull *hull, size_t layer) {
 static void add_to(Shadow *shadow, const Hull *hull, size_t cell, double area) {
     const Vec3 at = vec3_sub(center_of(hull, cell), hull->origin);
     shadow->area += area;
+    shadow->product += area * at.x * at.y;
     shadow->center = vec3_add_scaled(shadow->center, area, at);
     shadow->spread = vec3_add_scaled(shadow->spread, area, vec3_times(at, at));
 }
@@ -108,7 +110,8 @@ static Shadow settled(Shadow sums, const Hull *hull) {
     const Vec3 spread =
         vec3_add_scaled(vec3_sub(vec3_scale(sums.spread, share), vec3_times(center, center)),
                         1.0 / 12, vec3_times(hull->cell, hull->cell));
-    return (Shadow){sums.area, sums.rim, vec3_add(hull->origin, center), spread};
+    return (Shadow){sums.area, sums.rim, vec3_add(hull->origin, center), spread,
+                    sums.product * share - center.x * center.y};
 }
 
 // The greatest share on the line through a cell, up to the cell `end`.
@@ -138,12 +141,20 @@ static Shadow shadow_along(const Hull *hull, int axis, size_t end) {
     return settled(sums, hull);
 }
 
-static void lower(Displacement *found, Hull *hull, double volume) {
-    const double area = hull->cell.x * hull->cell.y, wanted = volume / (area * hull->cell.z);
+static double volume_at(Flotation wanted, double level) {
+    return wanted.volume + wanted.area * (wanted.level - level);
+}
+
+static void lower(Displacement *found, Hull *hull, Flotation wanted) {
+    const double area = hull->cell.x * hull->cell.y, bottom = hull->origin.z - hull->cell.z / 2;
     size_t layers = 0;
-    while (layers < hull->counts[2] && hull->volume < wanted)
+    bool is_borne = volume_at(wanted, bottom + hull->cell.z) <= 0;
+    while (layers < hull->counts[2] && !is_borne) {
         flood_layer(hull, layers++);
-    if (hull->volume < wanted || layers == 0)
+        is_borne = hull->volume * area * hull->cell.z >=
+                   volume_at(wanted, bottom + (double)layers * hull->cell.z);
+    }
+    if (layers == 0 || !(is_borne || wanted.area > 0))
         return;
     const size_t end = layers * hull->strides[2];
     Shadow whole = {0}, top = {0};
@@ -155,8 +166,13 @@ static void lower(Displacement *found, Hull *hull, double volume) {
             hull->solid[cell] > 0 ? fmin(keel, center_of(hull, cell).z - hull->cell.z / 2) : keel;
     }
     whole = settled(whole, hull), top = settled(top, hull);
-    const double wet = (volume - whole.area * hull->cell.z) / top.area; // m of the last layer
-    const double level = top.center.z - hull->cell.z / 2 + wet;
+    const double base = bottom + (double)(layers - 1) * hull->cell.z;
+    const double wet = (volume_at(wanted, base) - whole.area * hull->cell.z) /
+                       (top.area + wanted.area); // m above that
+    const double level = base + wet, volume = volume_at(wanted, level);
+    if (!is_borne &&
+        fabs(level - wanted.level) > base - bottom) // It sinks, on lines that are slack.
+        return;
     const Vec3 slice = vec3_with(top.center, 2, level - wet / 2);
     *found = (Displacement){
         volume, keel, level,
@@ -166,14 +182,18 @@ static void lower(Displacement *found, Hull *hull, double volume) {
         found->shadows[a] = shadow_along(hull, a, end);
 }
 
-Status displacement_find(Displacement *found, const Scene *scene, const Shape *shape, double volume,
-                         Report *report) {
+Status displacement_find(Displacement *found, const Scene *scene, const Shape *shape,
+                         Flotation wanted, double heading, Report *report) {
+    const Mat3 turn = mat3_rotation(vec3(0, 0, 1), heading);
     Solid solid = solid_from_shape(shape, scene, NULL);
+    solid.shape.placement = (Pose){mat3_product(mat3_transpose(turn), shape->placement.rotation),
+                                   mat3_apply_transposed(&turn, shape->placement.offset)};
     solid.reach = 2 * scene->spacing;
-    Hull hull = {.dimensions = scene->dimensions};
+    Hull hull = {.dimensions = scene->dimensions, .heading = turn};
     *found = (Displacement){0};
     plan_cells(&hull, &solid, scene->spacing);
-    if (volume > (double)hull.strides[3] * hull.cell.x * hull.cell.y * hull.cell.z)
+    if (wanted.area == 0 &&
+        wanted.volume > (double)hull.strides[3] * hull.cell.x * hull.cell.y * hull.cell.z)
         return STATUS_OK;
     Status status = NEW(hull.shares, hull.strides[3], report);
     ATTEMPT(status, NEW(hull.solid, hull.strides[3], report));
@@ -181,7 +201,7 @@ Status displacement_find(Displacement *found, const Scene *scene, const Shape *s
     ATTEMPT(status, NEW(hull.is_wet, hull.strides[3], report));
     if (status == STATUS_OK) {
         sample_cells(&hull, &solid);
-        lower(found, &hull, volume);
+        lower(found, &hull, wanted);
     }
     free(hull.shares);
     free(hull.solid);

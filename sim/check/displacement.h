@@ -8,17 +8,24 @@
 typedef struct {
     double area, rim;    // the second leaves out the waterline
     Vec3 center, spread; // the mean of each coordinate's square, about that
+    double product;      // likewise of x times y
 } Shadow;
 
-// Here z is up, in 2-D too, and y is then 0.
+// What the body must displace with its waterline at `level`. Lines that are taut ask for `area`
+// more with each metre that it rises.
 typedef struct {
-    double volume; // 0 if it cannot displace so much
-    double keel, level;
+    double volume, level, area;
+} Flotation;
+
+// Here z is up, in 2-D too, and y is then 0. The axes are turned by the heading.
+typedef struct {
+    double volume;      // 0 if it cannot displace so much
+    double keel, level; // The second may lie above the body.
     Vec3 center;
     Shadow waterplane, shadows[3];
 } Displacement;
 
-Status displacement_find(Displacement *found, const Scene *scene, const Shape *shape, double volume,
-                         Report *report);
+Status displacement_find(Displacement *found, const Scene *scene, const Shape *shape,
+                         Flotation wanted, double heading, Report *report);
 
 #endif

@@ -1,6 +1,7 @@
 // How each rigid body floats: its draft, its metacentric heights and its natural periods.
 #include "sim/check/displacement.h"
 #include "sim/check/survey.h"
+#include "sim/geometry/solid.h"
 #include "sim/setup/catenary.h"
 
 // A plate's added mass on one side is about this, times the density and area^2 / rim. It is 0.85
@@ -30,14 +31,34 @@ static Vec6 mooring_load(const Setup *setup, uint32_t r, Vec6 motion) {
     return load;
 }
 
+static double mooring_stiffness(const Setup *setup, uint32_t r, Vec6 way) {
+    const double nudge =
+        NUDGE * (vec3_length(way.linear) > 0 ? setup->rigid_properties[r].reach : 1);
+    const Vec6 ahead = vec6_add_scaled((Vec6){0}, nudge, way),
+               behind = vec6_add_scaled((Vec6){0}, -nudge, way);
+    return (vec6_dot(way, mooring_load(setup, r, behind)) -
+            vec6_dot(way, mooring_load(setup, r, ahead))) /
+           (2 * nudge);
+}
+
+// Of the waterplane's principal axis that is nearest to x. A round or square one has no such axis.
+static double heading_of(const Shadow *plane) {
+    const double difference = plane->spread.x - plane->spread.y;
+    return fabs(plane->product) > 0.005 * (plane->spread.x + plane->spread.y)
+               ? atan(2 * plane->product / difference) / 2
+               : 0;
+}
+
 // In the scene's axes. It is zero where the body cannot make it.
-static Vec6 direction_of(const RigidBody *rigid, int motion, int dimensions) {
+static Vec6 direction_of(const RigidBody *rigid, int motion, int dimensions, double heading) {
     static const int planar[BODY_MOTIONS] = {0, 2, 1, 0, 2, 1};
-    const Vec3 axis = vec3_with(vec3(0, 0, 0), dimensions == 2 ? planar[motion] : motion % 3, 1);
-    return motion < ROLL
-               ? (Vec6){.linear = vec3_times(axis, rigid->sliding)}
-               : (Vec6){.angular = vec3_scale(
-                            axis, vec3_dot(axis, mat3_apply(&rigid->turning, axis)) > 0.99)};
+    const Mat3 turn = mat3_rotation(vec3(0, 0, 1), heading);
+    const Vec3 axis =
+        mat3_apply(&turn, axis_direction(dimensions == 2 ? planar[motion] : motion % 3, 1));
+    const Vec3 free =
+        motion < ROLL ? vec3_times(axis, rigid->sliding) : mat3_apply(&rigid->turning, axis);
+    const Vec3 way = vec3_scale(axis, vec3_dot(axis, free) > 0.99);
+    return motion < ROLL ? (Vec6){.linear = way} : (Vec6){.angular = way};
 }
 
 // Over the water's density. The surface mirrors the shadows of the body's sides.
@@ -74,19 +95,14 @@ static void find_periods(Floating *floating, const Setup *setup, uint32_t r,
                                           [PITCH] =
                                               water->volume * floating->metacentric_height[1]};
     for (int motion = 0; motion < BODY_MOTIONS; motion++) {
-        const Vec6 way = direction_of(rigid, motion, dimensions), none = {0};
+        const Vec6 way = direction_of(rigid, motion, dimensions, floating->heading);
         if (vec6_dot(way, way) == 0)
             continue;
-        const double nudge = NUDGE * (motion < ROLL ? properties->reach : 1);
-        const double moored =
-            (vec6_dot(way, mooring_load(setup, r, vec6_add_scaled(none, -nudge, way))) -
-             vec6_dot(way, mooring_load(setup, r, vec6_add_scaled(none, nudge, way)))) /
-            (2 * nudge);
         const double mass =
             motion < ROLL ? rigid->mass + density * added_volume(water, motion)
                           : vec3_dot(way.angular, mat3_apply(&properties->inertia, way.angular)) +
                                 density * added_inertia(water, motion - ROLL, center);
-        const double stiffness = weight * buoyant[motion] + moored;
+        const double stiffness = weight * buoyant[motion] + mooring_stiffness(setup, r, way);
         floating->periods[motion] = stiffness > 0 ? 2 * PI * sqrt(mass / stiffness) : 0;
     }
 }
@@ -99,22 +115,31 @@ static Status survey_body(Survey *survey, uint32_t r, Report *report) {
     const Shape *shape = &scene->bodies[rigid->part].shape;
     if (shape->kind == SHAPE_POINTS || vec3_get(rigid->sliding, up) == 0)
         return STATUS_OK;
-    const double pull =
-        vec3_get(mooring_load(setup, r, (Vec6){0}).linear, up) / vec3_get(scene->gravity, up);
-    Displacement water;
-    TRY(displacement_find(&water, scene, shape, (rigid->mass + pull) / setup->water.density,
-                          report));
-    if (water.volume == 0)
-        return STATUS_OK;
-    const Vec3 drawn = setup->rigid_properties[r].center,
-               center = up == 1 ? vec3(drawn.x, 0, drawn.y) : drawn;
+    const double weight = -vec3_get(scene->gravity, up) * setup->water.density;
+    const Flotation wanted = {
+        rigid->mass / setup->water.density -
+            vec3_get(mooring_load(setup, r, (Vec6){0}).linear, up) / weight,
+        setup->water.level,
+        fmax(mooring_stiffness(setup, r, (Vec6){.linear = axis_direction(up, 1)}), 0) / weight};
     Floating *floating = &survey->parts[rigid->part].floating;
+    Displacement water;
+    TRY(displacement_find(&water, scene, shape, wanted, 0, report));
+    floating->heading = heading_of(&water.waterplane);
+    if (floating->heading != 0)
+        TRY(displacement_find(&water, scene, shape, wanted, floating->heading, report));
+    if (!(water.volume > 0))
+        return STATUS_OK;
+    const Mat3 turn = mat3_rotation(vec3(0, 0, 1), floating->heading);
+    const Vec3 drawn = setup->rigid_properties[r].center;
+    const Vec3 center = up == 1 ? vec3(drawn.x, 0, drawn.y) : mat3_apply_transposed(&turn, drawn);
     floating->draft = water.level - water.keel;
     floating->rise = setup->water.level - water.level;
     for (int a = 2 - up; a < 2; a++)
         floating->metacentric_height[a] =
             water.center.z - center.z +
             water.waterplane.area * vec3_get(water.waterplane.spread, 1 - a) / water.volume;
+    FOR_EACH (height, floating->metacentric_height, 2)
+        *height = fabs(*height) < SAME_PLACE * scene->spacing ? 0 : *height;
     find_periods(floating, setup, r, &water, center);
     return STATUS_OK;
 }

@@ -13,6 +13,7 @@ enum { SURGE, SWAY, HEAVE, ROLL, PITCH, YAW, BODY_MOTIONS };
 typedef struct {
     double draft;                 // 0 if it does not float
     double rise;                  // from where it starts to that
+    double heading;               // radians about z, from the scene's axes to its own
     double metacentric_height[2]; // about x, and about y or in 2-D z
     double periods[BODY_MOTIONS]; // 0 without a force that brings it back
 } Floating;

@@ -28,6 +28,8 @@ void print_floating(const Survey *survey, int part) {
         printf("%.3g m in roll and %.3g m in pitch", heights[0], heights[1]);
     else
         printf("%.3g m", heights[1]);
+    if (floating->heading != 0)
+        printf(", about axes that are turned by %.3g degrees", floating->heading * 180 / PI);
     printf("%s\n  periods ", fmin(heights[0], heights[1]) < -scene->spacing / 10
                                  ? "; unless it is held, it turns over"
                                  : "");

@@ -55,6 +55,7 @@ static const Atom atoms[] = {
     {"Pas", VISCOSITY, 0, 1}, {"mPas", VISCOSITY, -3, 1}, {"cP", VISCOSITY, -3, 1},
     {"Nm", ENERGY, 0, 1}, {"kNm", ENERGY, 3, 1}, {"Nmm", ENERGY, -3, 1},
     {"MNm", ENERGY, 6, 1}, {"mNm", ENERGY, -3, 1},
+    {"Ns", {1, 1, -1}, 0, 1}, {"kNs", {1, 1, -1}, 3, 1}, {"Nms", {2, 1, -1}, 0, 1}, {"kNms", {2, 1, -1}, 3, 1},
     {"J", ENERGY, 0, 1}, {"kJ", ENERGY, 3, 1},
     {"K", DEGREES, 0, 1}, {"degC", DEGREES, 0, 1}, {"C", DEGREES, 0, 1},
     {"kgK", {0, 1, 0, 1}, 0, 1},

@@ -57,7 +57,8 @@ static void sort_probe(Reader *reader, const char *heading, size_t column) {
     char title[NAME_SIZE + 32];
     if (type == PROBE_TYPE_joint && heading[length]) { // Its columns have different units.
         const char *what = heading + length + 1;
-        (void)snprintf(title, sizeof title, "%.*s: %s", (int)length, heading, what);
+        (void)snprintf(title, sizeof title, "%.*s: %s", (int)length, heading,
+                       strcmp(what, "position") == 0 ? "position (deg or m)" : what);
         if (strcmp(what, "speed") != 0)
             add_trace(reader, title,
                       strcmp(what, "power") != 0 ? ""

@@ -167,7 +167,7 @@ static const char *const LINES[] = {
     "VIEW.Background, VIEW.OrientationAxesLabelColor = [1, 1, 1], INK",
     "if walls:",
     "    show_walls(walls)",
-    "show_figure('lines', INK)",
+    "show_figure('lines', [0.92, 0.39, 0.16])",
     "surfaces = show_figure('rigid', [part / 255 for part in RAMPS['rigid'][2]])",
     "show_particles(particles, WITH_SURFACES if surfaces else [])",
     "clock = simple.AnnotateTimeFilter(registrationName='time', Input=particles)",

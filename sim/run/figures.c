@@ -76,10 +76,13 @@ static void place_line(Figures *figures, uint32_t l, double back) {
     for (uint32_t k = 0; k <= line->segments; k++) {
         const double length =
             vec3_length(vec3_sub(line_point(figures, l, k + 1, 0), line_point(figures, l, k, 0)));
+        const Vec3 first = line_point(figures, l, k, back);
+        const Vec3 wrap =
+            vec3_sub(space_wrap(&figures->simulation->setup.model.space, first), first);
         for (uint32_t end = k; end <= k + 1 && isfinite(length); end++) {
             figure->tensions[figure->count] =
                 (float)(line->stiffness * fmax(length / link_length(line, k) - 1, 0));
-            add_point(figure, line_point(figures, l, end, back), l);
+            add_point(figure, vec3_add(line_point(figures, l, end, back), wrap), l);
         }
     }
 }

@@ -104,6 +104,11 @@ Status refuse_misplaced(const Reading *reading, const Section *section, const En
     const KeyScope scope = scope_of(entry->key, reading->dimensions);
     if (!scope.sections || strlen(entry->key) == 1) // One letter is more likely a slip.
         return STATUS_OK;
+    if (section->kind == SECTION_JOINT &&
+        (strcmp(entry->key, "torque") == 0 || strcmp(entry->key, "force") == 0))
+        return fail_at(reading->report, entry->origin,
+                       "a joint's motor takes a 'speed'. For a given load, leave it out, and give "
+                       "the [body] force_x, torque_z or their like");
     if (scope.needs_3d && reading->dimensions == 2)
         return refuse_in_plane(reading, entry);
     if (scope.needs_2d && reading->dimensions == 3)

@@ -306,7 +306,7 @@ static Status read_reference(const Reading *reading, const Entry *entry, Section
 }
 
 static Status read_holder(const Reading *reading, const Entry *entry, int *body) {
-    static const char *const ground[] = {"ground", "fixed", NULL};
+    static const char *const ground[] = {"ground", "fixed", "world", NULL};
     *body = document_index(reading->document, SECTION_BODY, entry->value);
     if (*body != NONE || word_index(ground, entry->value) != NONE)
         return STATUS_OK;

@@ -98,9 +98,8 @@ static int project_velocities(const Start *start, double time) {
         const Joint *joint = &setup->joints[*j];
         for (uint32_t k = 0; k < joint->rows; k++) {
             const JointRow *row = &system->rows[joint->first_row + k];
-            const double length = joint->coordinates[k] < FIRST_TURN ? 1 : joint->reach;
             if (row->compliance == 0 &&
-                fabs(row->target - row_speed(start, row)) * length > 1e-3 * fastest)
+                fabs(row->target - row_speed(start, row)) * row->length > 1e-3 * fastest)
                 return (int)*j;
         }
     }

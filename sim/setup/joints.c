@@ -71,6 +71,31 @@ static Status measure_motor(Setup *setup, const Scene *scene, int j, Report *rep
     return STATUS_OK;
 }
 
+// Steps for each radian of a spring's or a motor's swing. Both stay stable with fewer, but not
+// right.
+#define SWING_STEPS 8.0
+
+static void limit_step(Setup *setup, const Scene *scene, int j) {
+    const SceneJoint *source = &scene->joints[j];
+    const Joint *joint = &setup->joints[j];
+    double mobility = 0;
+    for (int side = 0; side < 2 && joint->sides[side].body != GROUND; side++) {
+        const RigidProperties *body = &setup->rigid_properties[joint->sides[side].body];
+        const double mass = setup->rigid_bodies[joint->sides[side].body].mass;
+        const Vec3 lever = vec3_cross(vec3_sub(body->center, source->at), source->axis);
+        // Only a hinge on the ground holds its point still.
+        const double offset = source->bodies[1] == NONE ? mass * vec3_dot(lever, lever) : 0;
+        mobility +=
+            1 / (source->type == JOINT_SLIDER
+                     ? mass
+                     : vec3_dot(source->axis, mat3_apply(&body->inertia, source->axis)) + offset);
+    }
+    const double frequency = joint->motor != NO_SIGNAL ? signal_frequency(&source->speed, scene)
+                                                       : sqrt(joint->stiffness * mobility);
+    double *rate = &setup->rigid_properties[joint->sides[0].body].rate;
+    *rate = fmax(*rate, SWING_STEPS * frequency);
+}
+
 static bool is_pivot_on_ground(const SceneJoint *source) {
     return source->bodies[1] == NONE && (source->type == JOINT_HINGE || source->type == JOINT_BALL);
 }
@@ -133,6 +158,10 @@ Status setup_joints(Setup *setup, const Scene *scene, Report *report) {
         TRY(add_joint(setup, scene, j, report));
         if (setup->joints[j].motor != NO_SIGNAL)
             TRY(measure_motor(setup, scene, j, report));
+        limit_step(setup, scene, j);
+        for (int side = 0; side < 2; side++)
+            warn_of_seam(setup, scene, &setup->joints[j].sides[side], scene->joints[j].line,
+                         report);
         RigidBody *rigid = &setup->rigid_bodies[setup->joints[j].sides[0].body];
         if (is_pivot_on_ground(&scene->joints[j]) && rigid->hinge_clearance == 0) {
             *rigid = hinged_by(setup, &scene->joints[j], &setup->joints[j], 0);

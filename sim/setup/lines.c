@@ -1,5 +1,6 @@
 // A line's constants, the water that it lies in, and what it does to the step.
 #include "base/memory.h"
+#include "sim/geometry/solid.h"
 #include "sim/setup/catenary.h"
 #include "sim/setup/setup.h"
 
@@ -10,23 +11,27 @@ static Status find_still_water(Setup *setup, const Scene *scene, Report *report)
         if (setup->parts[b].set == SET_FLUID &&
             (largest == NONE || setup->samples[b].in_all > setup->samples[largest].in_all))
             largest = b;
-    setup->water = (StillWater){-INFINITY, 0};
+    setup->water = (StillWater){-INFINITY, 0, box_empty()};
     for (uint32_t k = setup->model.opening_count; k-- > 0;) {
         const Opening *opening = &setup->openings[k];
         if (opening->level != NO_SIGNAL)
             setup->water = (StillWater){signal_at(&setup->signals[opening->level], 0),
-                                        setup->parts[opening->part].density};
+                                        setup->parts[opening->part].density, box_empty()};
     }
     if (largest == NONE)
         return STATUS_OK;
-    setup->water = (StillWater){-INFINITY, setup->parts[largest].density};
+    double sides[6] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY, -INFINITY};
     const PartSample *sample = &setup->samples[largest];
-    for (size_t i = sample->first; i < sample->first + sample->count; i++)
-        setup->water.level =
-            fmax(setup->water.level,
-                 vec3_get(host_get_vector(&setup->particles, SET_FLUID, FIELD_POSITION, i), up) +
-                     scene->spacing / 2);
-    return ranks_max(setup->ranks, &setup->water.level, 1, report);
+    for (size_t i = sample->first; i < sample->first + sample->count; i++) {
+        const Vec3 at = host_get_vector(&setup->particles, SET_FLUID, FIELD_POSITION, i);
+        for (int a = 0; a < 6; a++)
+            sides[a] = fmax(sides[a], (a < 3 ? -1 : 1) * vec3_get(at, a % 3));
+    }
+    TRY(ranks_max(setup->ranks, sides, COUNT_OF(sides), report));
+    setup->water = (StillWater){
+        sides[3 + up] + scene->spacing / 2, setup->parts[largest].density,
+        box_grown((Box){vec3_scale(vec3_at(sides), -1), vec3_at(sides + 3)}, scene->spacing)};
+    return STATUS_OK;
 }
 
 // Of the critical, for the stretching of single segments. That of the whole line is damped
@@ -170,7 +175,56 @@ static void warn_of_line(const Setup *setup, const Scene *scene, int l, Report *
                scene->path, source->line, source->name, steps);
 }
 
+// Spacings beyond its reach, from which an end is far from its body.
+#define FAR_FROM_BODY 3.0
+
+static bool is_in_fluid(const Setup *setup, Vec3 at) {
+    return setup->model.opening_count > 0 || box_is_near(&setup->water.bounds, at, 0);
+}
+
+static bool is_first_hold(const Setup *setup, int l, int side) {
+    for (int k = 0; k < 2 * l + side; k++)
+        if (setup->lines[k / 2].ends[k % 2].body == setup->lines[l].ends[side].body)
+            return false;
+    return true;
+}
+
+static void warn_of_ends(const Setup *setup, const Scene *scene, int l, Report *report) {
+    const SceneLine *source = &scene->lines[l];
+    const Line *line = &setup->lines[l];
+    if (line->ends[0].body == GROUND && line->ends[1].body == GROUND)
+        remark(report, "%s:%d: [line %s] holds no body; name one in 'to_body'", scene->path,
+               source->line, source->name);
+    for (int side = 0; side < 2; side++) {
+        if (line->ends[side].body == GROUND)
+            continue;
+        const RigidProperties *body = &setup->rigid_properties[line->ends[side].body];
+        const char *name = scene->bodies[source->bodies[side]].name;
+        const double own = vec3_length(vec3_sub(source->ends[side], body->center));
+        if (own > body->reach + FAR_FROM_BODY * scene->spacing &&
+            own > vec3_length(vec3_sub(source->ends[1 - side], body->center)))
+            remark(report,
+                   "%s:%d: [line %s] holds [body %s] by the end that is further from it; if 'from' "
+                   "and 'to' are the wrong way round, swap them",
+                   scene->path, source->line, source->name, name);
+        warn_of_seam(setup, scene, &line->ends[side], source->line, report);
+        if (vec3_get(body->center, scene->dimensions - 1) < line->water_level &&
+            line->displaced_mass > 0 && !is_in_fluid(setup, body->center) &&
+            vec3_get(setup->rigid_bodies[line->ends[side].body].sliding, scene->dimensions - 1) >
+                0 &&
+            is_first_hold(setup, l, side) &&
+            !signal_is_given(
+                &scene->bodies[source->bodies[side]].rigid.force[scene->dimensions - 1]))
+            remark(report,
+                   "%s:%d: [body %s] is in the water of [line %s], but among no particles of "
+                   "fluid, so it has no buoyancy or drag; give it its buoyancy as force_%c",
+                   scene->path, source->line, name, source->name, 'x' + scene->dimensions - 1);
+    }
+}
+
 void warn_of_lines(const Setup *setup, const Scene *scene, Report *report) {
-    for (int l = 0; l < scene->line_count; l++)
+    for (int l = 0; l < scene->line_count; l++) {
+        warn_of_ends(setup, scene, l, report);
         warn_of_line(setup, scene, l, report);
+    }
 }

@@ -69,8 +69,7 @@ Status setup_mechanisms(Setup *setup, Report *report) {
                                  .first_byte = model->joint_workspace};
         number_rows(setup, mechanism);
         model->member_count += mechanism->joints + mechanism->bodies;
-        const size_t bytes = joint_system_bytes(mechanism);
-        model->joint_workspace += bytes > BLOCK_SCRATCH_BYTES ? bytes : 0;
+        model->joint_workspace += joint_system_bytes(mechanism);
     }
     free(marks);
     return STATUS_OK;

@@ -84,7 +84,9 @@ static void choose_bounds(SolverModel *model, const Scene *scene, const Speeds *
             vec3_with(model->bounds.low, up,
                       vec3_get(speeds->walls.low, up) - vec3_length(vec3_sub(all.high, all.low)));
         // A wall that travels down takes the limit with it.
-        const double lowest = lowest_displacement(model, scene, up);
+        double lowest = lowest_displacement(model, scene, up);
+        FOR_EACH (line, scene->lines, scene->line_count) // A body may hang from it, and stretch it.
+            lowest -= 2 * line->length;
         model->bounds.low =
             vec3_with(model->bounds.low, up, vec3_get(model->bounds.low, up) + lowest);
     }

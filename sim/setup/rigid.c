@@ -133,6 +133,19 @@ Attachment setup_attachment(const Setup *setup, int body, Vec3 at) {
     return (Attachment){r, vec3_sub(at, setup->rigid_starts[r].pivot)};
 }
 
+void warn_of_seam(const Setup *setup, const Scene *scene, const Attachment *held, int line,
+                  Report *report) {
+    const Vec3 periods = vec3_sub(scene->period_high, scene->period_low);
+    for (int a = 0; a < 3 && held->body != GROUND; a++)
+        if (scene->periodic[a] && fabs(vec3_get(held->arm, a)) > vec3_get(periods, a) / 2)
+            remark(report,
+                   "%s:%d: this holds %s on an arm of %.3g m along %c, and not across the periodic "
+                   "seam; if that is meant, draw the body beside the point, past the seam",
+                   scene->path, line,
+                   scene_part_title(scene, (int)setup->rigid_bodies[held->body].part).text,
+                   fabs(vec3_get(held->arm, a)), 'x' + a);
+}
+
 Status setup_rigid_body(Setup *setup, const Scene *scene, int b, const BodySites *sites,
                         size_t first_id, Report *report) {
     BodyParameters *part = &setup->parts[b];
@@ -196,8 +209,12 @@ RigidText rigid_text(const RigidProperties *properties, int dimensions) {
 }
 
 double rigid_mobility(const Setup *setup, uint32_t r, Vec3 arm) {
-    return 1 / setup->rigid_bodies[r].mass +
-           vec3_dot(arm, arm) * mat3_trace(setup->rigid_starts[r].inverse_inertia);
+    double mobility = 1 / setup->rigid_bodies[r].mass;
+    for (int a = 0; a < 3; a++) {
+        const Vec3 torque = vec3_cross(arm, axis_direction(a, 1));
+        mobility += vec3_dot(torque, mat3_apply(&setup->rigid_starts[r].inverse_inertia, torque));
+    }
+    return mobility;
 }
 
 static double spring_mobility(const Setup *setup, uint32_t r) {

@@ -11,8 +11,10 @@ static bool is_in_layer(const Setup *setup, const Solid *body, size_t i) {
     const Vec3 at = host_get_vector(host, SET_SOLID, FIELD_POSITION, i);
     const Surface surface = solid_nearest(body, at);
     const double spacing = setup->model.spacing;
-    const bool is_clamped = host_get(host, SET_SOLID, FIELD_VELOCITY, i, 3) < 0;
-    return surface.distance < BONDED_LAYER * spacing && !is_clamped &&
+    bool is_held = host_get(host, SET_SOLID, FIELD_VELOCITY, i, 3) < 0;
+    for (size_t a = 0; a < 3 && (setup->model.features & WITH_GRIPS); a++)
+        is_held |= host_words(host, SET_SOLID, FIELD_GRIP)[3 * i + a] > 0;
+    return surface.distance < BONDED_LAYER * spacing && !is_held &&
            host_words(host, SET_SOLID, FIELD_BOND_SLOT)[i] == 0 &&
            solid_where_holds(body,
                              vec3_add_scaled(at, -surface.distance - spacing / 2, surface.normal));

@@ -107,7 +107,10 @@ static void describe_wall(Setup *setup, const Scene *scene, int w) {
         part->manning = wall->manning, part->roughness = 0;
     model->features |= wall->roughness_raster.values ? WITH_VARYING_ROUGHNESS : 0;
     model->soil_rubs |= wall->friction > 0 && (model->features & WITH_SOIL);
-    if (wall->slip != SLIP_FREE)
+    bool is_belt = false; // Friction needs its surface's velocity too.
+    FOR_EACH (body, setup->parts, vec3_length(wall->surface_velocity) > 0 ? scene->body_count : 0)
+        is_belt |= body->set == SET_SOLID;
+    if (wall->slip != SLIP_FREE || is_belt)
         model->features |= WITH_NO_SLIP | (wall->slip == SLIP_LAW ? WITH_WALL_LAW : 0);
     if (wall->motion.moves) {
         model->features |= WITH_MOVING_WALLS;

@@ -25,12 +25,13 @@ typedef struct {
     Mat3 inertia; // about that centre
     double reach; // of its particles, from its pivot
     double swing; // m that its joints let it fall
-    double rate;  // 1/s: the inverse of the longest step that its lines and bonds allow
+    double rate;  // 1/s: the inverse of the longest step that its lines, joints and bonds allow
 } RigidProperties;
 
 // Of the largest body of fluid at the start, or else of the first opening that has a level.
 typedef struct {
     double level, density; // minus infinity and 0 without either
+    Box bounds;            // of that body
 } StillWater;
 
 // What an inlet or an outlet is likely to bring.
@@ -158,6 +159,8 @@ Status setup_signal(Setup *setup, const Signal *signal, uint32_t *place, Report 
 // The greatest size of a vector of them. It refuses one that gives no number, at this line.
 Status measure_peak(const Scene *scene, const Signal *signals, int count, int line, double *peak,
                     Report *report);
+// rad/s of a sine that rises and falls as much as it does.
+double signal_frequency(const Signal *signal, const Scene *scene);
 // Of a signal at the start.
 double first_rate(const Signal *signal, const Scene *scene);
 void warn_of_pulses(const Setup *setup, const Scene *scene, Report *report);
@@ -170,6 +173,9 @@ typedef struct {
 RigidText rigid_text(const RigidProperties *properties, int dimensions);
 // Of a point of the scene, on a body or with NONE on the ground.
 Attachment setup_attachment(const Setup *setup, int body, Vec3 at);
+// Of a joint or a line at this line of the scene, that reaches its body across a periodic seam.
+void warn_of_seam(const Setup *setup, const Scene *scene, const Attachment *held, int line,
+                  Report *report);
 // Gives its particles the velocities of its first state.
 void setup_rigid_velocities(Setup *setup, uint32_t rigid);
 // The greatest distance of its particles from its hinge's axis.

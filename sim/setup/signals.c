@@ -60,6 +60,17 @@ Status measure_peak(const Scene *scene, const Signal *signals, int count, int li
     return STATUS_OK;
 }
 
+double signal_frequency(const Signal *signal, const Scene *scene) {
+    const int samples = signal->record.count > 0 ? 1 << 18 : samples_of(signal);
+    double last = signal_at(signal, 0), low = last, high = last, travel = 0;
+    for (int k = 1; k <= samples; k++) {
+        const double value = signal_at(signal, sample_time(k, samples, scene->planned_end));
+        travel += fabs(value - last);
+        last = value, low = fmin(low, value), high = fmax(high, value);
+    }
+    return high > low ? PI * travel / ((high - low) * scene->planned_end) : 0;
+}
+
 #define PUSHED_TRAVEL 4.0 // times its reach, over which a force is taken to speed a body up
 
 static Status drive_rigid_body(Setup *setup, const Scene *scene, int b, Report *report) {

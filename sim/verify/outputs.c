@@ -1,5 +1,7 @@
 #include "sim/verify/outputs.h"
 
+#include "kernels/data/joint_system.h"
+
 // The components of a vector or a tensor share the scale of the largest. `former` may be NULL.
 static Output *put_group(Output *to, const char *quantity, uint32_t particle, const double *values,
                          const double *former, size_t count) {
@@ -128,6 +130,27 @@ static Output *put_line(Output *to, const Snapshot *before, const Snapshot *stat
     return put_digests(to, names, digests, COUNT_OF(names));
 }
 
+static Output *put_joint_rows(Output *to, const Snapshot *state, uint32_t m) {
+    static const char *const names[] = {"joint_expected", "joint_gradient", "joint_pivot"};
+    const SolverModel *model = state->model;
+    const Mechanism *mechanism = &model->mechanisms[m];
+    const JointSystem system =
+        joint_system_in(state->state.joints.workspace + mechanism->first_byte, mechanism,
+                        model->joints, model->mechanism_members);
+    Digest digests[COUNT_OF(names)] = {0};
+    for (uint32_t r = 0; r < mechanism->rows; r++) {
+        const JointRow *row = &system.rows[r];
+        const double inverse = system.band.inverse_pivots[r];
+        digest(&digests[0], r, vec3_scale(vec3(row->expected, row->target, 0), row->length));
+        digest(&digests[1], r, vec3_add(row->gradients[0].linear, row->gradients[0].angular));
+        digest(&digests[2], r,
+               vec3(inverse > 0 && row->compliance == 0 ? system.band.least_pivots[r] * inverse : 0,
+                    0, 0));
+    }
+    digests[0].size += model->spacing;
+    return put_digests(to, names, digests, COUNT_OF(names));
+}
+
 static Output *put_mechanism(Output *to, const Snapshot *state, uint32_t m) {
     static const char *const names[] = {"joint_position", "joint_load", "jointed_load"};
     const SolverModel *model = state->model;
@@ -188,6 +211,8 @@ size_t outputs_of_row(const Evidence *evidence, const Snapshot *state, uint32_t 
         to = put_body(to, before, state, own.i);
     else if (stage->kind == OVER_LINES)
         to = put_line(to, before, state, own.i);
+    else if (stage->kind == OVER_MECHANISMS && stage->is_independent)
+        to = put_joint_rows(to, state, own.i);
     else if (stage->kind == OVER_MECHANISMS)
         to = put_mechanism(to, state, own.i);
     else if (stage->kind == OVER_SIGNALS)

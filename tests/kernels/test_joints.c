@@ -1,4 +1,5 @@
 // Joints and bonds, by the closed forms of mechanics.
+#include "base/block.h"
 #include "tests/support/rig.h"
 
 #define GRAVITY 9.81
@@ -31,6 +32,21 @@ static void a_slanting_slider_rings_down_as_a_damped_spring(void **state) {
                 rest * (1 - exp(-2 * t) * (cos(rate * t) + 2 / rate * sin(rate * t))), 1e-3 * rest);
     assert_near(found.probes[SPEED], speed, 1e-3 * fabs(speed));
     assert_near(found.probes[POWER], 8 * speed * speed, 0.016 * speed * speed);
+    rig_close(rig);
+}
+
+static void the_step_resolves_a_spring_and_a_motors_signal(void **state) {
+    static const char scene[] = PLANE BOX("b", "0 0", "0.06 0.04") "mass = 1\n" JOINED(
+        "j", "slider", "b") "axis = 1 0\n" PROBE("p", "joint", "j");
+    Rig *rig = rig_open(backend_of(state), scene, WEIGHTLESS, "joint.j.stiffness=4e4",
+                        "body.b.velocity=0.1 0", NULL);
+    const double swung = rig_read(rig, 0.04).probes[POSITION];
+    assert_near(swung, 5e-4 * sin(200 * time_of(rig)), 1e-5);
+    assert_true(time_of(rig) < 0.041);
+    rig_close(rig);
+    rig = rig_open(backend_of(state), scene, WEIGHTLESS, "joint.j.speed=0.01 * sin(150 * t)", NULL);
+    const double speed = rig_read(rig, 0.03).probes[SPEED];
+    assert_near(speed, 0.01 * sin(150 * time_of(rig)), 1e-4);
     rig_close(rig);
 }
 
@@ -132,7 +148,7 @@ static void a_long_welded_chain_swings_as_one_bar(void **state) {
                           k - 1);
     }
     Rig *rig = rig_open(backend_of(state), scene, NULL);
-    assert_true(rig->model->joint_workspace > 0);
+    assert_true(rig->model->joint_workspace > BLOCK_SCRATCH_BYTES);
     const double turned = rig_read(rig, 0.03).probes[POSITION] * PI / 180;
     const double gyration = 3 - 0.01 / 12 + 0.0016 / 6;
     assert_near(turned, GRAVITY * 1.5 / gyration * pow(time_of(rig), 2) / 2, 1e-4 * turned);
@@ -145,11 +161,14 @@ static void a_long_welded_chain_swings_as_one_bar(void **state) {
     "0\ndamping = 300\n" BOX("root", "-0.04 0", "0 0.08") "lock = all\n" BOX(                      \
         "tip", "0.16 0", "0.2 0.08") "[body bar]\nmaterial = rubber\nshape = box\nmin = 0 0\nmax " \
                                      "= 0.16 0.08\nbond = root\n" PROBE("p", "track", "tip")       \
-                                         PROBE("q", "orientation", "tip")
+                                         PROBE("q", "orientation", "tip")                          \
+                                             PROBE("f", "force", "root")
 
 static void a_bar_between_two_bonds_stretches_and_bends_by_hookes_law(void **state) {
     Rig *rig = rig_open(backend_of(state), BAR, "body.tip.bond=bar", "body.tip.force_x=400", NULL);
-    assert_near(rig_read(rig, 0.08).probes[0] - 0.18, 400 * 0.16 / 8e4, 0.03 * 8e-4);
+    const Outcome pulled = rig_read(rig, 0.08);
+    assert_near(pulled.probes[0] - 0.18, 400 * 0.16 / 8e4, 0.01 * 8e-4);
+    assert_near(pulled.probes[3], 400, 2);
     rig_close(rig);
     rig = rig_open(backend_of(state), BAR, "body.tip.bond=bar", "body.tip.torque=5",
                    "simulation.spacing=0.008", "material.rubber.damping=90", NULL);
@@ -213,6 +232,7 @@ static void a_motor_that_jams_stops_the_run(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH(a_slanting_slider_rings_down_as_a_damped_spring),
+        ON_BOTH(the_step_resolves_a_spring_and_a_motors_signal),
         ON_BOTH(a_stop_bears_the_weight_and_lets_go),
         ON_BOTH(a_motor_turns_two_free_bodies_against_each_other),
         ON_BOTH(jointed_bodies_touch_only_if_they_are_told_to),

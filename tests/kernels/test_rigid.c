@@ -83,6 +83,15 @@ static void the_larger_of_a_walls_and_a_bodys_friction_counts(void **state) {
     }
 }
 
+static void a_belt_brings_a_block_up_to_its_speed(void **state) {
+    Rig *rig =
+        rig_open(backend_of(state),
+                 PLANE BLOCK FLOOR "surface_velocity = 0.5 0\nfriction = 0.5\n" PROBES, NULL);
+    const double carried = rig_read(rig, 0.2).probes[0] - 0.06;
+    assert_near(carried, 0.5 * rig->engine->clock.time - 0.25 / GRAVITY, 0.002);
+    rig_close(rig);
+}
+
 static void a_disc_rolls(void **state) {
     Rig *rig = rig_open(
         backend_of(state),
@@ -213,6 +222,7 @@ int main(void) {
         cmocka_unit_test(mass_and_inertia_are_those_of_the_shape),
         ON_BOTH_AND_TILES(a_block_slides_or_sticks_by_coulombs_law),
         ON_BOTH_AND_TILES(the_larger_of_a_walls_and_a_bodys_friction_counts),
+        ON_BOTH_AND_TILES(a_belt_brings_a_block_up_to_its_speed),
         ON_BOTH_AND_TILES(a_disc_rolls),
         ON_BOTH_AND_TILES(a_brick_dropped_on_its_corner_comes_to_rest),
         ON_BOTH_AND_TILES(a_heavy_block_gains_no_energy_from_a_light_one),

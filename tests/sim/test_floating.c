@@ -33,6 +33,10 @@ static void draft_and_metacentre_are_those_of_hydrostatics(void **state) {
     assert_near(barge.metacentric_height[1], 1.03 * 1.03 / (12 * 0.12) - 0.09, 1e-6);
     assert_true(barge.periods[SURGE] == 0 && barge.periods[HEAVE] > 2 * PI * sqrt(0.12 / 9.81));
     assert_near(floating_of(BARGE "mass = 161\n").draft, 0, 0);
+    const Floating turned = floating_of(BARGE "angle = 37\naxis = 0 0 1\n");
+    assert_near(turned.heading, 37 * PI / 180, 0.005);
+    assert_near(turned.metacentric_height[0], barge.metacentric_height[0], 0.002);
+    assert_near(turned.periods[ROLL], barge.periods[ROLL], 0.02 * barge.periods[ROLL]);
     // A round body's metacentre is its centre.
     const Floating ball = floating_of(
         SPACE "shape = sphere\ncenter = 0 0 0\nradius = 0.3\ncenter_of_mass = 0 0 -0.1\n");
@@ -55,8 +59,16 @@ static void lines_deepen_the_draft_and_give_a_surge_period(void **state) {
         floating_of(BARGE "[line leg]\nfrom = 0.515 0.26 -2.02\nto = 0.515 0.26 0\nto_body = "
                           "b\nlength = 2\nstiffness = 1e4\nmass_per_length = 1e-6\n");
     const double dry = 2 * PI * sqrt(400 * 1.03 * 0.52 * 0.3 * 2.02 / 100);
-    assert_near(moored.draft, 0.12 + 100 / (9810 * 1.03 * 0.52), 1e-5);
+    assert_near(moored.draft, 0.12 + 100 / (9810 * 1.03 * 0.52 + 5000), 1e-5);
     assert_between(moored.periods[SURGE], dry, 1.15 * dry);
+    // Held under water, it is in balance where its leg bears its buoyancy less its weight.
+    const Floating sunk =
+        floating_of(SPACE "shape = box\nmin = 0 0 -1\nmax = 0.5 0.5 -0.6\n[line leg]\nfrom = 0.25 "
+                          "0.25 -3.02\nto = 0.25 0.25 -1\n"
+                          "to_body = b\nlength = 2\nstiffness = 58860\nmass_per_length = 1e-6\n");
+    assert_near(sunk.draft, 1, 1e-4);
+    assert_near(sunk.rise, 0, 1e-4);
+    assert_true(sunk.periods[HEAVE] > 2 * PI * sqrt(40 / 29430.0));
 }
 
 static void surfaces_enclose_their_shapes(void **state) {

@@ -59,6 +59,7 @@ DEVICE_INLINE bool has_let_go(const View *view, const Attachment *end) {
 
 static inline void lines_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->line_count > 0;
+    stage->is_independent = true;
 }
 
 DEVICE_INLINE void lines_work(const View *view, uint32_t item, Block block,

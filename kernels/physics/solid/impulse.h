@@ -21,7 +21,7 @@ DEVICE_INLINE Real3 viscous_torque_on(const View *view, uint32_t i) {
 }
 
 // In newtons. It follows the store of the walls' reaction. `other` is a deformable particle's force
-// on its grips, or the walls' torque on a rigid one.
+// on its grips or its bond, or the walls' torque on a rigid one.
 DEVICE_INLINE void record_forces(const View *view, uint32_t i, Real3 total, Real3 contact,
                                  Real3 other) {
     const Arrays *solid = &view->of[SET_SOLID];

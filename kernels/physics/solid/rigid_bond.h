@@ -9,14 +9,21 @@
 
 #include "kernels/physics/rigid/particles.h"
 
+DEVICE_INLINE bool is_bonded(const View *view, uint32_t i) {
+    return (view->features & WITH_RIGID_BONDS) && view->of[SET_SOLID].bond_slot[i] > 0;
+}
+
+DEVICE_INLINE uint32_t bonded_body(const View *view, uint32_t i) {
+    return (uint32_t)(-1 - view->of[SET_SOLID].arm_normal[i].w);
+}
+
 // N, on the particle. It leaves the reaction for the body to sum.
 DEVICE_INLINE Real3 rigid_bond_force(const View *view, uint32_t i) {
     const Arrays *solid = &view->of[SET_SOLID];
-    const uint32_t slot = view->features & WITH_RIGID_BONDS ? solid->bond_slot[i] : 0;
-    if (slot == 0)
+    if (!is_bonded(view, i))
         return real3(0, 0, 0);
     const BodyParameters *material = parameters_of(view, SET_SOLID, i);
-    const uint32_t body = (uint32_t)(-1 - solid->arm_normal[i].w);
+    const uint32_t body = bonded_body(view, i);
     const RigidState *state = &view->rigid.states[body];
     const Vec3 arm = vec3_sub(solid->position[i], state->pivot);
     const Vec3 stretch = vec3_sub(arm, mat3_apply(&state->rotation, solid->arm[i]));
@@ -30,7 +37,7 @@ DEVICE_INLINE Real3 rigid_bond_force(const View *view, uint32_t i) {
         length * (1 / material->compliance - shear) * vec3_dot(stretch, normal), normal);
     solid->body_load[(size_t)2 * i] = quad(real3_of(pull), 0);
     solid->body_load[(size_t)2 * i + 1] = quad(real3_of(vec3_cross(arm, pull)), 0);
-    view->rigid.places[slot - 1] = i;
+    view->rigid.places[solid->bond_slot[i] - 1] = i;
     return real3_of(vec3_scale(pull, -1));
 }
 

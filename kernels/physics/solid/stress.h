@@ -168,9 +168,9 @@ DEVICE_INLINE void move_solid(const View *view, uint32_t i, const solid_stress_S
         store_rigid_load(view, i, force);
         return;
     }
+    const Real3 bond = is_general ? rigid_bond_force(view, i) : none;
     if (is_general)
-        force = real3_add_scaled(real3_add_scaled(force, 1, surface_load(view, i)), 1,
-                                 rigid_bond_force(view, i));
+        force = real3_add_scaled(real3_add_scaled(force, 1, surface_load(view, i)), 1, bond);
     const bool clamped = is_clamped(view, i), lagrangian = is_general && is_lagrangian(view, i);
     if (clamped)
         solid->body_load[(size_t)2 * i] = quad(force, 0);
@@ -182,7 +182,8 @@ DEVICE_INLINE void move_solid(const View *view, uint32_t i, const solid_stress_S
     const Kick kick = solid_kick(view, i, real3_add_scaled(view->gravity, 1 / mass, force), &hold,
                                  sums->penetration_risk > 0, &gripping, reductions);
     record_forces(view, i, real3_add_scaled(force, mass, kick.reaction),
-                  real3_add_scaled(touch, mass, kick.reaction), real3_scale(gripping, -mass));
+                  real3_add_scaled(touch, mass, kick.reaction),
+                  real3_add_scaled(real3_scale(gripping, -mass), -1, bond));
     if (!(material->traits & GRANULAR))
         store_wall_push(view, i, kick.push);
     set_solid_velocity(view, i, kick.velocity,
