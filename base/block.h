@@ -49,15 +49,15 @@ HOST_DEVICE_INLINE void block_copy(void *to, const void *from, size_t bytes, Blo
 #ifdef __CUDA_ARCH__
     enum { BATCH = 12 };
     const uint32_t count = (uint32_t)(bytes / sizeof(double));
-    for (uint32_t first = block.lane; first < count; first += BATCH * BLOCK_LANES) {
+    for (uint32_t first = block.lane; first < count; first += BATCH * block.lanes) {
         double batch[BATCH];
         UNROLL
         for (uint32_t k = 0; k < BATCH; k++)
-            batch[k] = ((const double *)from)[min(first + k * BLOCK_LANES, count - 1)];
+            batch[k] = ((const double *)from)[min(first + k * block.lanes, count - 1)];
         UNROLL
         for (uint32_t k = 0; k < BATCH; k++)
-            if (first + k * BLOCK_LANES < count)
-                ((double *)to)[first + k * BLOCK_LANES] = batch[k];
+            if (first + k * block.lanes < count)
+                ((double *)to)[first + k * block.lanes] = batch[k];
     }
 #else
     (void)block;

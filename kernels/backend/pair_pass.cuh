@@ -13,7 +13,7 @@
 namespace { // Each precision has its own copy of all this.
 
 // The threads that share a row. docs/performance.md has the measurements behind these.
-constexpr int TEAM_LANES = 4, WIDE_TEAM_LANES = 16, BLOCK_LANES = 64;
+constexpr int TEAM_LANES = 4, WIDE_TEAM_LANES = 16, ROW_BLOCK_LANES = 64;
 
 // The kernel for wide teams also runs with half of its threads, for half as many lanes.
 constexpr int HALF_WIDE_LANES = WIDE_TEAM_LANES / 2;
@@ -235,7 +235,7 @@ Status launch_pass(const State *state, StageRun launch, Report *report) {
     const bool apart = launch.mode != RUN_FUSED || launch.layout == LAYOUT_BLOCK;
     real *stored = apart ? static_cast<real *>(launch.sums) : nullptr;
     if (launch.mode != RUN_FINISH)
-        TRY((launch.layout == LAYOUT_BLOCK ? launch_rows<Physics, BLOCK_LANES>
+        TRY((launch.layout == LAYOUT_BLOCK ? launch_rows<Physics, ROW_BLOCK_LANES>
              : launch.layout == LAYOUT_WIDE_TEAM || launch.layout == LAYOUT_HALF_WIDE_TEAM
                  ? launch_rows<Physics, WIDE_TEAM_LANES>
                  : launch_rows<Physics, TEAM_LANES>)(state, launch, stored, report));
