@@ -69,20 +69,25 @@ void camera_patch(const Camera *camera, Canvas *canvas, Vec3 center, Vec3 normal
     draw_ball(camera, canvas, center, radius, lit, 0);
 }
 
+LitVertex camera_vertex(const Camera *camera, Vec3 point, Vec3 normal, Colour colour) {
+    const Vec3 seen = vec3(vec3_dot(normal, camera->right), -vec3_dot(normal, camera->up),
+                           vec3_dot(normal, camera->toward));
+    return (LitVertex){
+        camera_pixel(camera, point),
+        camera->scale * vec3_dot(vec3_sub(point, box_center(camera->box)), camera->toward),
+        vec3_dot(seen, seen) > 0 ? colour_lit(colour, seen.x, seen.y, seen.z, 0.8) : colour};
+}
+
 void camera_triangle(const Camera *camera, Canvas *canvas, const Vec3 corners[3], Colour colour) {
     const Vec3 normal =
         vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
     const double facing = vec3_dot(normal, camera->toward);
     if (!isnormal(facing))
         return;
-    Facet facet = {.colour = colour_lit(colour, vec3_dot(normal, camera->right) / facing,
-                                        -vec3_dot(normal, camera->up) / facing, 1, 0.8)};
-    for (int k = 0; k < 3; k++) {
-        facet.corners[k] = camera_pixel(camera, corners[k]);
-        facet.nearness[k] =
-            camera->scale * vec3_dot(vec3_sub(corners[k], box_center(camera->box)), camera->toward);
-    }
-    canvas_facet(canvas, &facet);
+    LitVertex lit[3];
+    for (int k = 0; k < 3; k++)
+        lit[k] = camera_vertex(camera, corners[k], vec3_scale(normal, 1 / facing), colour);
+    canvas_facet(canvas, lit);
 }
 
 void camera_segment(const Camera *camera, Canvas *canvas, Vec3 from, Vec3 to, double width,

@@ -25,6 +25,8 @@ void camera_ball(const Camera *camera, Canvas *canvas, Vec3 center, double radiu
 void camera_patch(const Camera *camera, Canvas *canvas, Vec3 center, Vec3 normal, double radius,
                   Colour colour);
 
+// With a normal of zero it keeps its colour.
+LitVertex camera_vertex(const Camera *camera, Vec3 point, Vec3 normal, Colour colour);
 // Lit from whichever side is seen.
 void camera_triangle(const Camera *camera, Canvas *canvas, const Vec3 corners[3], Colour colour);
 // The part of it that lies in the box, over all that is there. Its width is in pixels.

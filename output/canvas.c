@@ -177,9 +177,9 @@ static double twice_area(Pixel a, Pixel b, Pixel c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-void canvas_facet(Canvas *canvas, const Facet *facet) {
-    const Pixel a = facet->corners[0], b = facet->corners[1], c = facet->corners[2];
-    const double whole = twice_area(a, b, c), *corners = facet->nearness;
+void canvas_facet(Canvas *canvas, const LitVertex corners[3]) {
+    const Pixel a = corners[0].at, b = corners[1].at, c = corners[2].at;
+    const double whole = twice_area(a, b, c);
     const Dots dots =
         dots_of(canvas, (Rectangle){fmin(a.x, fmin(b.x, c.x)), fmin(a.y, fmin(b.y, c.y)),
                                     fmax(a.x, fmax(b.x, c.x)), fmax(a.y, fmax(b.y, c.y))});
@@ -187,10 +187,15 @@ void canvas_facet(Canvas *canvas, const Facet *facet) {
         for (int x = dots.left; x < dots.right; x++) {
             const Pixel at = {(x + 0.5) / FINE, (y + 0.5) / FINE};
             const double u = twice_area(at, b, c) / whole, v = twice_area(a, at, c) / whole;
-            const double nearness = u * corners[0] + v * corners[1] + (1 - u - v) * corners[2];
+            const double nearness = u * corners[0].nearness + v * corners[1].nearness +
+                                    (1 - u - v) * corners[2].nearness;
             const size_t dot = dot_at(canvas, x, y);
-            if (fmin(fmin(u, v), 1 - u - v) > -1e-9 && nearness > canvas->nearness[dot])
-                canvas->nearness[dot] = (float)nearness, canvas->dots[dot] = facet->colour;
+            if (!(u > -1e-9 && v > -1e-9 && 1 - u - v > -1e-9 && nearness > canvas->nearness[dot]))
+                continue;
+            const Colour edge = colour_blend(corners[0].colour, corners[1].colour,
+                                             u > 0 && v > 0 ? v / (u + v) : v > 0);
+            canvas->nearness[dot] = (float)nearness;
+            canvas->dots[dot] = colour_blend(edge, corners[2].colour, 1 - u - v);
         }
 }
 

@@ -68,13 +68,13 @@ typedef struct {
 void canvas_ball(Canvas *canvas, const Ball *ball, Rectangle clip);
 
 typedef struct {
-    Pixel corners[3];
-    double nearness[3];
+    Pixel at;
+    double nearness;
     Colour colour;
-} Facet;
+} LitVertex;
 
-// Behind what is nearer, as a ball is.
-void canvas_facet(Canvas *canvas, const Facet *facet);
+// Behind what is nearer, as a ball is. Its corners' colours blend.
+void canvas_facet(Canvas *canvas, const LitVertex corners[3]);
 
 // Lights the balls in an area as the surface that they form, which is smooth over `grain` pixels.
 void canvas_shade(Canvas *canvas, Rectangle area, double grain);

@@ -120,7 +120,8 @@ static void draw_curve(Canvas *canvas, Rectangle plot, Interval x, Interval y, c
         const Pixel to = {place(x, point->x, plot.left, plot.right),
                           place(y, point->y, plot.bottom, plot.top)};
         if (!isnan(to.y))
-            canvas_line(canvas, isnan(pen.y) ? to : pen, to, 1.5, colour);
+            canvas_line(canvas, isnan(pen.y) || curve->is_dotted ? to : pen, to,
+                        curve->is_dotted ? 5 : 1.5, colour);
         pen = to;
     }
 }

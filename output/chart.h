@@ -38,6 +38,7 @@ typedef struct {
     const char *name;
     const CurvePoint *points;
     size_t count;
+    bool is_dotted; // its points are not joined
 } Curve;
 
 typedef struct {

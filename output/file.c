@@ -177,3 +177,10 @@ int write_all(int descriptor, const void *data, size_t bytes) {
     }
     return 0;
 }
+
+Status atomic_file_end(AtomicFile *file, Status status, Report *report) {
+    if (status == STATUS_OK && file->stream)
+        return atomic_file_commit(file, report);
+    atomic_file_abandon(file);
+    return status;
+}

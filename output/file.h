@@ -26,6 +26,8 @@ Status atomic_file_commit(AtomicFile *file, Report *report);
 Status atomic_file_commit_synced(AtomicFile *file, const char *previous, Report *report);
 // Also takes a file that is zeroed, failed to open, or is closed.
 void atomic_file_abandon(AtomicFile *file);
+// Commits it if all is well and it is open, and otherwise abandons it.
+Status atomic_file_end(AtomicFile *file, Status status, Report *report);
 
 // Reports that `action`, such as "write", failed on `path` with the errno `error`.
 Status file_failure(Report *report, const char *action, const char *path, int error);

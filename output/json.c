@@ -66,16 +66,25 @@ Status json_print(FILE *stream, json_t *value, Report *report) {
     return whole ? STATUS_OK : fail(report, STATUS_RESOURCE, "out of memory for writing JSON");
 }
 
+Status json_to_text(char **text, json_t *value, Report *report) {
+    size_t size = 0;
+    FILE *stream = open_memstream(text, &size);
+    const bool printed = stream && json_print(stream, json_incref(value), report) == STATUS_OK;
+    json_decref(value);
+    if (stream && !(ferror(stream) | fclose(stream)) && printed)
+        return STATUS_OK;
+    free(*text);
+    *text = NULL;
+    return fail(report, STATUS_RESOURCE, "out of memory for writing JSON");
+}
+
 Status json_write(const char *path, json_t *value, Report *report) {
     AtomicFile file = {0};
     Status status = atomic_file_open(&file, path, report);
     if (status == STATUS_OK)
         status = json_print(file.stream, json_incref(value), report);
     json_decref(value);
-    if (status == STATUS_OK)
-        return atomic_file_commit(&file, report);
-    atomic_file_abandon(&file);
-    return status;
+    return atomic_file_end(&file, status, report);
 }
 
 // Jansson reports most failures to allocate as mistakes in the text, so errno tells them apart.

@@ -18,6 +18,8 @@ void json_put(json_t **object, const char *key, json_t *value);
 void json_append(json_t **array, json_t *value);
 // Indented. The stream's owner checks it for errors.
 Status json_print(FILE *stream, json_t *value, Report *report);
+// The text is NULL at first, and after a failure. The caller frees it.
+Status json_to_text(char **text, json_t *value, Report *report);
 // The file is whole or absent.
 Status json_write(const char *path, json_t *value, Report *report);
 

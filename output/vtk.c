@@ -2,7 +2,6 @@
 #include "output/vtk.h"
 
 #include "output/file.h"
-#include "output/json.h"
 #include "output/number.h"
 
 #include <float.h>
@@ -93,12 +92,12 @@ static void begin_array(Pen *pen, VtkType type, int components) {
     pen->done = 0;
 }
 
-static bool floats_resolve(const VtkCloud *cloud) {
+bool vtk_needs_doubles(const VtkCloud *cloud) {
     const double farthest = fmin(cloud->resolution / FLT_EPSILON, FLT_MAX);
     for (size_t k = 0; k < 3 * cloud->count; k++)
         if (fabs(cloud->points[k]) > farthest)
-            return false;
-    return true;
+            return true;
+    return false;
 }
 
 static Status write_points(Pen *pen, const VtkCloud *cloud, VtkType type, Report *report) {
@@ -110,19 +109,21 @@ static Status write_points(Pen *pen, const VtkCloud *cloud, VtkType type, Report
 }
 
 // Even bare points need cells, without which ParaView's Threshold returns nothing.
-static void write_cells(Pen *pen, VtkCells cells) {
+static void write_cells(Pen *pen, const VtkCloud *cloud) {
     static const char *const names[] = {"VERTICES", "LINES", "POLYGONS"};
-    const size_t corners = (size_t)cells + 1, total = pen->points + pen->points / corners;
-    (void)fprintf(pen->stream, "\n%s %zu %zu\n", names[cells], pen->points / corners, total);
+    const size_t corners = (size_t)cloud->cells + 1;
+    const size_t cells = (cloud->corners ? cloud->corner_count : pen->points) / corners;
+    const size_t total = cells * (corners + 1);
+    (void)fprintf(pen->stream, "\n%s %zu %zu\n", names[cloud->cells], cells, total);
     begin_array(pen, VTK_INT32, (int)corners + 1);
-    int32_t point = 0;
-    int32_t chunk[CHUNK_VALUES];
+    uint32_t corner = 0;
+    int32_t chunk[CHUNK_VALUES] = {0};
     for (size_t done = 0; done < total; done += CHUNK_VALUES) {
         const size_t length = chunk_length(done, total);
         for (size_t k = 0; k < length; k += corners + 1) {
             chunk[k] = (int32_t)corners;
-            for (size_t c = 1; c <= corners; c++)
-                chunk[k + c] = point++;
+            for (size_t c = 1; c <= corners; c++, corner++)
+                chunk[k + c] = (int32_t)(cloud->corners ? cloud->corners[corner] : corner);
         }
         write_values(pen, chunk, length * sizeof *chunk);
     }
@@ -130,10 +131,16 @@ static void write_cells(Pen *pen, VtkCells cells) {
 
 // One FIELD block, since plain readers keep only the first SCALARS and the first VECTORS.
 static Status write_arrays(Pen *pen, const VtkArray *arrays, size_t array_count, size_t own_points,
-                           Report *report) {
-    if (pen->stream && array_count > 0)
-        (void)fprintf(pen->stream, "\nPOINT_DATA %zu\nFIELD FieldData %zu", pen->points,
-                      array_count);
+                           const float *normals, Report *report) {
+    if (pen->stream && array_count > 0) {
+        (void)fprintf(pen->stream, "\nPOINT_DATA %zu", pen->points);
+        if (normals) {
+            (void)fputs("\nNORMALS normal float\n", pen->stream);
+            begin_array(pen, VTK_FLOAT, 3);
+            write_values(pen, normals, own_points * sizeof(float[3]));
+        }
+        (void)fprintf(pen->stream, "\nFIELD FieldData %zu", array_count);
+    }
     FOR_EACH (array, arrays, array_count) {
         if (pen->stream)
             (void)fprintf(pen->stream, "\n%s %d %zu %s\n", array->name, array->components,
@@ -174,15 +181,9 @@ static Status write_cloud(Pen *pen, const VtkCloud *cloud, VtkType point_type, R
         write_header(pen->stream, pen->ascii, cloud->title, "POLYDATA");
     TRY(write_points(pen, cloud, point_type, report));
     if (pen->stream)
-        write_cells(pen, cloud->cells);
-    return write_arrays(pen, cloud->arrays, cloud->array_count, cloud->count, report);
-}
-
-static Status end_file(AtomicFile *file, Status status, Report *report) {
-    if (status == STATUS_OK && file->stream)
-        return atomic_file_commit(file, report);
-    atomic_file_abandon(file);
-    return status;
+        write_cells(pen, cloud);
+    return write_arrays(pen, cloud->arrays, cloud->array_count, cloud->count, cloud->normals,
+                        report);
 }
 
 Status vtk_write(const char *path, const VtkCloud *cloud, Ranks *ranks, Report *report) {
@@ -190,7 +191,7 @@ Status vtk_write(const char *path, const VtkCloud *cloud, Ranks *ranks, Report *
     double sums[] = {[POINTS] = (double)cloud->count, [COARSE] = 0, [NOT_FINITE] = 0};
     if (cloud->count <= INT32_MAX / 2) {
         const VtkArray points = {NULL, VTK_DOUBLE, 3, cloud->points};
-        sums[COARSE] = !floats_resolve(cloud);
+        sums[COARSE] = vtk_needs_doubles(cloud);
         sums[NOT_FINITE] =
             cloud->ascii && !(are_finite(&points, 1, cloud->count) &&
                               are_finite(cloud->arrays, cloud->array_count, cloud->count));
@@ -206,7 +207,7 @@ Status vtk_write(const char *path, const VtkCloud *cloud, Ranks *ranks, Report *
     if (ranks_leads(ranks))
         TRY(atomic_file_open(&file, path, report));
     pen.stream = file.stream;
-    return end_file(
+    return atomic_file_end(
         &file, write_cloud(&pen, cloud, sums[COARSE] > 0 ? VTK_DOUBLE : VTK_FLOAT, report), report);
 }
 
@@ -226,22 +227,29 @@ Status vtk_write_image(const char *path, const VtkImage *image, Report *report) 
                   nodes[0], nodes[1], nodes[2], origin[0], origin[1], origin[2], spacing, spacing,
                   spacing);
     Pen pen = {.stream = file.stream, .ascii = ascii, .points = count};
-    return end_file(&file, write_arrays(&pen, image->arrays, image->array_count, count, report),
-                    report);
+    return atomic_file_end(
+        &file, write_arrays(&pen, image->arrays, image->array_count, count, NULL, report), report);
 }
 
-Status vtk_write_series(const char *path, const char *prefix, VtkSeries series, Report *report) {
+void vtk_series_add(json_t **files, const char *name, double time) {
+    json_append(files, json_pack("{s:o, s:o}", "name", json_text(name), "time", json_double(time)));
+}
+
+Status vtk_series_write(const char *path, json_t *files, Report *report) {
+    return json_write(path, json_pack("{s:s, s:o}", "file-series-version", "1.0", "files", files),
+                      report);
+}
+
+Status vtk_write_series(const char *path, const char *prefix, const char *extension,
+                        VtkSeries series, Report *report) {
     char checked_prefix[PATH_SIZE];
     TRY(path_copy(checked_prefix, prefix, report));
     json_t *files = json_array();
     for (size_t frame = series.first; frame < series.count; frame++) {
         char name[PATH_SIZE + NUMBER_SIZE];
-        (void)snprintf(name, sizeof name, "%s%05zu.vtk", checked_prefix, frame);
-        const double time =
-            frame + 1 < series.count ? (double)frame * series.interval : series.last;
-        json_append(&files,
-                    json_pack("{s:o, s:o}", "name", json_text(name), "time", json_double(time)));
+        (void)snprintf(name, sizeof name, "%s%05zu.%.3s", checked_prefix, frame, extension);
+        vtk_series_add(&files, name,
+                       frame + 1 < series.count ? (double)frame * series.interval : series.last);
     }
-    return json_write(path, json_pack("{s:s, s:o}", "file-series-version", "1.0", "files", files),
-                      report);
+    return vtk_series_write(path, files, report);
 }

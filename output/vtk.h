@@ -3,6 +3,7 @@
 #define SPUME_OUTPUT_VTK_H
 
 #include "base/ranks.h"
+#include "output/json.h"
 
 typedef enum { VTK_INT32, VTK_FLOAT, VTK_DOUBLE } VtkType;
 
@@ -36,7 +37,14 @@ typedef struct {
     size_t array_count;
     bool ascii; // binary all the same if a value is not finite, which VTK cannot read as text
     VtkCells cells;
+    // Cells that share their points, with normals for shading. Ranks cannot write these.
+    const uint32_t *corners; // or NULL
+    size_t corner_count;
+    const float *normals; // or NULL
 } VtkCloud;
+
+// Whether the points must be written as doubles.
+bool vtk_needs_doubles(const VtkCloud *cloud);
 
 // With ranks, each brings some of the points, and the leader writes them all in turn.
 Status vtk_write(const char *path, const VtkCloud *cloud, Ranks *ranks, Report *report);
@@ -59,7 +67,11 @@ typedef struct {
     double interval, last;
 } VtkSeries;
 
-// Frame k is named PREFIX + "%05d.vtk".
-Status vtk_write_series(const char *path, const char *prefix, VtkSeries series, Report *report);
+// Frame k is named PREFIX + "%05d." + EXTENSION.
+Status vtk_write_series(const char *path, const char *prefix, const char *extension,
+                        VtkSeries series, Report *report);
+// For a series of any frames: the first adds one to a JSON array, and the second takes that over.
+void vtk_series_add(json_t **files, const char *name, double time);
+Status vtk_series_write(const char *path, json_t *files, Report *report);
 
 #endif

@@ -66,6 +66,10 @@ METHODS: dict[str, tuple[Any, ...]] = {
     "save": (c_int,),
     "finish": (c_int,),
     "summary": (c_char_p,),
+    "check": (c_int, c_char_p, POINTER(c_char_p)),
+    "draw": (c_int, c_char_p, POINTER(c_char_p)),
+    "render": (c_int, c_char_p, POINTER(c_char_p), POINTER(c_char_p)),
+    "surface": (c_int, c_char_p, POINTER(c_char_p), POINTER(c_char_p)),
 }
 
 

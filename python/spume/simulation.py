@@ -1,17 +1,17 @@
 """A simulation under Python's control."""
 
-import csv
 import json
 import logging
 import math
 import numbers
 import os
 import re
+import tempfile
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
-from ctypes import byref
+from ctypes import Array, byref, c_char_p
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +19,14 @@ from numpy.typing import NDArray
 from . import _library as c
 from ._scene import one_line, scene_text, value_text
 from ._worker import Worker
+from .arrays import read_table as read_table
 from .errors import InputError, ResourceError, SpumeError, UnstableError
+from .pictures import Picture, SelfDrawing, option_list
 
 Floats = NDArray[np.float64]
 ERRORS = {c.BAD_INPUT: InputError, c.UNSTABLE: UnstableError, c.NO_RESOURCE: ResourceError}
 WARNING = re.compile(r":\d+: |^Warning|are lost|blow up")
+Own = TypeVar("Own")
 LOG = logging.getLogger("spume")
 
 
@@ -39,6 +42,11 @@ def encoded(text: str | os.PathLike[str]) -> bytes:
     if not isinstance(text, str | bytes | os.PathLike):
         raise InputError(f"a name or a path is wanted, not {text!r}")
     return os.fsencode(one_line(os.fsdecode(text)))
+
+
+def text_array(texts: Sequence[str]) -> "Array[c_char_p]":
+    """It ends with NULL."""
+    return (c_char_p * (len(texts) + 1))(*map(encoded, texts))
 
 
 def real(value: Any, what: str) -> float:
@@ -80,7 +88,43 @@ def position_of(word: str, words: Sequence[str]) -> int:
     return words.index(word)
 
 
-class Simulation:
+class Caller:
+    """A handle of the library's, whose failures are raised and whose remarks are logged."""
+
+    def __init__(self) -> None:
+        self._worker = Worker()
+        self._ask = self._worker.ask
+        weakref.finalize(self, self._worker.close).atexit = False
+        self._ask("listen", LISTENER, None)
+
+    def _call(self, name: str, *arguments: object) -> None:
+        with self._worker.turn():
+            status = self._worker.call(name, *arguments)
+            if status != c.OK:
+                raise ERRORS.get(status, SpumeError)(self._ask("message").decode(errors="replace"))
+
+    def close(self) -> None:
+        """Frees its memory now, and not when it is collected. Another thread's call is stopped."""
+        self._worker.close()
+
+    def __enter__(self: Own) -> Own:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class FolderTool(Caller):
+    """For the calls that need no scene."""
+
+    def write(self, command: str, folder: Path, options: Sequence[str]) -> Path:
+        written = c_char_p()
+        with self._worker.turn():
+            self._call(command, encoded(folder), text_array(options), byref(written))
+            return Path(os.fsdecode(written.value or b""))
+
+
+class Simulation(Caller, SelfDrawing):
     """A scene, from an INI file or a dict of its sections.
 
     `overrides` replace or add keys, as in {"simulation.spacing": 0.01}. The files that a dict names
@@ -100,10 +144,7 @@ class Simulation:
     ) -> None:
         if not isinstance(overrides, Mapping | None):
             raise InputError(f"the overrides must be a dict of keys and values, not {overrides!r}")
-        self._worker = Worker()
-        self._ask = self._worker.ask
-        weakref.finalize(self, self._worker.close).atexit = False
-        self._ask("listen", LISTENER, None)
+        super().__init__()
         self._call("choose", c.DEVICE, position_of(device, c.DEVICES))
         self._call("choose", c.KERNEL, position_of(kernel, c.KERNELS))
         self._call("choose", c.THREADS, count(threads, "the number of threads", 2**31 - 1))
@@ -113,22 +154,6 @@ class Simulation:
             self._call("load_text", scene_text(scene).encode(), b"scene")
         else:
             self._call("load", encoded(scene))
-
-    def _call(self, name: str, *arguments: object) -> None:
-        with self._worker.turn():
-            status = self._worker.call(name, *arguments)
-            if status != c.OK:
-                raise ERRORS.get(status, SpumeError)(self._ask("message").decode(errors="replace"))
-
-    def close(self) -> None:
-        """Frees its memory now, and not when it is collected. Another thread's call is stopped."""
-        self._worker.close()
-
-    def __enter__(self) -> "Simulation":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     @property
     def time(self) -> float:
@@ -260,11 +285,22 @@ class Simulation:
                 return dict(json.loads(summary))
         raise InputError("there is no output to finish; call write_to before the first step")
 
+    def check(self, picture: str | os.PathLike[str] | None = None) -> dict[str, Any]:
+        """What `spume check --json` reports. It may draw the set-up into a PNG file too."""
+        text = c_char_p()
+        with self._worker.turn():
+            self._call("check", None if picture is None else encoded(picture), byref(text))
+            return dict(json.loads(text.value or b""))
 
-def read_table(path: str | os.PathLike[str]) -> dict[str, Floats]:
-    """The columns of a run's probes.csv or totals.csv. An empty cell is NaN."""
-    with Path(path).open(newline="", encoding="utf-8") as file:
-        names, *rows = csv.reader(file)
-    return {
-        name: np.array([float(row[k] or "nan") for row in rows]) for k, name in enumerate(names)
-    }
+    def draw(self, out: str | os.PathLike[str] | None = None, **options: object) -> Picture:
+        """The present state, with the options of `spume render`: draw(field="pressure")."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "picture.png") if out is None else Path(out)
+            self._call("draw", encoded(path), text_array(option_list(options)))
+            return Picture(None if out is None else path, path.read_bytes())
+
+    def _draw(self, path: Path) -> bytes:
+        if self.steps > 0:
+            return self.draw(path).data
+        self.check(path)  # Drawing would start it, and its walls could then not be steered.
+        return path.read_bytes()

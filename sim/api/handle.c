@@ -2,6 +2,7 @@
 #include "sim/api/handle.h"
 
 #include "base/memory.h"
+#include "sim/check/check.h"
 #include "sim/run/first_steering.h"
 
 #include <omp.h>
@@ -50,6 +51,8 @@ static void unload(spume_simulation *handle) {
     handle_drop_summary(handle);
     free(handle->given_summary);
     handle->given_summary = NULL;
+    json_decref(handle->scene_warnings);
+    handle->scene_warnings = NULL;
     handle->loaded = false;
 }
 
@@ -60,6 +63,7 @@ void spume_destroy(spume_simulation *handle) {
     FOR_EACH (setting, handle->settings, handle->setting_count)
         free(*setting);
     free((void *)handle->settings);
+    free(handle->given_check);
     free(handle->field);
     free(handle->probe_texts);
     free((void *)handle->probe_names);
@@ -121,8 +125,7 @@ spume_status spume_set(spume_simulation *handle, const char *setting) {
     return handle ? (spume_status)keep_setting(handle, setting, &handle->report) : SPUME_BAD_INPUT;
 }
 
-// Reading and set-up take OpenMP's default, which belongs to the caller. Gives what it was.
-static int lend_threads(const spume_simulation *handle) {
+int handle_lend_threads(const spume_simulation *handle) {
     const int former = omp_get_max_threads();
     if (handle->machine.threads > 0)
         omp_set_num_threads(handle->machine.threads);
@@ -133,10 +136,14 @@ static spume_status load(spume_simulation *handle, const char *text, const char 
     const Overrides overrides = {(const char *const *)handle->settings, handle->setting_count,
                                  handle->machine.ranks};
     unload(handle);
-    const int threads = lend_threads(handle);
+    const int threads = handle_lend_threads(handle);
+    Transcript transcript;
+    handle->scene_warnings = json_array();
+    transcript_begin(&transcript, &handle->report, &handle->scene_warnings);
     const Status status =
         text ? scene_read_text(&handle->scene, path, text, overrides, &handle->report)
              : scene_read_file(&handle->scene, path, overrides, &handle->report);
+    transcript_end(&transcript);
     omp_set_num_threads(threads);
     handle->loaded = status == STATUS_OK;
     handle->frame_interval = handle->scene.frame_interval;
@@ -165,7 +172,7 @@ Status handle_require_scene(spume_simulation *handle) {
 }
 
 Status handle_open(spume_simulation *handle) {
-    const int threads = lend_threads(handle);
+    const int threads = handle_lend_threads(handle);
     const Status status =
         simulation_open(&handle->simulation, &handle->scene, handle->machine, &handle->report);
     omp_set_num_threads(threads);

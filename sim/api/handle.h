@@ -21,6 +21,7 @@ struct spume_simulation {
 
     bool loaded, started;
     Scene scene;
+    json_t *scene_warnings;
     double frame_interval, probe_interval; // as loaded: resuming changes the scene's
     Simulation simulation;
     Report fault; // why no step can be taken, if `broken`
@@ -35,6 +36,8 @@ struct spume_simulation {
     // What it has given out. Each lasts until it is asked for again, or a scene is loaded.
     char given_message[sizeof((Report){0}.message)];
     char *given_summary; // may be `summary` itself
+    char *given_check;
+    char given_picture[PATH_SIZE], given_surfaces[PATH_SIZE];
     double *field;
     char (*probe_texts)[COLUMN_NAME_SIZE];
     const char **probe_names;
@@ -43,6 +46,8 @@ struct spume_simulation {
     double total_values[MOST_TOTALS];
 };
 
+// Reading and set-up take OpenMP's default, which belongs to the caller. Gives what it was.
+int handle_lend_threads(const spume_simulation *handle);
 // Refuses NULL too.
 Status handle_require_scene(spume_simulation *handle);
 // Sets the scene up on its device, without the first forces.

@@ -80,16 +80,6 @@ static bool goes_on(void *context, const Clock *clock, double seconds) {
     return !job->is_stopped;
 }
 
-static Status keep_summary(spume_simulation *handle, const RunSummary *summary, Report *report) {
-    size_t size = 0;
-    FILE *stream = open_memstream(&handle->summary, &size);
-    const bool printed = stream && json_print(stream, summary_json(&handle->simulation, summary),
-                                              report) == STATUS_OK;
-    return stream && !(ferror(stream) | fclose(stream)) && printed
-               ? STATUS_OK
-               : fail(report, STATUS_RESOURCE, "out of memory for the summary");
-}
-
 static void tell_ending(const RunJob *job, const RunSummary *summary, Report *report) {
     const Scene *scene = &job->handle->scene;
     const bool finished = summary->ending == RUN_FINISHED;
@@ -114,7 +104,7 @@ static Status finish(RunJob *job, Status status, Report *report) {
         return status;
     handle->warned = summary.warned;
     write_views(job, !(job->flags & SPUME_NO_PREVIEW));
-    TRY(keep_summary(handle, &summary, report));
+    TRY(json_to_text(&handle->summary, summary_json(&handle->simulation, &summary), report));
     TRY(status);
     TRY(ranks_settle(handle->machine.ranks, folder_check(&job->folder, report), report));
     tell_ending(job, &summary, report);
@@ -125,8 +115,9 @@ static Status claim(RunJob *job, Report *report) {
     if (!ranks_leads(job->handle->machine.ranks))
         return STATUS_OK;
     TRY(folder_claim(&job->folder, report));
-    return job->flags & (SPUME_FORCE | SPUME_RESUME) ? STATUS_OK
-                                                     : earlier_run_refuse_any(&job->folder, report);
+    return job->flags & (SPUME_FORCE | SPUME_RESUME)
+               ? STATUS_OK
+               : earlier_run_refuse_any(&job->folder, &job->handle->scene, report);
 }
 
 // With both flags and no checkpoint, the run is to replace whatever is there.

@@ -182,6 +182,24 @@ spume_status spume_finish(spume_simulation *simulation);
 /* The text of the last run's summary.json, or NULL if it wrote none. */
 const char *spume_summary(const spume_simulation *simulation);
 
+/* --- Checks and pictures --------------------------------------------------------------------- */
+
+/* What `spume check --json` does for the loaded scene. It changes nothing in the simulation. The
+ * picture of the set-up goes to the PNG file `picture`, unless that is NULL. */
+spume_status spume_check(spume_simulation *simulation, const char *picture, const char **json);
+
+/* In these three, `options` may be NULL, or else ends with NULL. They are the program's options
+ * without their dashes, as in "field=pressure", "size=800" or "animate". */
+
+/* Draws the present state into a PNG file. */
+spume_status spume_draw(spume_simulation *simulation, const char *path, const char *const *options);
+/* What `spume render` and `spume surface` do with a run's folder. They need no scene, and cannot be
+ * stopped. `written` may be NULL, or else gets the file, or the folder of several pictures. */
+spume_status spume_render(spume_simulation *simulation, const char *folder,
+                          const char *const *options, const char **written);
+spume_status spume_surface(spume_simulation *simulation, const char *folder,
+                           const char *const *options, const char **written);
+
 #ifdef __cplusplus
 }
 #endif

@@ -46,12 +46,28 @@ static PartSurvey survey_part(const Scene *scene, const Setup *setup, int part) 
     return survey;
 }
 
+// Of a frame's size in legacy binary VTK. These are the dam break's, in mid-flow.
+static double format_share(const Scene *scene) {
+    if (scene->frame_format != FRAMES_COMPRESSED)
+        return scene->frame_format == FRAMES_ASCII ? 2.2 : 1;
+    return scene->frame_digits > 0 ? fmin(0.14 + 0.09 * scene->frame_digits, 0.68) : 0.68;
+}
+
+// Where the particles will go is not known, so the frames' box is not counted.
+static double shown_particles(const Survey *survey) {
+    double count = survey->setup->model.fluid_to_come;
+    for (int body = 0; body < survey->scene->body_count; body++)
+        count +=
+            survey->scene->bodies[body].is_left_out ? 0 : (double)survey->parts[body].particles;
+    return count;
+}
+
 static void estimate_disk(Survey *survey) {
     const Scene *scene = survey->scene;
     const unsigned arrays = scene_arrays(scene);
     const bool pressed = arrays & ARRAY_BIT(ARRAY_WALL_PRESSURE);
     const double real_bytes = scene->double_precision ? sizeof(double) : sizeof(float);
-    const double word_bytes = sizeof(int32_t), as_text = scene->ascii_frames ? 2.2 : 1;
+    const double word_bytes = sizeof(int32_t);
     const double wall_bytes = 40 + (pressed ? real_bytes : 0);
     double particle_bytes = 3 * real_bytes + 2 * word_bytes; // its point and its cell
     for (Array array = 0; array < ARRAY_WALL_PRESSURE; array++)
@@ -65,10 +81,8 @@ static void estimate_disk(Survey *survey) {
     const double table_bytes =
         scene->end_time / scene->probe_interval * (12 + 2 * scene->probe_count) * ROW_NUMBER_BYTES;
     survey->disk_bytes =
-        as_text *
-            (survey->frames * (((double)survey->particles + survey->setup->model.fluid_to_come) *
-                                   particle_bytes +
-                               scene_grid_bytes(scene)) +
+        format_share(scene) *
+            (survey->frames * (shown_particles(survey) * particle_bytes + scene_grid_bytes(scene)) +
              wall_frames * (double)survey->wall_particles * wall_bytes) +
         2 * table_bytes; // A run keeps a private copy of its tables.
 }

@@ -1,10 +1,5 @@
 #include "sim/cli/check_moorings.h"
 
-static const char *motion_name(int motion, int dimensions) {
-    static const char *const names[] = {"surge", "sway", "heave", "roll", "pitch", "yaw"};
-    return names[dimensions == 2 && motion == PITCH ? ROLL : motion];
-}
-
 static bool is_jointed(const Scene *scene, int body) {
     bool found = false;
     FOR_EACH (joint, scene->joints, scene->joint_count)
@@ -40,37 +35,6 @@ void print_floating(const Survey *survey, int part) {
     printf(" with a rough added mass\n");
 }
 
-void floating_put(json_t **object, const Survey *survey, int part) {
-    const Floating *floating = &survey->parts[part].floating;
-    const double *heights = floating->metacentric_height;
-    const int dimensions = survey->scene->dimensions;
-    if (floating->draft == 0)
-        return;
-    json_t *periods = json_object();
-    for (int motion = 0; motion < BODY_MOTIONS; motion++)
-        if (floating->periods[motion] > 0)
-            json_put(&periods, motion_name(motion, dimensions),
-                     json_double(floating->periods[motion]));
-    json_put(object, "draft", json_double(floating->draft));
-    json_put(object, "metacentric_height",
-             dimensions == 2
-                 ? json_double(heights[1])
-                 : json_pack("[o, o]", json_double(heights[0]), json_double(heights[1])));
-    json_put(object, "natural_periods", periods);
-}
-
-static double length_on_bed(const Survey *survey, int l) {
-    const Line *line = &survey->setup->lines[l];
-    const int up = survey->scene->dimensions - 1;
-    double length = 0;
-    FOR_EACH (node, survey->setup->line_nodes + line->first_node, line->segments) {
-        const double height = vec3_get(node->position, up);
-        const double weight = -vec3_get(survey->scene->gravity, up) * line_net_mass(line, height);
-        length += weight > 0 ? line->segment_length * line_bed_force(line, height) / weight : 0;
-    }
-    return length;
-}
-
 void print_lines(const Survey *survey) {
     const char *per = survey->scene->dimensions == 2 ? " per metre" : "";
     for (int l = 0; l < survey->scene->line_count; l++) {
@@ -84,17 +48,4 @@ void print_lines(const Survey *survey) {
         if (isfinite(line->water_level))
             printf("  in water   up to a height of %.4g m\n", line->water_level);
     }
-}
-
-json_t *lines_json(const Survey *survey) {
-    json_t *lines = json_array();
-    for (int l = 0; l < survey->scene->line_count; l++) {
-        const Vec3 *pulls = survey->setup->line_starts[l].pulls;
-        json_append(&lines, json_pack("{s:o, s:[o, o], s:o}", "name",
-                                      json_text(survey->scene->lines[l].name), "pretension",
-                                      json_double(vec3_length(pulls[0])),
-                                      json_double(vec3_length(pulls[1])), "length_on_bed",
-                                      json_double(length_on_bed(survey, l))));
-    }
-    return lines;
 }

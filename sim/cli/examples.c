@@ -145,7 +145,7 @@ static Status copy(const ExampleFile *file, const char *path, Report *report) {
 // Nothing is written unless all can be.
 Status command_init(const Options *options, Report *report) {
     const ExampleFile *scene = NULL;
-    const char *folder = options->out ? options->out : ".";
+    const char *folder = options->words.out ? options->words.out : ".";
     char path[PATH_SIZE];
     TRY(find_scene(options->scene, &scene, report));
     TRY(folder_make(folder, report));

@@ -60,6 +60,12 @@ static Status dispatch(const Options *options, Report *report) {
         return command_run(options, report);
     if (options->machine.threads > 0) // The set-up's threads too.
         omp_set_num_threads(options->machine.threads);
+    if (options->command == COMMAND_CONVERGE)
+        return command_converge(options, report);
+    if (options->command == COMMAND_COMPARE)
+        return command_compare(options, report);
+    if (options->command == COMMAND_SURFACE)
+        return command_surface(options, report);
     if (options->command == COMMAND_EXAMPLES)
         return command_examples(options, report);
     if (options->command == COMMAND_INIT)
@@ -126,7 +132,8 @@ static int take_part(Launch launch, Options *options, Report *report) {
 static int play(Status parsed, Options *options, Report *report) {
     const Launch launch = launch_find();
     if (launch.count > 1 && parsed == STATUS_OK &&
-        (options->command == COMMAND_RUN || options->command == COMMAND_BENCH))
+        (options->command == COMMAND_RUN || options->command == COMMAND_BENCH ||
+         options->command == COMMAND_CONVERGE))
         return take_part(launch, options, report);
     if (launch.own > 0) // All else is the first rank's to do, or to refuse.
         return 0;

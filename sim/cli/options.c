@@ -9,70 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-const char *options_help(void) {
-    return "Spume simulates water, solids and soil by smoothed particle hydrodynamics.\n"
-           "\n"
-           "Usage\n"
-           "  spume examples       list the scenes that come with Spume\n"
-           "  spume init NAME      copy one here, with comments, to start from\n"
-           "  spume run SCENE      simulate, and write frames for ParaView\n"
-           "  spume check SCENE    report on the particles and the cost, and draw the set-up\n"
-           "  spume verify SCENE   compare each stage of a step with a plain reference\n"
-           "  spume bench [SCENE]  time a built-in benchmark, or a scene, and each stage\n"
-           "  spume render DIR     draw a run as an overview, stills or an animation\n"
-           "  spume info           show the version, the devices and the instruction set\n"
-           "  spume help keys      list a scene's keys; or name one key or section\n"
-           "  spume help licenses  show the licences of what is built into Spume\n"
-           "\n"
-           "Options\n"
-           "  --out DIR                 where to write (default: out/ and the scene's name)\n"
-           "  --force                   replace an earlier run's output\n"
-           "  --resume                  go on from the folder's checkpoint, or start if it has "
-           "none\n"
-           "  --no-preview              end a run without drawing preview.png\n"
-           "  --set SECTION.KEY=VALUE   change a key of the scene; may be repeated\n"
-           "  --steps N                 stop after N more steps; for verify, the step to check\n"
-           "  --device auto|cpu|gpu     auto takes a GPU where there is one\n"
-           "  --kernel auto|tile|block|team|wide\n"
-           "                            on a GPU: tiles, or a block, 4 lanes or 16 for a particle\n"
-           "  --threads N               the most CPU threads to use (default: all free cores)\n"
-           "  --isa generic|avx2|avx512 the widest CPU instructions to use (default: the best)\n"
-           "  --case water|solid|floating|channel|periodic|moored\n"
-           "                            for bench: a dam break, a Taylor bar, crates afloat, a\n"
-           "                            flume with open or periodic ends, or the crates moored\n"
-           "  --json                    print the result as JSON on standard output\n"
-           "  --quiet                   print errors only\n"
-           "  --markdown                for help: write the manual's page of keys\n"
-           "  --help, --version\n"
-           "\n"
-           "Options of render\n"
-           "  --field NAME              speed, body, or any array, as in pressure or stress.xy\n"
-           "  --range LOW:HIGH          the ends of the colour scale\n"
-           "  --time T, --frame N       stills: of one, of FROM:TO, the last or all\n"
-           "  --every N                 take every Nth frame\n"
-           "  --moments N               an overview of so many frames (default: 4)\n"
-           "  --animate, --rate N       an animated PNG, at N frames a second (default: 20)\n"
-           "  --view NAME|AZ,EL         front, back, left, right, top, bottom, oblique; degrees\n"
-           "  --slice y=0.4             a section; with an oblique --view, a cutaway\n"
-           "  --box X,Y,Z:X,Y,Z         the part of space to show\n"
-           "  --size WIDTH[xHEIGHT]     in pixels (default: 1200)\n"
-           "  --stretch N               exaggerate heights; 1 keeps a long flume true\n"
-           "  --out FILE.png|DIR        (default: pictures/ in the run's folder)\n"
-           "\n"
-           "Examples\n"
-           "  spume init dam_break_2d && spume run dam_break_2d.ini\n"
-           "  spume run kleefsman.ini --set simulation.spacing=0.01 --out fine\n"
-           "  spume run rubber_rings.ini --device gpu --kernel block --force\n"
-           "  mpirun -n 4 spume run kleefsman.ini    (a GPU or some cores for each rank)\n"
-           "  spume verify dam_break_3d.ini --set simulation.precision=double\n"
-           "  spume render out/dam_break_2d --field pressure --animate\n"
-           "  spume bench --set simulation.spacing=0.02 --json\n"
-           "\n"
-           "Exit status\n"
-           "  0 done; 1 verify found a difference; 2 bad usage or input; 3 unstable;\n"
-           "  4 out of memory or disk, or a device fault; 128 + N stopped by signal N\n";
-}
-
 static Status choose(const char *what, const char *word, const char *const *choices, int count,
                      int *choice, Report *report) {
     char list[128] = "";
@@ -112,61 +48,56 @@ typedef enum {
     THREADS,
     ISA,
     CASE,
+    SPACINGS,
+    PROBE,
     FORCE,
     RESUME,
     NO_PREVIEW,
     JSON,
     QUIET,
     MARKDOWN,
-    FIRST_OF_RENDER,
-    OPTION_COUNT = FIRST_OF_RENDER + WORD_COUNT
+    FIRST_WORD,
+    OPTION_COUNT = FIRST_WORD + WORD_COUNT
 } Option;
 
 enum {
-    RUN = 1 << COMMAND_RUN,
+    RUN = 1 << COMMAND_RUN | 1 << COMMAND_CONVERGE,
     SIMULATING = RUN | 1 << COMMAND_VERIFY | 1 << COMMAND_BENCH,
     CHECK = 1 << COMMAND_CHECK,
     RENDER = 1 << COMMAND_RENDER,
-    INIT = 1 << COMMAND_INIT
+    SURFACE = 1 << COMMAND_SURFACE,
+    STUDY = 1 << COMMAND_CONVERGE | 1 << COMMAND_COMPARE,
+    INIT = 1 << COMMAND_INIT,
+    WITH_OPERAND = SIMULATING | CHECK | RENDER | SURFACE | STUDY | INIT
 };
 
 static const struct {
     const char *name;
     bool takes_value;
     unsigned commands;
-} OPTIONS[OPTION_COUNT] = {
-    {"--out", true, RUN | CHECK | RENDER | INIT},
-    {"--set", true, SIMULATING | CHECK},
-    {"--steps", true, SIMULATING},
-    {"--device", true, ~0U},
-    {"--kernel", true, SIMULATING},
-    {"--threads", true, ~0U},
-    {"--isa", true, ~0U},
-    {"--case", true, 1 << COMMAND_BENCH},
-    {"--force", false, RUN | CHECK | INIT},
-    {"--resume", false, RUN},
-    {"--no-preview", false, RUN},
-    {"--json", false, ~0U},
-    {"--quiet", false, ~0U},
-    {"--markdown", false, 1 << COMMAND_HELP},
-    {"--field", true, RENDER},
-    {"--view", true, RENDER},
-    {"--range", true, RENDER},
-    {"--time", true, RENDER},
-    {"--frame", true, RENDER},
-    {"--every", true, RENDER},
-    {"--moments", true, RENDER},
-    {"--rate", true, RENDER},
-    {"--size", true, RENDER},
-    {"--stretch", true, RENDER},
-    {"--slice", true, RENDER},
-    {"--box", true, RENDER},
-    {"--animate", false, RENDER},
+} OPTIONS[OPTION_COUNT] = {{"--out", true, RUN | CHECK | RENDER | SURFACE | STUDY | INIT},
+                           {"--set", true, SIMULATING | CHECK},
+                           {"--steps", true, SIMULATING},
+                           {"--device", true, ~0U},
+                           {"--kernel", true, SIMULATING},
+                           {"--threads", true, ~0U},
+                           {"--isa", true, ~0U},
+                           {"--case", true, 1 << COMMAND_BENCH},
+                           {"--spacings", true, 1 << COMMAND_CONVERGE},
+                           {"--probe", true, STUDY},
+                           {"--force", false, RUN | CHECK | INIT},
+                           {"--resume", false, RUN},
+                           {"--no-preview", false, RUN},
+                           {"--json", false, ~0U},
+                           {"--quiet", false, ~0U},
+                           {"--markdown", false, 1 << COMMAND_HELP},
+#define X(word, name, takes_value, users)                                                          \
+    {name, takes_value,                                                                            \
+     ((users)&FOR_RENDER ? RENDER : 0) | ((users)&FOR_SURFACE ? SURFACE : 0) |                     \
+         ((users)&FOR_STUDY ? STUDY : 0)},
+                           OPTION_WORDS(X)
+#undef X
 };
-
-const char *render_word_name(RenderWord word) {
-    return OPTIONS[FIRST_OF_RENDER + word].name;
-}
 
 static Status apply(Options *options, Option option, const char *value, Report *report) {
     static const char *const devices[] = {"auto", "cpu", "gpu"};
@@ -177,13 +108,19 @@ static Status apply(Options *options, Option option, const char *value, Report *
     const char *name = OPTIONS[option].name;
     int choice = 0;
     uint64_t number = 0;
-    if (option >= FIRST_OF_RENDER) {
-        options->render[option - FIRST_OF_RENDER] = value;
+    if (option >= FIRST_WORD) {
+        options->words.of[option - FIRST_WORD] = value;
         return STATUS_OK;
     }
     switch (option) {
     case OUT:
-        options->out = value;
+        options->words.out = value;
+        break;
+    case SPACINGS:
+        options->spacings = value;
+        break;
+    case PROBE:
+        options->probes[options->probe_count++] = value;
         break;
     case SET:
         options->overrides[options->override_count++] = value;
@@ -251,10 +188,12 @@ static Status take_operand(Options *options, const char *command, const char *wo
                            Report *report) {
     if (options->command == COMMAND_HELP && !options->topic)
         options->topic = word;
-    else if (!options->scene && (SIMULATING | CHECK | RENDER | INIT) >> options->command & 1)
-        options->scene = word;
+    else if ((!options->scene || options->command == COMMAND_COMPARE) &&
+             WITH_OPERAND >> options->command & 1)
+        options->operands[options->operand_count++] = word;
     else
         return fail(report, STATUS_INPUT, "spume %s has no use for '%s'", command, word);
+    options->scene = *options->operands;
     return STATUS_OK;
 }
 
@@ -275,8 +214,9 @@ static Status take_words(Options *options, int count, char **words, Report *repo
 }
 
 Status options_parse(Options *options, int count, char **words, Report *report) {
-    static const char *const commands[] = {"run",  "check",    "verify", "bench", "render",
-                                           "init", "examples", "info",   "help"};
+    static const char *const commands[] = {"run",   "check",    "converge", "verify",
+                                           "bench", "render",   "surface",  "compare",
+                                           "init",  "examples", "info",     "help"};
     *options = (Options){.machine = {.isa = ISA_AVX512}, .steps = UINT64_MAX};
     for (int k = 1; k < count; k++) {
         const bool help = strcmp(words[k], "--help") == 0 || strcmp(words[k], "-h") == 0;
@@ -292,6 +232,8 @@ Status options_parse(Options *options, int count, char **words, Report *report) 
     TRY(choose("the command", words[1], commands, COUNT_OF(commands), &command, report));
     options->command = (Command)command;
     TRY(NEW(options->overrides, (size_t)count, report));
+    TRY(NEW(options->operands, (size_t)count, report));
+    TRY(NEW(options->probes, (size_t)count, report));
     TRY(take_words(options, count - 1, words + 1, report));
     if (options->scene && options->names_case)
         return fail(report, STATUS_INPUT, "give either a scene or --case, not both");
@@ -299,9 +241,9 @@ Status options_parse(Options *options, int count, char **words, Report *report) 
         return fail(
             report, STATUS_INPUT,
             "give an example's name, as in: spume init dam_break_2d; spume examples lists them");
-    if (!options->scene && command == COMMAND_RENDER)
-        return fail(report, STATUS_INPUT,
-                    "give a run's folder, as in: spume render out/dam_break_2d");
+    if (!options->scene && command >= COMMAND_RENDER && command <= COMMAND_COMPARE)
+        return fail(report, STATUS_INPUT, "give a run's folder, as in: spume %s out/dam_break_2d",
+                    commands[command]);
     if (!options->scene && command <= COMMAND_VERIFY)
         return fail(report, STATUS_INPUT, "give a scene, as in: spume %s dam_break_2d.ini",
                     words[1]);
@@ -312,13 +254,27 @@ Status options_folder(const Options *options, char folder[PATH_SIZE], Report *re
     const char *slash = strrchr(options->scene, '/');
     const char *name = slash ? slash + 1 : options->scene, *dot = strrchr(name, '.');
     const int stem = (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name));
-    const int length = options->out ? snprintf(folder, PATH_SIZE, "%s", options->out)
-                                    : snprintf(folder, PATH_SIZE, "out/%.*s", stem, name);
+    const int length = options->words.out ? snprintf(folder, PATH_SIZE, "%s", options->words.out)
+                                          : snprintf(folder, PATH_SIZE, "out/%.*s", stem, name);
     return length < PATH_SIZE ? STATUS_OK
                               : fail(report, STATUS_INPUT, "the output folder's name is too long");
 }
 
+Status options_selection(const Options *options, Selection *selection, Report *report) {
+    const char *times = options->words.of[WORD_TIME];
+    FrameChoice choice;
+    if (words_take_frames(&choice, &options->words, report) != STATUS_OK ||
+        !(choice.first_time < choice.last_time))
+        return fail(report, STATUS_INPUT, "--time takes FROM:TO in seconds, as in 2:6, not '%s'",
+                    times);
+    *selection =
+        (Selection){options->probes, options->probe_count, {choice.first_time, choice.last_time}};
+    return STATUS_OK;
+}
+
 void options_free(Options *options) {
+    free((void *)options->operands);
+    free((void *)options->probes);
     free((void *)options->overrides);
     *options = (Options){0};
 }

@@ -4,13 +4,18 @@
 
 #include "output/file.h"
 #include "sim/bench/bench.h"
+#include "sim/render/words.h"
+#include "sim/study/probe_table.h"
 
 typedef enum {
     COMMAND_RUN,
     COMMAND_CHECK,
+    COMMAND_CONVERGE,
     COMMAND_VERIFY,
     COMMAND_BENCH,
     COMMAND_RENDER,
+    COMMAND_SURFACE,
+    COMMAND_COMPARE,
     COMMAND_INIT,
     COMMAND_EXAMPLES,
     COMMAND_INFO,
@@ -18,37 +23,17 @@ typedef enum {
     COMMAND_VERSION
 } Command;
 
-// The options that only spume render takes.
-typedef enum {
-    WORD_FIELD,
-    WORD_VIEW,
-    WORD_RANGE,
-    WORD_TIME,
-    WORD_FRAME,
-    WORD_EVERY,
-    WORD_MOMENTS,
-    WORD_RATE,
-    WORD_SIZE,
-    WORD_STRETCH,
-    WORD_SLICE,
-    WORD_BOX,
-    WORD_ANIMATE,
-    WORD_COUNT
-} RenderWord;
-
-const char *render_word_name(RenderWord word);
-
 typedef struct {
     Command command;
-    const char *scene, *out,
-        *topic; // NULL if not given; render's folder, and init's name, is its scene
-    const char *render[WORD_COUNT]; // as typed, or NULL
+    // NULL if not given. The scene is the first operand, which may also be a folder or a name.
+    const char *scene, *topic, *spacings;
+    OptionWords words;
     Machine machine;
     BenchCase bench_case;
     bool names_case;
-    uint64_t steps; // UINT64_MAX if not given
-    const char **overrides;
-    size_t override_count;
+    uint64_t steps;                               // UINT64_MAX if not given
+    const char **overrides, **operands, **probes; // each with room for one more
+    size_t override_count, operand_count, probe_count;
     bool force, resume, no_preview, quiet, json, markdown;
 } Options;
 
@@ -62,6 +47,9 @@ static inline Overrides options_overrides(const Options *options) {
 
 // Where the output goes.
 Status options_folder(const Options *options, char folder[PATH_SIZE], Report *report);
+
+// What a study takes of the probes.
+Status options_selection(const Options *options, Selection *selection, Report *report);
 
 const char *options_help(void);
 

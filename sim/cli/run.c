@@ -90,7 +90,7 @@ static spume_status load(spume_simulation *simulation, const Options *options) {
     return status == SPUME_OK ? spume_load(simulation, options->scene) : status;
 }
 
-Status command_run(const Options *options, Report *report) {
+Status run_scene(const Options *options, bool *is_finished, Report *report) {
     char folder[PATH_SIZE];
     TRY(options_folder(options, folder, report));
     spume_simulation *simulation = spume_create();
@@ -109,9 +109,16 @@ Status command_run(const Options *options, Report *report) {
     clear_line(&ticker);
     if (options->json && ranks_leads(options->machine.ranks) && spume_summary(simulation))
         (void)fputs(spume_summary(simulation), stdout);
-    caught = spume_time(simulation) < spume_end_time(simulation) ? caught : 0;
+    *is_finished = spume_time(simulation) >= spume_end_time(simulation);
     const Status outcome = fail(report, status == SPUME_STOPPED ? STATUS_OK : (Status)status, "%s",
                                 spume_message(simulation));
     spume_destroy(simulation);
     return outcome;
+}
+
+Status command_run(const Options *options, Report *report) {
+    bool is_finished = false;
+    const Status status = run_scene(options, &is_finished, report);
+    caught = is_finished ? 0 : caught;
+    return status;
 }

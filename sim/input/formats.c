@@ -1,6 +1,8 @@
 #define _GNU_SOURCE // NOLINT: the C library's own name, for memmem
 #include "sim/input/formats.h"
 
+#include "output/vtu.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -35,6 +37,7 @@ static const struct {
 } known[] = {
     {"# vtk DataFile", .format = {FORMAT_VTK, "legacy VTK", CONTENT_POINTS | CONTENT_SURFACE}},
     {"# vtk", "POINTS ", .format = {FORMAT_VTK, "legacy VTK", CONTENT_POINTS | CONTENT_SURFACE}},
+    {VTU_START, .format = {FORMAT_VTK, "a compressed frame", CONTENT_POINTS, &as_vtk}},
     {"ply", "format ", .format = {FORMAT_PLY, "a PLY mesh", CONTENT_SURFACE, &as_mesh}},
     {"solid", "facet", .format = {.name = "an STL mesh", CONTENT_SURFACE, &as_mesh}},
     {ZIP, "xl/", .format = {.name = "an Excel workbook (xlsx)", .remedy = &as_csv}},

@@ -44,10 +44,21 @@ static Cell suffix_at(Cell cell, size_t k) {
                         cell.text + cell.length);
 }
 
+static int among_names(const char *name, const ColumnSet *columns) {
+    for (int column = 0; column < columns->count; column++) {
+        char own[HEADING_SIZE];
+        spell_plainly(own, columns->names[column], strlen(columns->names[column]));
+        if (strcmp(own, name) == 0)
+            return column;
+    }
+    return NOT_A_COLUMN;
+}
+
 static Heading look_up(Cell name, Cell unit, const ColumnSet *columns, Match as_name) {
     Heading heading = {.unit = unit, .match = as_name};
     spell_plainly(heading.name, name.text, name.length);
-    heading.column = columns->by_name(heading.name);
+    heading.column =
+        columns->by_name ? columns->by_name(heading.name) : among_names(heading.name, columns);
     if (heading.column == NOT_A_COLUMN) {
         heading.column = columns->by_alias(heading.name);
         heading.match = heading.column == NOT_A_COLUMN ? MATCH_NONE : MATCH_ALIAS;

@@ -15,7 +15,8 @@ typedef struct {
     int count;
     const char *names[MOST_TABLE_COLUMNS];
     Quantity quantities[MOST_TABLE_COLUMNS];
-    ColumnFinder *by_name, *by_alias; // an alias is what other programs call the column
+    // Without the first, the names themselves count. An alias is what other programs call a column.
+    ColumnFinder *by_name, *by_alias;
 } ColumnSet;
 
 // Where two headings mean the same column, the one that comes first here is read.

@@ -11,6 +11,7 @@ typedef struct {
     int bare_columns; // without a header, the rows may hold this many of the first, or one less
     bool names_bar_aliases; // beside a column under its own name, only the key may have an alias
     bool has_gaps;          // a cell may say nan or NA, or be empty, and is then NaN
+    bool has_others;        // its other columns are passed over in silence
     const char *expected;   // for a message: "time and any of ..."
 
     // The rest is for a table whose columns a scene can name, with its key 'columns'.

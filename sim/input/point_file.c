@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "sim/input/text.h"
 #include "sim/input/vtk_values.h"
+#include "sim/input/vtu_file.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -17,6 +18,7 @@ typedef struct {
     PointFile *file;
     ArrayWish *wants;
     const void *context;
+    bool wants_grid;
     int64_t size;      // of the file
     bool of_points;    // the attributes that follow are the points', not the cells'
     size_t tuples;     // in each of those
@@ -223,10 +225,25 @@ static Status take_scalars(Reader *reader) {
 static Status take_structure(Reader *reader) {
     for (int axis = 0; axis < 3 && says(reader, "DIMENSIONS"); axis++)
         TRY(count_in(reader, 1 + axis, &reader->file->nodes[axis]));
+    if (reader->wants_grid) {
+        const size_t *nodes = reader->file->nodes;
+        reader->file->count = (size_t)fmin((double)nodes[0] * (double)nodes[1] * (double)nodes[2],
+                                           (double)reader->size);
+        return STATUS_OK;
+    }
     if (strcasecmp(reader->words[1], "STRUCTURED_POINTS") == 0 ||
         strcasecmp(reader->words[1], "RECTILINEAR_GRID") == 0)
         return refuse(reader, "this is a regular grid, which lists no points; in ParaView, apply "
                               "Clean to Grid or Extract Surface, and save that");
+    return STATUS_OK;
+}
+
+static Status take_vector(const Reader *reader, Vec3 *vector) {
+    double parts[3];
+    for (int axis = 0; axis < 3; axis++)
+        if (!text_is_number(reader->words[1 + axis], &parts[axis]))
+            return refuse(reader, "expected three numbers");
+    *vector = vec3_at(parts);
     return STATUS_OK;
 }
 
@@ -243,6 +260,8 @@ static Status take_block(Reader *reader) {
     for (size_t k = 0; k < COUNT_OF(plain); k++)
         if (says(reader, plain[k].keyword))
             return take_attribute(reader, words[1], reader->tuples, plain[k].components, words[2]);
+    if (reader->wants_grid && (says(reader, "ORIGIN") || says(reader, "SPACING")))
+        return take_vector(reader, says(reader, "ORIGIN") ? &file->origin : &file->spacing);
     if (says(reader, "POINTS") && !file->positions.starts) {
         TRY(count_in(reader, 1, &file->count));
         return pass_array(reader, file->count, 3, words[2], &file->positions);
@@ -255,7 +274,8 @@ static Status take_block(Reader *reader) {
     if (says(reader, "TRIANGLE_STRIPS"))
         return take_cells(reader, &file->strips);
     if (says(reader, "POINT_DATA") || says(reader, "CELL_DATA")) {
-        reader->of_points = says(reader, "POINT_DATA") && file->positions.starts;
+        reader->of_points =
+            says(reader, "POINT_DATA") && (file->positions.starts || reader->wants_grid);
         return count_in(reader, 1, &reader->tuples);
     }
     if (says(reader, "SCALARS"))
@@ -284,6 +304,9 @@ static Status take_file(Reader *reader) {
     reader->size = ftello(file->stream);
     TRY(go_to(file, 0, reader->report));
     take_line(reader); // the version
+    file->is_compressed = says(reader, "<?xml");
+    if (file->is_compressed)
+        return vtu_find_pieces(file, reader->size, reader->wants, reader->context, reader->report);
     take_line(reader); // the title
     take_heading(reader);
     file->binary = says(reader, "BINARY");
@@ -293,19 +316,34 @@ static Status take_file(Reader *reader) {
         TRY(take_block(reader));
     if (ferror(file->stream))
         return unreadable(file, reader->report);
+    if (reader->wants_grid)
+        return file->spacing.x > 0 && file->count > 0
+                   ? STATUS_OK
+                   : fail(reader->report, STATUS_INPUT, "%s: this is no regular grid", file->path);
     return file->positions.starts
                ? STATUS_OK
                : fail(reader->report, STATUS_INPUT, "%s: there are no POINTS in it", file->path);
 }
 
-Status point_file_open(PointFile *file, FILE *stream, const char *path, ArrayWish *wants,
-                       const void *context, Report *report) {
+static Status open_file(Reader *reader, FILE *stream, const char *path) {
+    PointFile *file = reader->file;
     *file = (PointFile){.stream = stream, .positions = {.components = 3}};
     if (!stream)
-        return fail_to_open(path, report);
-    TRY(NEW(file->path, strlen(path) + 1, report));
+        return fail_to_open(path, reader->report);
+    TRY(NEW(file->path, strlen(path) + 1, reader->report));
     memcpy(file->path, path, strlen(path) + 1);
-    return take_file(&(Reader){.file = file, .wants = wants, .context = context, .report = report});
+    return take_file(reader);
+}
+
+Status point_file_open(PointFile *file, FILE *stream, const char *path, ArrayWish *wants,
+                       const void *context, Report *report) {
+    return open_file(&(Reader){file, wants, context, .report = report}, stream, path);
+}
+
+Status point_file_open_grid(PointFile *file, const char *path, ArrayWish *wants,
+                            const void *context, Report *report) {
+    return open_file(&(Reader){file, wants, context, .wants_grid = true, .report = report},
+                     fopen(path, "rb"), path);
 }
 
 // Where the values of a piece go.
@@ -367,9 +405,17 @@ static Status read_values(const PointFile *file, int64_t start, const ValueType 
 
 Status point_file_read(const PointFile *file, const StoredArray *array, size_t piece, Vec3 *vectors,
                        float *floats, Report *report) {
-    return read_values(file, array->starts[piece], array->type,
-                       points_in_piece(file->count, piece) * array->components,
-                       (Target){(double *)vectors, floats, array->components}, report);
+    const size_t count = points_in_piece(file->count, piece) * array->components;
+    const Target target = {(double *)vectors, floats, array->components};
+    if (!file->is_compressed)
+        return read_values(file, array->starts[piece], array->type, count, target, report);
+    char *bytes = NULL;
+    const Status status = vtu_inflate(file, array, piece, &bytes, report);
+    for (size_t k = 0; k < count && status == STATUS_OK; k++)
+        put_value(target, k,
+                  binary_value(bytes + k * array->type->bytes, array->type, file->is_big_endian));
+    free(bytes);
+    return status;
 }
 
 Status point_file_read_indices(const PointFile *file, const StoredIndices *indices, double **values,

@@ -1,4 +1,5 @@
-// Points in a legacy VTK file, read a piece at a time, so that no file is too large.
+// Points in a legacy VTK file or a compressed frame, read a piece at a time, so that no file is too
+// large.
 #ifndef SPUME_SIM_INPUT_POINT_FILE_H
 #define SPUME_SIM_INPUT_POINT_FILE_H
 
@@ -43,7 +44,8 @@ typedef struct {
     FILE *stream;
     char *path;
     bool binary;
-    size_t count; // perhaps 0
+    bool is_compressed, is_big_endian; // the second only with the first
+    size_t count;                      // perhaps 0
     StoredArray positions, arrays[MOST_ARRAYS];
     size_t array_count;
     char misplaced[ARRAY_NAME_SIZE]; // a wanted array that is not the points', or empty
@@ -51,6 +53,7 @@ typedef struct {
     StoredIndices cell_types;
     bool needs_cell_types; // the cells are those of an unstructured grid
     size_t nodes[3];       // of a structured grid along each axis, or 0
+    Vec3 origin, spacing;  // of a regular one
 } PointFile;
 
 typedef bool ArrayWish(const void *context, const char *name, size_t components);
@@ -59,6 +62,9 @@ typedef bool ArrayWish(const void *context, const char *name, size_t components)
 // tells why. Whatever this returns, point_file_close releases the result.
 Status point_file_open(PointFile *file, FILE *stream, const char *path, ArrayWish *wants,
                        const void *context, Report *report);
+// Likewise for a regular grid, which has no `positions`.
+Status point_file_open_grid(PointFile *file, const char *path, ArrayWish *wants,
+                            const void *context, Report *report);
 // Into whichever is given. Vectors take up to three components. Binary numbers may not be finite.
 Status point_file_read(const PointFile *file, const StoredArray *array, size_t piece, Vec3 *vectors,
                        float *floats, Report *report);

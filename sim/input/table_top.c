@@ -195,7 +195,7 @@ static Status read_header(Reader *reader, Header header, WordList *skipped) {
     layout->header_line = origin.line;
     for (int k = 0; k < header.width; k++) {
         const Heading heading = heading_read(reader->row.cells[k], known);
-        if (heading.match == MATCH_NONE)
+        if (heading.match == MATCH_NONE && !reader->form->has_others)
             TRY(check_heading(reader, reader->row.cells[k], header.row));
         if (heading.match == MATCH_NONE || heading.match != best[heading.column]) {
             if (*heading.name) // One without a heading is a margin, or numbers the rows.
@@ -533,7 +533,7 @@ Status table_top_read(TableTop *top, Layout *layout, Report *report) {
             "this row has neither numbers nor units that Spume knows. To pass over it, give the "
             "wall this line, after adding in brackets any unit but s, m and deg: columns = %s",
             layout_text(layout).text);
-    if (*skipped.text)
+    if (*skipped.text && !form->has_others)
         remark(report, "%s: these columns are not read: %s", top->path, skipped.text);
     return STATUS_OK;
 }

@@ -57,6 +57,7 @@ static const Atom atoms[] = {
     {"MNm", ENERGY, 6, 1}, {"mNm", ENERGY, -3, 1},
     {"Ns", {1, 1, -1}, 0, 1}, {"kNs", {1, 1, -1}, 3, 1}, {"Nms", {2, 1, -1}, 0, 1}, {"kNms", {2, 1, -1}, 3, 1},
     {"J", ENERGY, 0, 1}, {"kJ", ENERGY, 3, 1},
+    {"W", {2, 1, -3}, 0, 1}, {"kW", {2, 1, -3}, 3, 1}, {"MW", {2, 1, -3}, 6, 1},
     {"K", DEGREES, 0, 1}, {"degC", DEGREES, 0, 1}, {"C", DEGREES, 0, 1},
     {"kgK", {0, 1, 0, 1}, 0, 1},
     {"rad", ANGLE, 0, 1}, {"mrad", ANGLE, -3, 1}, {"deg", ANGLE, 0, PI / 180},

@@ -8,6 +8,9 @@
 #define QUANTITIES(X)                                                                              \
     X(NUMBER, "", "a plain number", "%")                                                           \
     X(LENGTH, "m", "a length", "mm")                                                               \
+    X(AREA, "m2", "an area", "cm2")                                                                \
+    X(VOLUME, "m3", "a volume", "l")                                                               \
+    X(POWER, "W", "a power", "kW")                                                                 \
     X(TIME, "s", "a time", "ms")                                                                   \
     X(MASS, "kg", "a mass", "g")                                                                   \
     X(ANGLE, "deg", "an angle", "rad")                                                             \

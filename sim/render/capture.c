@@ -1,8 +1,10 @@
-// A frame from memory, for a run that writes none.
+// A frame from memory, for a run that writes none or a simulation that a program steps.
 #include "base/memory.h"
+#include "base/order.h"
 #include "kernels/physics/eos/table.h"
 #include "sim/render/recording.h"
 #include "sim/run/figures.h"
+#include "sim/run/state_array.h"
 
 static const FieldSet PLACES = FIELD_BIT(FIELD_PART) | FIELD_BIT(FIELD_POSITION);
 
@@ -71,6 +73,41 @@ static Status capture_bodies(PointData *data, Engine *engine, HostParticles *hos
     return STATUS_OK;
 }
 
+// The named array comes in the order of the ids. `rows` has room for each particle's.
+static Status add_by_id(PointData *data, const char *name, const StateArray *array,
+                        const HostParticles *host, uint32_t *rows, Report *report) {
+    size_t count = 0;
+    for (SetId set = 0; set < SET_WALL; set++)
+        for (size_t i = 0; i < host->of[set].count; i++)
+            if (host_words(host, set, FIELD_GROUP)[i] != GROUP_ABSENT)
+                rows[count++] = host_words(host, set, FIELD_ID)[i];
+    if (array->rows != count)
+        return fail(report, STATUS_INPUT, "not every particle has a value of %s to draw", name);
+    const size_t width = (size_t)array->components;
+    TRY(rank_words(rows, count, report));
+    TRY(point_data_add(data, name, width, count, report));
+    for (size_t k = 0; k < count * width; k++)
+        data->arrays[data->array_count - 1].values[k] =
+            (float)array->values[rows[k / width] * width + k % width];
+    return STATUS_OK;
+}
+
+static Status capture_extra(PointData *data, const char *name, Simulation *simulation,
+                            HostParticles *host, Report *report) {
+    if (!*name || point_data_array(data, name))
+        return STATUS_OK;
+    StateArray array;
+    uint32_t *rows = NULL;
+    Status status = simulation_array(simulation, name, &array, report);
+    ATTEMPT(status, engine_download(&simulation->engine, host, OF_BODY,
+                                    FIELD_BIT(FIELD_ID) | FIELD_BIT(FIELD_GROUP), report));
+    ATTEMPT(status, NEW(rows, data->count, report));
+    ATTEMPT(status, add_by_id(data, name, &array, host, rows, report));
+    free(rows);
+    free(array.values);
+    return status;
+}
+
 static Status capture_walls(PointData *data, Simulation *simulation, HostParticles *host,
                             Report *report) {
     static const PointArray arrays[] = {{"wall", 1, NULL}, {"normal", 3, NULL}};
@@ -114,14 +151,21 @@ Status recording_capture(Recording *recording, Simulation *simulation, Report *r
     free(recording->frames);
     recording->frame_count = 0;
     TRY(NEW(recording->frames, 1, report));
+    const double time = simulation->engine.clock.time;
     recording->frames[recording->frame_count++].time =
-        fmin(simulation->engine.clock.time, simulation->scene->end_time);
+        recording->folder ? fmin(time, simulation->scene->end_time) : time;
+    if (!recording->folder && ranks_leads(simulation->ranks)) {
+        recording->folder = simulation->scene->path;
+        TRY(description_of(&recording->description, simulation, report));
+    }
     recording->loaded = recording->frames;
     recording->wall_loads++;
     recording->description.spacing = simulation->scene->spacing;
     recording->description.dimensions = simulation->scene->dimensions;
     HostParticles host = {0};
     Status status = capture_bodies(&recording->particles.own, &simulation->engine, &host, report);
+    ATTEMPT(status, capture_extra(&recording->particles.own, recording->extra_array, simulation,
+                                  &host, report));
     if (status == STATUS_OK)
         status = capture_walls(&recording->walls.own, simulation, &host, report);
     host_particles_free(&host);

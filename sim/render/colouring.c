@@ -104,8 +104,8 @@ static double value_of(const PointArray *array, int component, size_t i) {
     return sqrt(sum);
 }
 
-Brush brush_for(const Colouring *colouring, const Recording *recording) {
-    const PointData *data = &recording->particles.piece;
+Brush brush_for(const Colouring *colouring, const Recording *recording, const Points *points) {
+    const PointData *data = &points->piece;
     Brush brush = {colouring, &recording->description, point_data_array(data, "body"), {NULL}};
     for (Matter matter = 0; matter < MATTER_COUNT; matter++)
         brush.arrays[matter] = point_data_array(data, colouring->of[matter].array);
@@ -128,7 +128,7 @@ static void widen(Shading *shading, Reservoir *sample) {
 static Status sample_values(Colouring *colouring, Recording *recording, Reservoir *samples,
                             Report *report) {
     Points *points = &recording->particles;
-    const Brush brush = brush_for(colouring, recording);
+    const Brush brush = brush_for(colouring, recording, points);
     for (size_t piece = 0; piece < pieces_of(points->count); piece++) {
         TRY(points_fetch(points, piece, report));
         for (size_t i = 0; i < points->piece.count; i++) {

@@ -38,14 +38,14 @@ void colouring_settle(Colouring *colouring, Interval range);
 Ramp matter_ramp(Matter matter);
 Colour plain_colour(Matter matter);
 
-// The colouring, bound to whichever piece of the loaded frame is held.
+// The colouring, bound to whichever piece of some points is held.
 typedef struct {
     const Colouring *colouring;
     const Description *description;
     const PointArray *bodies, *arrays[MATTER_COUNT];
 } Brush;
 
-Brush brush_for(const Colouring *colouring, const Recording *recording);
+Brush brush_for(const Colouring *colouring, const Recording *recording, const Points *points);
 Colour brush_colour(const Brush *brush, size_t i);
 
 #endif

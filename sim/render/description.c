@@ -26,6 +26,22 @@ static json_t *item_json(const char *name, const char *kind) {
     return json_pack("{s:o, s:s}", "name", json_text(name), "kind", kind);
 }
 
+static json_t *materials_json(const Simulation *simulation) {
+    const Scene *scene = simulation->scene;
+    json_t *materials = json_array();
+    for (int m = 0; m < scene->material_count; m++) {
+        json_t *bodies = json_array();
+        for (int b = 0; b < scene->body_count; b++)
+            if (scene->bodies[b].material == m)
+                json_append(&bodies, json_integer(b));
+        json_append(&materials,
+                    json_pack("{s:o, s:o, s:o}", "name", json_text(scene->materials[m].name),
+                              "density", json_double(scene->materials[m].density), "bodies",
+                              bodies));
+    }
+    return materials;
+}
+
 void description_put(json_t **object, const Simulation *simulation) {
     const Scene *scene = simulation->scene;
     json_t *bodies = json_array(), *walls = json_array(), *probes = json_array();
@@ -41,6 +57,7 @@ void description_put(json_t **object, const Simulation *simulation) {
     json_put(object, "dimensions", json_integer(scene->dimensions));
     json_put(object, "spacing", json_double(scene->spacing));
     json_put(object, "bodies", bodies);
+    json_put(object, "materials", materials_json(simulation));
     json_put(object, "walls", walls);
     json_put(object, "probes", probes);
     if (scene->map_count == 0)
@@ -70,6 +87,19 @@ static Status take_items(Items *items, const json_t *array, const char *const *k
     return STATUS_OK;
 }
 
+static void take_materials(Items *bodies, const json_t *materials) {
+    for (size_t m = 0; m < json_array_size(materials); m++) {
+        const json_t *material = json_array_get(materials, m),
+                     *own = json_object_get(material, "bodies");
+        for (size_t k = 0; k < json_array_size(own); k++) {
+            const size_t body = (size_t)json_integer_value(json_array_get(own, k));
+            if (body < bodies->count)
+                bodies->of[body].material = (int)m,
+                bodies->of[body].density = json_double_at(material, "density");
+        }
+    }
+}
+
 static bool has_spacing(const json_t *object) {
     const double spacing = json_double_at(object, "spacing");
     return spacing > 1e-30 && spacing < 1e30;
@@ -82,9 +112,20 @@ static Status take_scene(Description *description, const json_t *object, Report 
     description->dimensions = json_double_at(object, "dimensions") == 2 ? 2 : 3;
     description->spacing = json_double_at(object, "spacing");
     TRY(take_items(&description->bodies, json_object_get(object, "bodies"), MATTERS, report));
+    take_materials(&description->bodies, json_object_get(object, "materials"));
     TRY(take_items(&description->walls, json_object_get(object, "walls"), WALL_KINDS, report));
     TRY(take_items(&description->maps, json_object_get(object, "maps"), WALL_KINDS, report));
     return take_items(&description->probes, json_object_get(object, "probes"), PROBE_KINDS, report);
+}
+
+Status description_of(Description *description, const Simulation *simulation, Report *report) {
+    json_t *object = json_object();
+    *description = (Description){0};
+    description_put(&object, simulation);
+    const Status status = object ? take_scene(description, object, report)
+                                 : fail(report, STATUS_RESOURCE, "out of memory for a description");
+    json_decref(object);
+    return status;
 }
 
 // Reads the JSON that follows `mark`. There is none in a file that a user has put in the place of

@@ -14,6 +14,9 @@ typedef enum { MATTER_FLUID, MATTER_SOLID, MATTER_SOIL, MATTER_RIGID, MATTER_COU
 typedef struct {
     char name[NAME_SIZE];
     int kind; // a body's Matter, whether a wall is hollow, or a ProbeType
+    // A body's, or 0 from release 0.1.0.
+    int material;
+    double density; // at rest
 } Item;
 
 typedef struct {
@@ -37,7 +40,8 @@ void description_put(json_t **object, const Simulation *simulation);
 // releases the result.
 Status description_in_script(json_t **object, const char *folder, Report *report);
 
-// Whatever this returns, description_free releases the result.
+// Whatever these return, description_free releases the result.
+Status description_of(Description *description, const Simulation *simulation, Report *report);
 Status description_read(Description *description, const char *folder, Report *report);
 void description_free(Description *description);
 

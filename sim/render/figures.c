@@ -1,6 +1,8 @@
 #include "sim/render/figures.h"
 
+#include "base/memory.h"
 #include "output/palette.h"
+#include "sim/geometry/solid.h"
 
 #define LINE_WIDTH 1.3                       // pixels
 #define LINE_COLOUR ((Colour){235, 100, 40}) // It shows on water and on white.
@@ -41,6 +43,52 @@ Status draw_surfaces(Canvas *layer, const Camera *camera, Recording *recording,
                                                          SHADES[body % COUNT_OF(SHADES)]));
     }
     return STATUS_OK;
+}
+
+static Status light_vertices(LitVertex *vertices, const Camera *camera, Recording *recording,
+                             const Colouring *colouring, Report *report) {
+    Points *points = &recording->surface;
+    const Brush brush = brush_for(colouring, recording, points);
+    const PointArray *normals = point_data_array(&points->piece, "normal");
+    for (size_t piece = 0; piece < pieces_of(points->count); piece++) {
+        TRY(points_fetch(points, piece, report));
+        for (size_t i = 0; i < points->piece.count; i++) {
+            const float *own = normals && normals->components == 3 ? &normals->values[3 * i] : NULL;
+            const Vec3 at = points->piece.position[i];
+            *vertices =
+                camera_vertex(camera, at, own ? vec3(own[0], own[1], own[2]) : vec3(0, 0, 0),
+                              brush_colour(&brush, i));
+            vertices++->nearness +=
+                box_is_near(&camera->box, at, recording->description.spacing) ? 0 : NAN;
+        }
+    }
+    return STATUS_OK;
+}
+
+Status draw_reconstruction(Canvas *layer, const Camera *camera, Recording *recording,
+                           const Colouring *colouring, Report *report) {
+    const PointFile *file = &recording->surface.file;
+    LitVertex *vertices = NULL;
+    double *cells = NULL;
+    TRY(NEW(vertices, file->count, report));
+    Status status = light_vertices(vertices, camera, recording, colouring, report);
+    ATTEMPT(status, point_file_read_indices(file, &file->cells.corners, &cells, report));
+    for (size_t k = 0; status == STATUS_OK && k + 4 <= file->cells.corners.count && cells[k] == 3;
+         k += 4) {
+        LitVertex corners[3];
+        bool is_shown = true;
+        for (size_t c = 0; c < 3 && is_shown; c++) {
+            const double corner = cells[k + 1 + c];
+            is_shown = corner >= 0 && corner < (double)file->count &&
+                       !isnan(vertices[(size_t)corner].nearness);
+            corners[c] = vertices[is_shown ? (size_t)corner : 0];
+        }
+        if (is_shown)
+            canvas_facet(layer, corners);
+    }
+    free(vertices);
+    free(cells);
+    return status;
 }
 
 Status draw_lines(Canvas *canvas, const Camera *camera, Recording *recording, Report *report) {

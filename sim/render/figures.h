@@ -1,4 +1,4 @@
-// A picture's rigid surfaces and lines.
+// A picture's surfaces and lines.
 #ifndef SPUME_SIM_RENDER_FIGURES_H
 #define SPUME_SIM_RENDER_FIGURES_H
 
@@ -9,6 +9,9 @@
 Status mark_surfaces(Recording *recording, bool *has_surface, Report *report);
 Status draw_surfaces(Canvas *layer, const Camera *camera, Recording *recording,
                      const Colouring *colouring, Report *report);
+// The loaded frame's surface, which `spume surface` has made.
+Status draw_reconstruction(Canvas *layer, const Camera *camera, Recording *recording,
+                           const Colouring *colouring, Report *report);
 // Over all else, so that they show under water too.
 Status draw_lines(Canvas *canvas, const Camera *camera, Recording *recording, Report *report);
 

@@ -71,11 +71,13 @@ Status framing_begin(Framing *framing, const Recording *recording, const RenderO
         return fail(report, STATUS_INPUT, "%s holds a %d-D run, so a box takes %d numbers",
                     recording->folder, dimensions, 2 * dimensions);
     static const char *const square_on[] = {"right", "front", "top"};
-    if (options->view || options->slice_axis != NONE)
-        TRY(take_view(framing, options->view ? options->view : square_on[options->slice_axis],
+    if (recording->grid && recording->grid_plane != NONE && framing->slice_axis == NONE)
+        framing->slice_axis = recording->grid_plane, framing->slice_at = recording->grid_plane_at;
+    if (options->view || framing->slice_axis != NONE)
+        TRY(take_view(framing, options->view ? options->view : square_on[framing->slice_axis],
                       report));
-    framing->flat = dimensions == 2 || (options->slice_axis != NONE &&
-                                        fabs(vec3_get(framing->toward, options->slice_axis)) == 1);
+    framing->flat = dimensions == 2 || (framing->slice_axis != NONE &&
+                                        fabs(vec3_get(framing->toward, framing->slice_axis)) == 1);
     return STATUS_OK;
 }
 

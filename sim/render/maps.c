@@ -3,19 +3,20 @@
 #include "base/memory.h"
 #include "output/camera.h"
 #include "output/chart.h"
+#include "sim/input/text.h"
 
-#include <unistd.h>
+#include <string.h>
 
 // In pixels: the margins around each plan, and the height of a 2-D scene's charts.
 enum { LEFT = 84, RIGHT = 36, ABOVE = 92, BELOW = 56, TALLEST = 420, WIDEST_BAR = 300 };
 enum { CHART_HEIGHT = 210, MOST_CHART_POINTS = 2000 };
 
 static const struct {
-    const char *title, *unit;
+    const char *name, *title, *unit;
     Ramp ramp;
-} LAYERS[LAYER_COUNT] = {{"greatest depth", "m", RAMP_SEA},
-                         {"greatest speed", "m/s", RAMP_FIRE},
-                         {"arrival", "s", RAMP_LEAF}};
+} LAYERS[LAYER_COUNT] = {{"depth", "greatest depth", "m", RAMP_SEA},
+                         {"speed", "greatest speed", "m/s", RAMP_FIRE},
+                         {"arrival", "arrival", "s", RAMP_LEAF}};
 
 static Status read_layer(Raster *raster, const char *path, Report *report) {
     InputFile file;
@@ -30,44 +31,69 @@ static void free_layers(ShownMap *map) {
         raster_free(layer);
 }
 
+static Status read_map(ShownMaps *maps, const Recording *recording, const char *name,
+                       Report *report) {
+    ShownMap *map = &maps->of[maps->count];
+    *map = (ShownMap){name, .shown_layers = LAYER_COUNT, .tallest = TALLEST};
+    Status status = STATUS_OK;
+    for (MapLayer layer = 0; layer < LAYER_COUNT && status == STATUS_OK; layer++) {
+        char path[PATH_SIZE];
+        status =
+            path_join(path, recording->folder, map_file_name(name, layer, ".asc").text, report);
+        ATTEMPT(status, read_layer(&map->layers[layer], path, report));
+    }
+    if (status != STATUS_OK)
+        free_layers(map);
+    maps->count += status == STATUS_OK;
+    return status;
+}
+
 // A user may have deleted a map's file, or put another in its place.
 Status shown_maps_read(ShownMaps *maps, const Recording *recording, Report *report) {
     const Items *names = &recording->description.maps;
-    for (size_t m = 0; m < names->count && maps->count < MOST_SHOWN_MAPS; m++) {
-        ShownMap *map = &maps->of[maps->count];
-        map->name = names->of[m].name;
-        Status status = STATUS_OK;
-        for (MapLayer layer = 0; layer < LAYER_COUNT && status == STATUS_OK; layer++) {
-            char path[PATH_SIZE];
-            status = path_join(path, recording->folder,
-                               map_file_name(map->name, layer, ".asc").text, report);
-            ATTEMPT(status, read_layer(&map->layers[layer], path, report));
-        }
-        if (status != STATUS_OK)
-            free_layers(map);
-        if (status == STATUS_RESOURCE)
-            return status;
-        maps->count += status == STATUS_OK;
-    }
+    for (size_t m = 0; m < names->count && maps->count < MOST_SHOWN_MAPS; m++)
+        if (read_map(maps, recording, names->of[m].name, report) == STATUS_RESOURCE)
+            return STATUS_RESOURCE;
     return STATUS_OK;
+}
+
+Status shown_map_read(ShownMaps *maps, const Recording *recording, const char *name,
+                      const char *layer, Report *report) {
+    WordList known = {0};
+    bool is_known = false;
+    FOR_EACH (map, recording->description.maps.of, recording->description.maps.count) {
+        word_list_add(&known, map->name);
+        is_known |= strcmp(map->name, name) == 0;
+    }
+    if (!is_known)
+        return fail(report, STATUS_INPUT, "%s has no map '%s'; it has: %s", recording->folder, name,
+                    *known.text ? known.text : "none");
+    TRY(read_map(maps, recording, name, report));
+    ShownMap *map = maps->of;
+    if (!layer)
+        return STATUS_OK;
+    for (map->shown_layers = 1; map->first_layer < LAYER_COUNT; map->first_layer++)
+        if (strcmp(LAYERS[map->first_layer].name, layer) == 0)
+            return STATUS_OK;
+    return fail(report, STATUS_INPUT, "a map's field is depth, speed or arrival, not '%s'", layer);
 }
 
 // A long map's three plans lie under one another.
 static int plans_in_row(const ShownMap *map, int width) {
     const Vec3 size = box_size(raster_bounds(&map->layers[LAYER_DEPTH]));
-    return size.x > 3.5 * size.y || width < 3 * (LEFT + RIGHT + 100) ? 1 : LAYER_COUNT;
+    return size.x > 3.5 * size.y || width < 3 * (LEFT + RIGHT + 100) ? 1 : map->shown_layers;
 }
 
 static int plan_height(const ShownMap *map, int width) {
     const Vec3 size = box_size(raster_bounds(&map->layers[LAYER_DEPTH]));
     const double wide = (double)width / plans_in_row(map, width) - LEFT - RIGHT;
-    return (int)ceil(fmin(wide * size.y / size.x, TALLEST));
+    return (int)ceil(fmin(wide * size.y / size.x, map->tallest));
 }
 
 static int map_height(const ShownMap *map, const Recording *recording, int width) {
     if (recording->description.dimensions == 2)
         return CHART_HEIGHT;
-    return LAYER_COUNT / plans_in_row(map, width) * (ABOVE + plan_height(map, width) + BELOW);
+    return map->shown_layers / plans_in_row(map, width) * (ABOVE + plan_height(map, width) + BELOW);
 }
 
 int shown_maps_height(const ShownMaps *maps, const Recording *recording, int width) {
@@ -75,6 +101,13 @@ int shown_maps_height(const ShownMaps *maps, const Recording *recording, int wid
     FOR_EACH (map, maps->of, maps->count)
         height += map_height(map, recording, width);
     return height;
+}
+
+int shown_maps_fit(ShownMaps *maps, const Recording *recording, int width, int height) {
+    ShownMap *map = maps->of;
+    const int rows = map->shown_layers / plans_in_row(map, width);
+    map->tallest = height ? (int)fmax(height - rows * (ABOVE + BELOW), 16 * rows) / rows : width;
+    return height ? height : shown_maps_height(maps, recording, width);
 }
 
 static Rectangle area_of(const Camera *camera, Box box) {
@@ -149,7 +182,7 @@ static void draw_profile(const char *name, const Raster *raster, Axis axis, Canv
             points[i / each] = (CurvePoint){at.x, at.z};
     }
     const Box box = raster_bounds(raster);
-    const Curve curve = {name, points, (raster->columns + each - 1) / each};
+    const Curve curve = {name, points, (raster->columns + each - 1) / each, false};
     const Chart chart = {
         .x = {"x", "m", {box.low.x, box.high.x}}, .y = axis, .curves = &curve, .curve_count = 1};
     chart_draw(canvas, area, &chart);
@@ -159,9 +192,10 @@ Status shown_maps_draw(const ShownMaps *maps, Recording *recording, Canvas *canv
                        Report *report) {
     FOR_EACH (map, maps->of, maps->count) {
         const bool is_flat = recording->description.dimensions == 2;
-        const int in_row = is_flat ? LAYER_COUNT : plans_in_row(map, canvas->width);
+        const int in_row = is_flat ? map->shown_layers : plans_in_row(map, canvas->width);
         const int wide = canvas->width / in_row, tall = plan_height(map, canvas->width);
-        for (int layer = 0; layer < LAYER_COUNT; layer++) {
+        for (int k = 0; k < map->shown_layers; k++) {
+            const int layer = map->first_layer + k;
             char title[NAME_SIZE + 32];
             (void)snprintf(title, sizeof title, "%s: %s", map->name, LAYERS[layer].title);
             const double highest = raster_bounds(&map->layers[layer]).high.z;
@@ -170,8 +204,7 @@ Status shown_maps_draw(const ShownMaps *maps, Recording *recording, Canvas *canv
                 LAYERS[layer].unit,
                 {0, interval_rounded((Interval){0, highest > 0 && highest < 1e30 ? highest : 1})
                         .high}};
-            const int left = layer % in_row * wide,
-                      y = top + layer / in_row * (ABOVE + tall + BELOW);
+            const int left = k % in_row * wide, y = top + k / in_row * (ABOVE + tall + BELOW);
             if (is_flat)
                 draw_profile(map->name, &map->layers[layer], axis, canvas,
                              (Rectangle){left + 6, top, left + wide - 8, top + CHART_HEIGHT});

@@ -58,13 +58,14 @@ static Status draw_particles(Canvas *layer, const Camera *camera, Recording *rec
                              const Framing *framing, const Colouring *colouring,
                              const bool *is_hidden, size_t *outside, Report *report) {
     Points *points = &recording->particles;
-    const double spacing = recording->description.spacing, grain = camera->scale * spacing;
+    const double spacing = recording_grain(recording), grain = camera->scale * spacing;
     // Small bodies that lie far apart would vanish.
     const bool specks = grain * sqrt((double)points->count) < SPECKS_PIXELS && grain < 1;
-    const double radius = specks
-                              ? SPECK_RADIUS / camera->scale
-                              : spacing * (grain < DISTINCT_PIXELS ? CLOSED_BALL : DISTINCT_BALL);
-    const Brush brush = brush_for(colouring, recording);
+    const double radius =
+        specks
+            ? SPECK_RADIUS / camera->scale
+            : spacing * (grain < DISTINCT_PIXELS || recording->grid ? CLOSED_BALL : DISTINCT_BALL);
+    const Brush brush = brush_for(colouring, recording, points);
     // From the top down, so that most are hidden when their turn comes.
     for (size_t piece = pieces_of(points->count); piece-- > 0;) {
         TRY(points_fetch(points, piece, report));
@@ -73,8 +74,13 @@ static Status draw_particles(Canvas *layer, const Camera *camera, Recording *rec
             const size_t body = number_in(brush.bodies, i);
             if (!is_within(camera->box, at))
                 ++*outside;
-            else if (!is_cut_away(framing, spacing, at) &&
-                     !(body < recording->description.bodies.count && is_hidden[body]))
+            else if (is_cut_away(framing, spacing, at) ||
+                     (body < recording->description.bodies.count && is_hidden[body]))
+                continue;
+            else if (recording->grid) // Its nodes are to merge.
+                camera_patch(camera, layer, shown_at(framing, at), camera->toward, radius,
+                             brush_colour(&brush, i));
+            else
                 camera_ball(camera, layer, shown_at(framing, at), radius, brush_colour(&brush, i));
         }
     }
@@ -87,17 +93,23 @@ static Status draw_particles(Canvas *layer, const Camera *camera, Recording *rec
 static Status draw_bodies(Canvas *layer, const Camera *camera, Recording *recording,
                           const Framing *framing, const Colouring *colouring, size_t *outside,
                           Report *report) {
-    const bool shows_surfaces =
-        framing->slice_axis == NONE && !*colouring->of[MATTER_RIGID].array &&
-        camera->scale * recording->description.spacing >= LEAST_SURFACE_PIXELS;
+    const Description *description = &recording->description;
+    const bool is_large = camera->scale * description->spacing >= LEAST_SURFACE_PIXELS;
+    const bool shows_rigid = is_large && framing->slice_axis == NONE &&
+                             !*colouring->of[MATTER_RIGID].array && !recording->grid;
+    const bool shows_rest = is_large && recording->surface.count > 0;
     bool *has_surface = NULL;
-    TRY(NEW(has_surface, recording->description.bodies.count, report));
-    Status status = shows_surfaces ? mark_surfaces(recording, has_surface, report) : STATUS_OK;
+    TRY(NEW(has_surface, description->bodies.count, report));
+    for (size_t body = 0; body < description->bodies.count; body++)
+        has_surface[body] = shows_rest && matter_of_body(description, body) != MATTER_RIGID;
+    Status status = shows_rigid ? mark_surfaces(recording, has_surface, report) : STATUS_OK;
     ATTEMPT(status, draw_particles(layer, camera, recording, framing, colouring, has_surface,
                                    outside, report));
     free(has_surface);
-    return shows_surfaces
-               ? ATTEMPT(status, draw_surfaces(layer, camera, recording, colouring, report))
+    if (shows_rigid)
+        ATTEMPT(status, draw_surfaces(layer, camera, recording, colouring, report));
+    return shows_rest
+               ? ATTEMPT(status, draw_reconstruction(layer, camera, recording, colouring, report))
                : status;
 }
 

@@ -13,7 +13,8 @@
 enum {
     LAST_CHUNK_BYTES = sizeof LAST_CHUNK - 1,
     TEXT_BYTES = sizeof SIGNATURE - 1 + 8, // the chunk's type, its text, and the checksum's digits
-    ENDING_BYTES = 4 + TEXT_BYTES + 4 + LAST_CHUNK_BYTES
+    ENDING_BYTES = 4 + TEXT_BYTES + 4 + LAST_CHUNK_BYTES,
+    BOX_BYTES = 22
 };
 
 // What follows the first `length` bytes of a signed picture.
@@ -38,7 +39,25 @@ static bool goes_on_with(FILE *file, const char *bytes, size_t count) {
     return true;
 }
 
+static bool is_video(FILE *file) {
+    return fseeko(file, 4, SEEK_SET) == 0 && goes_on_with(file, "ftyp", 4);
+}
+
+// An MP4 file ends in a box of the kind that players skip.
+static bool make_box(char box[BOX_BYTES + 1], FILE *file, off_t length) {
+    uint32_t checksum = 0;
+    if (fseeko(file, 0, SEEK_SET) != 0 || !stream_checksum(file, (uint64_t)length, &checksum))
+        return false;
+    memcpy(box, &(uint32_t){htonl(BOX_BYTES)}, 4);
+    (void)snprintf(box + 4, BOX_BYTES - 3, "freeSpume %08x", (unsigned)checksum);
+    return true;
+}
+
 static bool is_signed(FILE *file) {
+    char box[BOX_BYTES + 1];
+    if (is_video(file))
+        return fseeko(file, -BOX_BYTES, SEEK_END) == 0 && make_box(box, file, ftello(file)) &&
+               goes_on_with(file, box, BOX_BYTES);
     char ending[ENDING_BYTES];
     return fseeko(file, -ENDING_BYTES, SEEK_END) == 0 && make_ending(ending, file, ftello(file)) &&
            goes_on_with(file, ending, ENDING_BYTES);
@@ -73,15 +92,21 @@ Status picture_stage(const char *path, char staged[PATH_SIZE], Report *report) {
     return path_copy(staged, longer, report);
 }
 
-static bool sign(const char *path) {
+static bool add_signature(FILE *file) {
     char ending[ENDING_BYTES];
+    const bool is_mp4 = is_video(file);
+    const off_t back = is_mp4 ? 0 : -LAST_CHUNK_BYTES;
+    return fseeko(file, back, SEEK_END) == 0 &&
+           (is_mp4 ? make_box : make_ending)(ending, file, ftello(file)) &&
+           fseeko(file, back, SEEK_END) == 0 &&
+           fwrite(ending, is_mp4 ? BOX_BYTES : ENDING_BYTES, 1, file) == 1;
+}
+
+static bool sign(const char *path) {
     FILE *file = fopen(path, "r+b");
     if (!file)
         return false;
-    const bool written = fseeko(file, -LAST_CHUNK_BYTES, SEEK_END) == 0 &&
-                         make_ending(ending, file, ftello(file)) &&
-                         fseeko(file, -LAST_CHUNK_BYTES, SEEK_END) == 0 &&
-                         fwrite(ending, ENDING_BYTES, 1, file) == 1;
+    const bool written = add_signature(file);
     return fclose(file) == 0 && written;
 }
 

@@ -5,7 +5,7 @@
 
 #include "output/canvas.h"
 
-// Gives the path at which to write the PNG file that is to become `path`.
+// Gives the path at which to write the PNG or MP4 file that is to become `path`.
 Status picture_stage(const char *path, char staged[PATH_SIZE], Report *report);
 // Signs it and moves it into place. A file in its way that has no valid signature is set aside.
 Status picture_publish(const char *path, Report *report);

@@ -33,6 +33,8 @@ static void point_data_free(PointData *data) {
 static bool is_listed(const void *names, const char *name, size_t components) {
     (void)components;
     const char *const *wanted = names;
+    if (!wanted)
+        return true;
     while (*wanted && strcmp(*wanted, name) != 0)
         wanted++;
     return *wanted != NULL;

@@ -34,7 +34,7 @@ typedef struct {
     int label;
 } Points;
 
-// `wanted` names the arrays to load, and ends with NULL.
+// `wanted` names the arrays to load, and ends with NULL. Without it, all are.
 Status points_open(Points *points, const char *path, const char *const *wanted, Report *report);
 // Loads `piece`. Of shared points, only the leader may ask.
 Status points_fetch(Points *points, size_t piece, Report *report);

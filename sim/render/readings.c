@@ -4,7 +4,7 @@
 #include "base/decimal.h"
 #include "base/memory.h"
 #include "sim/input/text.h"
-#include "sim/probes/method.h"
+#include "sim/render/column_kind.h"
 
 #include <errno.h>
 #include <string.h>
@@ -42,39 +42,18 @@ static void add_trace(Reader *reader, const char *title, const char *unit, const
 
 // Probes of one column share a chart with their like.
 static void sort_probe(Reader *reader, const char *heading, size_t column) {
-    const Items *probes = &reader->description->probes;
+    const ColumnKind kind = column_kind(reader->description, heading);
     const size_t length = strcspn(heading, ".");
-    int type = NONE;
-    FOR_EACH (probe, probes->of, probes->count)
-        if (strlen(probe->name) == length && strncmp(probe->name, heading, length) == 0)
-            type = probe->kind;
-    const ProbeMethod *known = type == NONE ? NULL : probe_method((ProbeType)type);
-    const bool alone = !known || heading[length], planar = reader->description->dimensions == 2;
-    if (type == PROBE_TYPE_flow && heading[length]) {
-        add_trace(reader, "volume passed", planar ? "m2" : "m3", heading, column, false);
+    const bool is_total = kind.type == PROBE_TYPE_flow && heading[length];
+    const bool alone = kind.type == NONE || (heading[length] && !is_total);
+    if (kind.type == PROBE_TYPE_joint && strcmp(heading + length, ".speed") == 0)
         return;
-    }
     char title[NAME_SIZE + 32];
-    if (type == PROBE_TYPE_joint && heading[length]) { // Its columns have different units.
-        const char *what = heading + length + 1;
-        (void)snprintf(title, sizeof title, "%.*s: %s", (int)length, heading,
-                       strcmp(what, "position") == 0 ? "position (deg or m)" : what);
-        if (strcmp(what, "speed") != 0)
-            add_trace(reader, title,
-                      strcmp(what, "power") != 0 ? ""
-                      : planar                   ? "W/m"
-                                                 : "W",
-                      what, column, false);
-        return;
-    }
     (void)snprintf(title, sizeof title, "%.*s%s%s", alone ? (int)length : 0, heading,
-                   alone && known ? ": " : "", known ? known->quantity : "");
-    add_trace(reader, title,
-              !known   ? ""
-              : planar ? known->planar_unit
-                       : known->unit,
-              heading[length] ? heading + length + 1 : heading, column,
-              known && known->is_charted_from_start);
+                   alone && kind.type != NONE ? ": " : "", kind.quantity);
+    add_trace(reader, title, kind.unit,
+              heading[length] && !is_total ? heading + length + 1 : heading, column,
+              kind.counts_from_start);
 }
 
 static void sort_total(Reader *reader, const char *heading, size_t column) {
@@ -141,7 +120,7 @@ static Curve curve_of(Trace *trace, size_t stretches) {
         if (stretch->low.x != stretch->high.x)
             trace->points[count++] = rises ? stretch->high : stretch->low;
     }
-    return (Curve){trace->name, trace->points, count};
+    return (Curve){trace->name, trace->points, count, false};
 }
 
 static void drop_plots(Readings *readings, size_t kept) {

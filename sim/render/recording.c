@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "output/file.h"
 #include "sim/render/quantile.h"
+#include "sim/run/surface_folder.h"
 
 #include <errno.h>
 #include <string.h>
@@ -13,9 +14,8 @@ enum { SPACING_SAMPLES = 31 };
 
 static Status frame_path(char path[PATH_SIZE], const Recording *recording, const char *stem,
                          long number, Report *report) {
-    char name[64];
-    (void)snprintf(name, sizeof name, "frames/%s_%05ld.vtk", stem, number);
-    return path_join(path, recording->folder, name, report);
+    return path_join(path, recording->folder,
+                     frame_name(stem, (uint64_t)number, recording->extension).text, report);
 }
 
 // A user may have deleted some to save space.
@@ -44,7 +44,9 @@ Status recording_open(Recording *recording, const char *folder, Report *report) 
                     strerror(error));
     TRY(description_read(&recording->description, folder, report));
     char path[PATH_SIZE];
-    TRY(path_join(path, folder, "particles.vtk.series", report));
+    TRY(path_join(path, folder, series_name("particles", "vtu").text, report));
+    recording->extension = access(path, F_OK) == 0 ? "vtu" : "vtk";
+    TRY(path_join(path, folder, series_name("particles", recording->extension).text, report));
     if (access(path, F_OK) != 0)
         return STATUS_OK;
     Bytes bytes;
@@ -59,10 +61,10 @@ Status recording_open(Recording *recording, const char *folder, Report *report) 
     return status;
 }
 
-static Status load_walls(Recording *recording, const Frame *frame, Report *report) {
-    static const char *const wanted[] = {"wall", "normal", NULL};
+Status recording_load_walls(Recording *recording, long number, Report *report) {
+    static const char *const wanted[] = {"wall", "normal", "fraction", NULL};
     char path[PATH_SIZE];
-    TRY(frame_path(path, recording, "walls", frame->number, report));
+    TRY(frame_path(path, recording, "walls", number, report));
     const bool still = access(path, F_OK) != 0;
     if (still && recording->still_walls)
         return STATUS_OK;
@@ -70,7 +72,7 @@ static Status load_walls(Recording *recording, const Frame *frame, Report *repor
     recording->wall_loads++;
     points_close(&recording->walls);
     if (still)
-        TRY(path_join(path, recording->folder, "walls.vtk", report));
+        TRY(path_join(path, recording->folder, walls_name(recording->extension).text, report));
     return access(path, F_OK) == 0 ? points_open(&recording->walls, path, wanted, report)
                                    : STATUS_OK;
 }
@@ -88,6 +90,21 @@ static Status load_figure(Recording *recording, const Frame *frame, FigureKind k
     if (status != STATUS_OK || !point_data_array(&points->piece, *wanted))
         points_close(points);
     return status == STATUS_INPUT ? STATUS_OK : status;
+}
+
+static Status load_surface(Recording *recording, const Frame *frame, const char *const *wanted,
+                           Report *report) {
+    char path[PATH_SIZE];
+    points_close(&recording->surface);
+    TRY(path_join(path, recording->folder, SURFACE_FOLDER, report));
+    TRY(path_join(path, path, surface_name((uint64_t)frame->number, SURFACE_VTK).text, report));
+    if (!recording->shows_surface || access(path, F_OK) != 0)
+        return STATUS_OK;
+    TRY(points_open(&recording->surface, path, wanted, report));
+    if (*recording->extra_array &&
+        !point_data_array(&recording->surface.piece, recording->extra_array))
+        points_close(&recording->surface);
+    return STATUS_OK;
 }
 
 // The median distance to a nearest neighbour.
@@ -124,8 +141,13 @@ static Status find_dimensions(Points *points, int *dimensions, Report *report) {
 }
 
 Status recording_load(Recording *recording, const Frame *frame, Report *report) {
-    const char *const wanted[] = {"body",      "velocity",       "pressure",
-                                  "von_mises", "plastic_strain", recording->extra_array,
+    const char *const wanted[] = {"body",
+                                  "velocity",
+                                  "pressure",
+                                  "von_mises",
+                                  "plastic_strain",
+                                  "normal",
+                                  recording->extra_array,
                                   NULL};
     if (frame == recording->loaded)
         return STATUS_OK;
@@ -133,8 +155,11 @@ Status recording_load(Recording *recording, const Frame *frame, Report *report) 
     char path[PATH_SIZE];
     TRY(frame_path(path, recording, "particles", frame->number, report));
     points_close(&recording->particles);
-    TRY(points_open(&recording->particles, path, wanted, report));
-    TRY(load_walls(recording, frame, report));
+    TRY(recording->grid ? recording_load_grid(recording, frame, report)
+                        : points_open(&recording->particles, path,
+                                      recording->loads_every_array ? NULL : wanted, report));
+    TRY(load_surface(recording, frame, wanted, report));
+    TRY(recording_load_walls(recording, frame->number, report));
     for (FigureKind kind = 0; kind < FIGURE_KINDS; kind++)
         TRY(load_figure(recording, frame, kind, report));
     recording->loaded = frame;
@@ -152,6 +177,7 @@ void recording_close(Recording *recording) {
     free(recording->frames);
     points_close(&recording->particles);
     points_close(&recording->walls);
+    points_close(&recording->surface);
     FOR_EACH (figure, recording->figures, FIGURE_KINDS)
         points_close(figure);
     *recording = (Recording){0};

@@ -1,6 +1,7 @@
 #include "sim/render/render.h"
 
 #include "base/memory.h"
+#include "output/video.h"
 #include "sim/render/picture_file.h"
 #include "sim/render/sheet.h"
 
@@ -17,16 +18,13 @@ typedef struct {
     size_t *chosen, count; // places among the recording's frames
     Sheet sheet;
     Animation animation;
+    Video video;
 } Job;
 
 RenderOptions render_defaults(void) {
     return (RenderOptions){.low = NAN,
                            .high = NAN,
-                           .first_time = -INFINITY,
-                           .last_time = INFINITY,
-                           .first_frame = NONE,
-                           .last_frame = NONE,
-                           .every = 1,
+                           .frames = EVERY_FRAME,
                            .moments = 4,
                            .rate = 20,
                            .width = 1200,
@@ -46,10 +44,8 @@ static const char *mistake_in(const RenderOptions *options) {
     if (!(isnan(options->low) && isnan(options->high)) &&
         !(options->low < options->high && isfinite(options->high - options->low)))
         return "a range goes from a lower number to a higher one";
-    if (!(options->first_time <= options->last_time) || options->first_frame > options->last_frame)
-        return "the first time or frame comes after the last";
-    if (options->every < 1 || options->moments < 1 || options->moments > MOST_MOMENTS)
-        return "an overview has from 1 to 24 moments, and the stride between frames is at least 1";
+    if (options->moments < 1 || options->moments > MOST_MOMENTS)
+        return "an overview has from 1 to 24 moments";
     if (!(options->rate >= 0.1 && options->rate <= 100))
         return "an animation's rate is from 0.1 to 100 frames a second";
     if (options->stretch != 0 && !(options->stretch >= 1 && options->stretch <= MOST_STRETCH))
@@ -62,26 +58,6 @@ static const char *mistake_in(const RenderOptions *options) {
     return NULL;
 }
 
-static size_t nearest_frame(const Recording *recording, double time) {
-    const Frame *frames = recording->frames;
-    size_t k = 0;
-    while (k + 1 < recording->frame_count && (frames[k].time + frames[k + 1].time) / 2 < time)
-        k++;
-    return k;
-}
-
-static Status check_times(const Recording *recording, const RenderOptions *options,
-                          Report *report) {
-    const double first = recording->frames[0].time;
-    const double last = recording->frames[recording->frame_count - 1].time;
-    const double slack = fmax(0.5 * (last - first) / (double)recording->frame_count, 1e-3 * last);
-    const double early = options->first_time, late = options->last_time;
-    if ((isfinite(early) && early > last + slack) || (isfinite(late) && late < first - slack))
-        return fail(report, STATUS_INPUT, "there is no frame at t = %g s; they go from %g to %g s",
-                    early > last ? early : late, first, last);
-    return STATUS_OK;
-}
-
 // Keeps so many, evenly spread, and always the last.
 static size_t spread(size_t *kept, size_t most, const size_t *all, size_t count) {
     most = most < count ? most : count;
@@ -91,28 +67,8 @@ static size_t spread(size_t *kept, size_t most, const size_t *all, size_t count)
 }
 
 static Status choose_frames(Job *job, Report *report) {
-    const Recording *recording = &job->recording;
     const RenderOptions *options = job->options;
-    if (recording->frame_count == 0)
-        return fail(
-            report, STATUS_INPUT,
-            "%s holds no frames; give the output folder of a run whose interval is not none",
-            recording->folder);
-    TRY(check_times(recording, options, report));
-    TRY(NEW(job->chosen, recording->frame_count, report));
-    const size_t last = nearest_frame(recording, options->last_time);
-    size_t passed = 0;
-    for (size_t k = nearest_frame(recording, options->first_time); k <= last; k++) {
-        const long number = recording->frames[k].number;
-        if (number >= options->first_frame &&
-            (options->last_frame == NONE || number <= options->last_frame) &&
-            passed++ % (size_t)options->every == 0)
-            job->chosen[job->count++] = k;
-    }
-    if (job->count == 0)
-        return fail(report, STATUS_INPUT, "there is no frame %ld; they go from %ld to %ld",
-                    options->first_frame, recording->frames[0].number,
-                    recording->frames[recording->frame_count - 1].number);
+    TRY(frames_choose(&job->chosen, &job->count, &job->recording, &options->frames, report));
     if (options->kind == RENDER_OVERVIEW)
         job->count = spread(job->chosen, (size_t)options->moments, job->chosen, job->count);
     return STATUS_OK;
@@ -127,8 +83,6 @@ static Status survey(Job *job, Report *report) {
     const size_t count =
         spread(frames, options->kind == RENDER_OVERVIEW ? MOST_MOMENTS : MOST_SURVEYED, job->chosen,
                job->count);
-    if (options->field)
-        field_array(recording->extra_array, options->field);
     for (size_t k = count; k-- > 0;) {
         TRY(recording_load(recording, &recording->frames[frames[k]], report));
         if (k + 1 == count) {
@@ -147,19 +101,22 @@ static Status survey(Job *job, Report *report) {
     return framing_settle(&sheet->framing, recording, options, report);
 }
 
-static bool names_a_file(const char *out) {
+bool names_a_picture(const char *out) {
     const char *dot = out ? strrchr(out, '.') : NULL;
-    return dot && (strcasecmp(dot, ".png") == 0 || strcasecmp(dot, ".apng") == 0);
+    return dot && (strcasecmp(dot, ".png") == 0 || strcasecmp(dot, ".apng") == 0 ||
+                   strcasecmp(dot, ".mp4") == 0);
 }
 
 static Status check_destination(const Job *job, Report *report) {
-    static const char *const formats[] = {".gif", ".jpg", ".jpeg", ".mp4", ".pdf", ".svg", ".webm"};
+    static const char *const formats[] = {".gif", ".jpg", ".jpeg", ".pdf", ".svg", ".webm"};
     const char *out = job->options->out, *dot = out ? strrchr(out, '.') : NULL;
     FOR_EACH (format, formats, dot ? COUNT_OF(formats) : 0)
         if (strcasecmp(dot, *format) == 0)
             return fail(report, STATUS_INPUT,
-                        "%s: pictures and animations are PNG; end the name with .png", out);
-    if (job->options->kind == RENDER_STILLS && job->count > 1 && names_a_file(out))
+                        "%s: pictures and animations are PNG, and videos MP4; end the name with "
+                        ".png or .mp4",
+                        out);
+    if (job->options->kind == RENDER_STILLS && job->count > 1 && names_a_picture(out))
         return fail(report, STATUS_INPUT,
                     "%zu stills need a folder, not the file %s; or make them an animation",
                     job->count, out);
@@ -171,7 +128,7 @@ static Status find_folder(const Job *job, char folder[PATH_SIZE], Report *report
     const char *out = job->options->out;
     TRY(out ? path_copy(folder, out, report)
             : path_join(folder, job->recording.folder, "pictures", report));
-    if (names_a_file(out)) {
+    if (names_a_picture(out)) {
         char *slash = strrchr(folder, '/');
         *(slash ? slash : folder) = '\0';
     }
@@ -181,24 +138,57 @@ static Status find_folder(const Job *job, char folder[PATH_SIZE], Report *report
 static Status name_file(const Job *job, const char *folder, size_t k, char path[PATH_SIZE],
                         Report *report) {
     const RenderOptions *options = job->options;
-    if (names_a_file(options->out))
+    if (names_a_picture(options->out))
         return path_copy(path, options->out, report);
-    char name[2 * ARRAY_NAME_SIZE], ending[32];
-    (void)snprintf(ending, sizeof ending, "%05ld", job->recording.frames[job->chosen[k]].number);
-    (void)snprintf(name, sizeof name, "%.80s%s%s.png", options->field ? options->field : "",
-                   options->field ? "_" : "",
-                   options->kind == RENDER_STILLS     ? ending
-                   : options->kind == RENDER_OVERVIEW ? "overview"
-                                                      : "animation");
+    const char *subject = options->map ? options->map : options->grid;
+    char name[256], ending[32] = "map";
+    if (options->kind == RENDER_STILLS)
+        (void)snprintf(ending, sizeof ending, "%05ld",
+                       job->recording.frames[job->chosen[k]].number);
+    else if (!options->map)
+        (void)snprintf(ending, sizeof ending, "%s",
+                       options->kind == RENDER_OVERVIEW ? "overview" : "animation");
+    (void)snprintf(name, sizeof name, "%.120s%s%.80s%s%s.%s", subject ? subject : "",
+                   subject ? "_" : "", options->field ? options->field : "",
+                   options->field ? "_" : "", ending, options->is_video ? "mp4" : "png");
     for (char *slash = name; (slash = strchr(slash, '/'));)
         *slash = '_';
     return path_join(path, folder, name, report);
+}
+
+static Status add_to_animation(Job *job, Report *report) {
+    Image image;
+    TRY(canvas_image(&job->sheet.canvas, &image, report));
+    return job->options->is_video ? video_add(&job->video, &image, report)
+                                  : animation_add(&job->animation, &image, report);
+}
+
+static Status draw_map(Job *job, char written[PATH_SIZE], Report *report) {
+    const RenderOptions *options = job->options;
+    Sheet *sheet = &job->sheet;
+    char folder[PATH_SIZE];
+    TRY(check_destination(job, report));
+    TRY(shown_map_read(&sheet->maps, &job->recording, options->map, options->field, report));
+    TRY(recording_load_walls(&job->recording, NONE, report));
+    TRY(canvas_open_flat(
+        &sheet->canvas, options->width,
+        shown_maps_fit(&sheet->maps, &job->recording, options->width, options->height), report));
+    TRY(shown_maps_draw(&sheet->maps, &job->recording, &sheet->canvas, 0, report));
+    TRY(find_folder(job, folder, report));
+    TRY(name_file(job, folder, 0, written, report));
+    return picture_save(&sheet->canvas, written, report);
 }
 
 static Status draw_all(Job *job, char written[PATH_SIZE], Report *report) {
     const RenderOptions *options = job->options;
     Sheet *sheet = &job->sheet;
     sheet->recording = &job->recording;
+    if (options->map)
+        return draw_map(job, written, report);
+    // A surface that is cut would show as an empty shell.
+    job->recording.shows_surface = !options->shows_particles && !options->grid &&
+                                   options->slice_axis == NONE && !options->box_dimensions;
+    job->recording.grid = options->grid;
     TRY(choose_frames(job, report));
     TRY(check_destination(job, report));
     TRY(survey(job, report));
@@ -213,35 +203,41 @@ static Status draw_all(Job *job, char written[PATH_SIZE], Report *report) {
     TRY(find_folder(job, folder, report));
     TRY(name_file(job, folder, 0, written, report));
     TRY(picture_stage(written, staged, report));
-    if (options->kind == RENDER_ANIMATION)
+    if (options->is_video)
+        TRY(video_open(&job->video, staged, sheet->canvas.width, sheet->canvas.height,
+                       options->rate, report));
+    else if (options->kind == RENDER_ANIMATION)
         TRY(animation_open(&job->animation, staged, (uint32_t)job->count, options->rate, report));
     for (size_t k = 0; k < job->count; k += sheet->moments) {
         TRY(sheet_draw(sheet, job->chosen + k, report));
         if (options->kind == RENDER_ANIMATION) {
-            Image image;
-            TRY(canvas_image(&sheet->canvas, &image, report));
-            TRY(animation_add(&job->animation, &image, report));
+            TRY(add_to_animation(job, report));
         } else {
             TRY(name_file(job, folder, k, written, report));
             TRY(picture_save(&sheet->canvas, written, report));
         }
     }
+    if (options->is_video)
+        TRY(video_finish(&job->video, report));
     if (options->kind == RENDER_ANIMATION)
         TRY(picture_publish(written, report));
     return options->kind == RENDER_STILLS && job->count > 1 ? path_copy(written, folder, report)
                                                             : STATUS_OK;
 }
 
-// With a simulation, its state stands in for the folder's frames.
+// With a simulation, its state stands in where there are no frames, or no folder.
 static Status render(const char *folder, Simulation *simulation, const RenderOptions *options,
                      char written[PATH_SIZE], Report *report) {
     Job *job = NULL;
     TRY(NEW(job, 1, report));
     job->options = options;
-    job->is_preview = simulation != NULL;
+    job->is_preview = simulation && folder;
     Ranks *ranks = simulation ? simulation->ranks : NULL;
-    Status status =
-        ranks_leads(ranks) ? recording_open(&job->recording, folder, report) : STATUS_OK;
+    Status status = STATUS_OK;
+    if (folder && ranks_leads(ranks))
+        status = recording_open(&job->recording, folder, report);
+    if (options->field)
+        field_array(job->recording.extra_array, options->field);
     size_t frames = job->recording.frame_count;
     if (status == STATUS_OK)
         status = ranks_broadcast(ranks, &frames, sizeof frames, 0, report);
@@ -253,6 +249,7 @@ static Status render(const char *folder, Simulation *simulation, const RenderOpt
     if (status == STATUS_OK && ranks_leads(ranks) && captures)
         status = points_dismiss(ranks, report);
     animation_close(&job->animation);
+    video_close(&job->video);
     sheet_close(&job->sheet);
     recording_close(&job->recording);
     free(job->chosen);
@@ -265,6 +262,15 @@ Status render_folder(const char *folder, const RenderOptions *options, char writ
     const char *mistake = mistake_in(options);
     return mistake ? fail(report, STATUS_INPUT, "%s", mistake)
                    : render(folder, NULL, options, written, report);
+}
+
+Status render_state(Simulation *simulation, const RenderOptions *options, Report *report) {
+    char written[PATH_SIZE];
+    const char *mistake = mistake_in(options);
+    if (!mistake && (!names_a_picture(options->out) || options->is_video))
+        mistake = "a picture's name ends with .png";
+    return mistake ? fail(report, STATUS_INPUT, "%s", mistake)
+                   : render(NULL, simulation, options, written, report);
 }
 
 Status preview_write(Simulation *simulation, const char *folder, const char *path, Report *report) {

@@ -4,7 +4,7 @@
 
 #include "base/vector.h"
 #include "output/file.h"
-#include "sim/run/simulation.h"
+#include "sim/render/frame_choice.h"
 
 enum { MOST_MOMENTS = 24, LEAST_PIXELS = 320, MOST_PIXELS = 6000, MOST_STRETCH = 100 };
 
@@ -17,17 +17,18 @@ typedef enum {
 // Start from render_defaults().
 typedef struct {
     RenderKind kind;
-    const char *out;   // a PNG file, or a folder; NULL for pictures/ in the run's folder
+    const char *out;   // a file, or a folder; NULL for pictures/ in the run's folder
     const char *field; // "speed", "pressure", "stress.xy" ...; NULL for the usual ones
     const char *view;  // "front", "top" ..., or "AZIMUTH,ELEVATION"; NULL to suit the scene
     double low, high;  // the ends of the colour scale; NaN to suit the frames
 
-    // The frames are those from the nearest to the first time to the nearest to the last.
-    double first_time, last_time; // s; infinite for the ends of the run
-    long first_frame, last_frame; // by their numbers instead; NONE if not given
-    int every;                    // 2 takes every second frame
-    int moments;                  // on an overview
-    double rate;                  // of an animation, in frames a second
+    const char *grid, *map; // to draw in place of the particles; or NULL
+    bool shows_particles;   // also where the run has surfaces
+    bool is_video;          // an animation as MP4
+
+    FrameChoice frames;
+    int moments; // on an overview
+    double rate; // of an animation, in frames a second
 
     int width, height; // pixels; a height of 0 suits the scene
     double stretch;    // of heights; 0 stretches only a long, thin scene
@@ -38,10 +39,15 @@ typedef struct {
 } RenderOptions;
 
 RenderOptions render_defaults(void);
+// Whether it names a file, and not a folder. It may be NULL.
+bool names_a_picture(const char *out);
 
 // The run may still be going. `written` gets the file, or the folder of several.
 Status render_folder(const char *folder, const RenderOptions *options, char written[PATH_SIZE],
                      Report *report);
+
+// A still of the present state, in the file `out`.
+Status render_state(Simulation *simulation, const RenderOptions *options, Report *report);
 
 // Draws the preview at `path`, once the run's own files are closed. Ranks call it together.
 Status preview_write(Simulation *simulation, const char *folder, const char *path, Report *report);

@@ -92,8 +92,12 @@ static void draw_heading(Sheet *sheet) {
                     "%s at t = %.5g s", description->status, description->time);
     const Lettering style = {9.5, 0, QUIET_INK};
     Pixel at = {RIGHT, 44};
-    at.x += 2 + canvas_text(canvas, at, style, "%zu particles, spacing %.4g m",
-                            sheet->recording->particles.count, description->spacing);
+    if (sheet->recording->grid)
+        at.x += 2 + canvas_text(canvas, at, style, "the grid %s, spacing %.4g m",
+                                sheet->recording->grid, sheet->recording->grid_spacing);
+    else
+        at.x += 2 + canvas_text(canvas, at, style, "%zu particles, spacing %.4g m",
+                                sheet->recording->particles.count, description->spacing);
     if (framing->slice_axis != NONE)
         at.x += 2 + canvas_text(canvas, at, style, "; cut at %c = %g m", 'x' + framing->slice_axis,
                                 framing->slice_at);

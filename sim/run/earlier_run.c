@@ -8,6 +8,7 @@
 #include "sim/run/maps.h"
 #include "sim/run/output_names.h"
 #include "sim/run/recognition.h"
+#include "sim/run/surface_folder.h"
 #include "sim/scene/series.h"
 #include "sim/scene/settings.h"
 
@@ -22,9 +23,20 @@
 
 // The previous one first: if a run is cut off between the two, the newer one still fits the rest.
 static const char *const CHECKPOINTS[] = {PREVIOUS_CHECKPOINT_NAME, CHECKPOINT_NAME};
-static const char *const OUTPUTS[] = {SUMMARY_NAME,           PROBES_NAME,       TOTALS_NAME,
-                                      VIEW_SCRIPT_NAME,       PREVIEW_NAME,      WALLS_NAME,
-                                      "particles.vtk.series", "walls.vtk.series"};
+static const char *const OUTPUTS[] = {SUMMARY_NAME, PROBES_NAME, TOTALS_NAME, VIEW_SCRIPT_NAME,
+                                      PREVIEW_NAME};
+
+enum { FIXED_NAMES = COUNT_OF(OUTPUTS) + 3 };
+
+// The files that any run of this format may write.
+static FileName fixed_name(size_t k, const Scene *scene) {
+    const char *extension = cloud_extension(scene);
+    FileName name =
+        k == 0 ? walls_name(extension) : series_name(k == 1 ? "particles" : "walls", extension);
+    if (k >= 3)
+        (void)snprintf(name.text, sizeof name.text, "%s", OUTPUTS[k - 3]);
+    return name;
+}
 
 static bool is_among(const char *name, const char *const *names, size_t count) {
     FOR_EACH (other, names, count)
@@ -45,7 +57,7 @@ static Status find_own(Manifest *own, const Folder *folder, bool *is_listed, Rep
     return *is_listed ? STATUS_OK : recognize_output(own, folder, report);
 }
 
-Status earlier_run_refuse_any(const Folder *folder, Report *report) {
+Status earlier_run_refuse_any(const Folder *folder, const Scene *scene, Report *report) {
     Manifest own = {0};
     bool is_listed = false;
     const Status status = find_own(&own, folder, &is_listed, report);
@@ -57,12 +69,12 @@ Status earlier_run_refuse_any(const Folder *folder, Report *report) {
                     "%s holds an earlier run's output; pass --resume to go on with it, --force "
                     "to replace it, or --out with another folder",
                     folder->path);
-    FOR_EACH (name, OUTPUTS, COUNT_OF(OUTPUTS))
-        if (folder_holds(folder, *name))
+    for (size_t k = 0; k < FIXED_NAMES; k++)
+        if (folder_holds(folder, fixed_name(k, scene).text))
             return fail(report, STATUS_INPUT,
                         "%s holds a %s, and the run needs that name; pass --force to have it kept "
                         "as %s" KEPT_SUFFIX ", or --out with another folder",
-                        folder->path, *name, *name);
+                        folder->path, fixed_name(k, scene).text, fixed_name(k, scene).text);
     return STATUS_OK;
 }
 
@@ -150,25 +162,33 @@ typedef struct {
 static bool stays(const Clearing *clearing, const char *name) {
     FrameName frame;
     return clearing->resumes &&
-           (frame_name_parse(&frame, name) ? !frame.partial && frame.number < clearing->kept_frames
-                                           : strcmp(name, WALLS_NAME) == 0);
+           (frame_name_parse(&frame, name)
+                ? !frame.partial && frame.number < clearing->kept_frames
+                : strcmp(name, walls_name(cloud_extension(clearing->scene)).text) == 0);
+}
+
+static bool is_of_series(const char *name, const FrameName *frame, const char *series,
+                         const char *extension) {
+    return frame ? strcmp(frame->series, series) == 0 && strcmp(frame->extension, extension) == 0
+                 : strcmp(name, series_name(series, extension).text) == 0;
 }
 
 // Whether the run may come to write a file of this name.
 static bool is_needed(const Clearing *clearing, const char *name) {
     const Scene *scene = clearing->scene;
+    const char *extension = cloud_extension(scene);
     FrameName frame = {0};
     const bool is_frame = frame_name_parse(&frame, name) && !frame.partial;
-    bool needed = is_frame
-                      ? strcmp(frame.series, "particles") == 0 || strcmp(frame.series, "walls") == 0
-                      : is_among(name, OUTPUTS, COUNT_OF(OUTPUTS)) ||
-                            is_among(name, CHECKPOINTS, COUNT_OF(CHECKPOINTS));
+    const FrameName *parsed = is_frame ? &frame : NULL;
+    bool needed = is_of_series(name, parsed, "particles", extension) ||
+                  is_of_series(name, parsed, "walls", extension) ||
+                  is_among(name, CHECKPOINTS, COUNT_OF(CHECKPOINTS));
+    for (size_t k = 0; k < FIXED_NAMES; k++)
+        needed |= strcmp(name, fixed_name(k, scene).text) == 0;
     FOR_EACH (grid, scene->grids, scene_written_grids(scene))
-        needed |= is_frame ? strcmp(frame.series, grid->name) == 0
-                           : strcmp(name, series_name(grid->name).text) == 0;
+        needed |= is_of_series(name, parsed, grid->name, "vtk");
     for (FigureKind kind = 0; kind < FIGURE_KINDS; kind++)
-        needed |= (is_frame ? strcmp(frame.series, figure_name(kind)) == 0
-                            : strcmp(name, series_name(figure_name(kind)).text) == 0) &&
+        needed |= is_of_series(name, parsed, figure_name(kind), extension) &&
                   scene_has_figure(scene, kind);
     needed |= maps_include(scene, name);
     const double last =
@@ -236,7 +256,8 @@ static Status make_way(const Clearing *clearing, const char *name, Report *repor
 static Status make_way_for_frame(const FrameName *frame, void *clearing, Report *report) {
     return frame->partial
                ? STATUS_OK
-               : make_way(clearing, frame_name(frame->series, frame->number).text, report);
+               : make_way(clearing, frame_name(frame->series, frame->number, frame->extension).text,
+                          report);
 }
 
 static Status replace(Clearing *clearing, const Checkpoint *from, const Progress *progress,
@@ -255,6 +276,7 @@ static Status replace(Clearing *clearing, const Checkpoint *from, const Progress
     }
 
     TRY(folder_check(folder, report));
+    TRY(surface_folder_clear(folder->path, from ? progress->frames : 0, report));
     TRY(folder_add_subfolder(folder, PRIVATE_FOLDER, report));
     TRY(spare_false_checkpoints(folder, report));
     if (!from)
@@ -262,8 +284,8 @@ static Status replace(Clearing *clearing, const Checkpoint *from, const Progress
     if (!from || from->is_previous) // A damaged one must not replace it as the previous.
         TRY(folder_remove(folder, CHECKPOINT_NAME, report));
     TRY(remove_own(clearing, report));
-    FOR_EACH (name, OUTPUTS, COUNT_OF(OUTPUTS))
-        TRY(make_way(clearing, *name, report));
+    for (size_t k = 0; k < FIXED_NAMES; k++)
+        TRY(make_way(clearing, fixed_name(k, scene).text, report));
     TRY(visit_frames(folder, make_way_for_frame, clearing, report));
 
     TRY(write_scene(folder, scene, report));

@@ -6,7 +6,7 @@
 #include "sim/run/folder.h"
 
 // Refuses a folder that holds a run's output, or any file with an output's name.
-Status earlier_run_refuse_any(const Folder *folder, Report *report);
+Status earlier_run_refuse_any(const Folder *folder, const Scene *scene, Report *report);
 // Refuses output that a run of this scene would neither continue nor write again.
 Status earlier_run_refuse_other(const Folder *folder, const Simulation *simulation,
                                 bool has_checkpoint, Report *report);

@@ -1,8 +1,8 @@
 #include "sim/run/figures.h"
 
 #include "base/memory.h"
-#include "output/vtk.h"
 #include "sim/geometry/tessellation.h"
+#include "sim/run/cloud_file.h"
 
 static Status allocate_figure(Figure *figure, size_t points, Report *report) {
     TRY(NEW(figure->points, points, report));
@@ -19,8 +19,9 @@ Status figures_open(Figures *figures, const Simulation *simulation, Report *repo
     TRY(NEW(figures->lines, model->line_count, report));
     const bool has_surfaces = scene_has_figure(scene, FIGURE_RIGID);
     for (uint32_t r = 0; r < model->rigid_count && has_surfaces; r++) {
-        TRY(tessellate(&figures->surfaces, &scene->bodies[model->rigid_bodies[r].part].shape, scene,
-                       report));
+        const int body = (int)model->rigid_bodies[r].part;
+        if (has_drawn_surface(scene, body))
+            TRY(tessellate(&figures->surfaces, &scene->bodies[body].shape, scene, report));
         figures->ends[r] = figures->surfaces.count;
     }
     const size_t line_points = 2 * ((size_t)model->line_node_count + model->line_count);
@@ -107,15 +108,12 @@ Status figures_write(const Figures *figures, FigureKind kind, const char *path, 
     const VtkArray arrays[] = {
         {kind == FIGURE_RIGID ? "body" : "line", VTK_INT32, 1, figure->owners},
         {"tension", VTK_FLOAT, 1, figure->tensions}};
-    const VtkCloud cloud = {.title = "Spume " SPUME_VERSION,
-                            .count = figure->count,
+    const VtkCloud cloud = {.count = figure->count,
                             .points = (const double *)figure->points,
-                            .resolution = scene->double_precision ? 0 : 1e-3 * scene->spacing,
                             .arrays = arrays,
                             .array_count = kind == FIGURE_RIGID ? 1 : 2,
-                            .ascii = scene->ascii_frames,
                             .cells = kind == FIGURE_RIGID ? VTK_TRIANGLES : VTK_SEGMENTS};
-    return vtk_write(path, &cloud, NULL, report);
+    return cloud_write(path, cloud, scene, NULL, report);
 }
 
 void figures_free(Figures *figures) {

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "base/timer.h"
 #include "kernels/solver/observing.h"
+#include "sim/run/cloud_file.h"
 #include "sim/run/output_names.h"
-#include "sim/run/point_arrays.h"
 
 #include <unistd.h>
 
@@ -12,37 +12,38 @@
 enum { SHORT_SERIES = 256 };
 #define LISTING_SECONDS 1.0
 
+static FileName name_in(const FrameSeries *series, size_t number) {
+    return frame_name(series->name, number, series->extension);
+}
+
 static Status write_points(const PointArrays *made, const Frames *frames, const char *name,
                            Report *report) {
-    const Scene *scene = frames->capture.simulation->scene;
-    // A run in double keeps every digit; otherwise floats do while they resolve the spacing well.
-    const VtkCloud cloud = {.title = "Spume " SPUME_VERSION,
-                            .count = made->count,
+    const VtkCloud cloud = {.count = made->count,
                             .points = (const double *)made->points,
-                            .resolution = scene->double_precision ? 0 : 1e-3 * scene->spacing,
                             .arrays = made->arrays,
-                            .array_count = made->array_count,
-                            .ascii = scene->ascii_frames};
+                            .array_count = made->array_count};
     char path[PATH_SIZE];
     TRY(folder_stage(frames->folder, name, path, report));
-    TRY(vtk_write(path, &cloud, frames->ranks, report));
+    TRY(cloud_write(path, cloud, frames->capture.simulation->scene, frames->ranks, report));
     return manifest_publish(frames->folder, name, report);
 }
 
 static Status write_particles(PointArrays *made, const Frames *frames, size_t number,
                               Report *report) {
+    const Scene *scene = frames->capture.simulation->scene;
     TRY(point_arrays_of_bodies(made, &frames->capture, report));
-    TRY(write_points(made, frames, frame_name(frames->series->name, number).text, report));
+    point_arrays_reduce(made, scene);
+    TRY(write_points(made, frames, name_in(frames->series, number).text, report));
     const bool first = number == frames->series->first;
-    if (frames->capture.simulation->scene->wall_count == 0 || !(frames->walls || first))
+    if (scene->wall_count == 0 || !(frames->walls || first))
         return STATUS_OK;
     point_arrays_free(made);
     TRY(point_arrays_of_walls(made, &frames->capture, report));
+    point_arrays_reduce(made, scene);
     if (first)
-        TRY(write_points(made, frames, WALLS_NAME, report));
-    return frames->walls
-               ? write_points(made, frames, frame_name(frames->walls->name, number).text, report)
-               : STATUS_OK;
+        TRY(write_points(made, frames, walls_name(frames->series->extension).text, report));
+    return frames->walls ? write_points(made, frames, name_in(frames->walls, number).text, report)
+                         : STATUS_OK;
 }
 
 static Status write_figures(const Frames *frames, size_t number, Report *report) {
@@ -50,7 +51,7 @@ static Status write_figures(const Frames *frames, size_t number, Report *report)
         if (!scene_has_figure(frames->capture.simulation->scene, kind))
             continue;
         char path[PATH_SIZE];
-        const FileName name = frame_name(figure_name(kind), number);
+        const FileName name = frame_name(figure_name(kind), number, frames->series->extension);
         TRY(folder_stage(frames->folder, name.text, path, report));
         TRY(figures_write(&frames->figures, kind, path, report));
         TRY(manifest_publish(frames->folder, name.text, report));
@@ -65,7 +66,7 @@ static Status write_frame(const Frames *frames, size_t number, Report *report) {
     TRY(status);
     for (int g = 0; g < frames->grids.count && ranks_leads(frames->ranks); g++) {
         char path[PATH_SIZE];
-        const FileName name = frame_name(frames->series[1 + g].name, number);
+        const FileName name = name_in(&frames->series[1 + g], number);
         TRY(folder_stage(frames->folder, name.text, path, report));
         TRY(grids_write(&frames->grids, g, path, report));
         TRY(manifest_publish(frames->folder, name.text, report));
@@ -80,12 +81,12 @@ static Status write_series(Frames *frames, Report *report) {
         const FrameSeries *series = &frames->series[s];
         char path[PATH_SIZE];
         char prefix[FILE_NAME_SIZE];
-        const FileName name = series_name(series->name);
+        const FileName name = series_name(series->name, series->extension);
         (void)snprintf(prefix, sizeof prefix, FRAMES_FOLDER "/%s_", series->name);
         TRY(folder_stage(frames->folder, name.text, path, report));
         TRY(vtk_write_series(
-            path, prefix, (VtkSeries){series->first, frames->count, frames->interval, frames->last},
-            report));
+            path, prefix, series->extension,
+            (VtkSeries){series->first, frames->count, frames->interval, frames->last}, report));
         TRY(manifest_publish(frames->folder, name.text, report));
     }
     frames->listed = frames->count;
@@ -130,12 +131,11 @@ static Status wait_for_writer(const Frames *frames, Report *report) {
 }
 
 // It lists the unbroken run of frames that ends with the last one written.
-static Status add_series(Frames *frames, const char *name, Report *report) {
+static Status add_series(Frames *frames, const char *name, const char *extension, Report *report) {
     FrameSeries *series = &frames->series[frames->series_count++];
-    *series = (FrameSeries){name, frames->count};
+    *series = (FrameSeries){name, extension, frames->count};
     for (char path[PATH_SIZE]; series->first > 0 && ranks_leads(frames->ranks); series->first--) {
-        TRY(path_join(path, frames->folder->path, frame_name(series->name, series->first - 1).text,
-                      report));
+        TRY(path_join(path, frames->folder->path, name_in(series, series->first - 1).text, report));
         if (access(path, F_OK) != 0) {
             remark(report, "%s is missing, so the series begins after it.", path);
             break;
@@ -147,12 +147,12 @@ static Status add_series(Frames *frames, const char *name, Report *report) {
 static Status plan_series(Frames *frames, const Simulation *simulation, Report *report) {
     const Scene *scene = simulation->scene;
     TRY(NEW(frames->series, (size_t)frames->grids.count + 2 + FIGURE_KINDS, report));
-    TRY(add_series(frames, "particles", report));
+    TRY(add_series(frames, "particles", cloud_extension(scene), report));
     for (int g = 0; g < frames->grids.count; g++)
-        TRY(add_series(frames, scene->grids[g].name, report));
+        TRY(add_series(frames, scene->grids[g].name, "vtk", report));
     for (FigureKind kind = 0; kind < FIGURE_KINDS; kind++)
         if (scene_has_figure(scene, kind))
-            TRY(add_series(frames, figure_name(kind), report));
+            TRY(add_series(frames, figure_name(kind), cloud_extension(scene), report));
     if (frames->grids.count < scene->grid_count)
         remark(report, "No grid is written, since the interval is none.");
     const bool pressed = frames->capture.arrays & ARRAY_BIT(ARRAY_WALL_PRESSURE);
@@ -162,7 +162,7 @@ static Status plan_series(Frames *frames, const Simulation *simulation, Report *
         !(pressed || simulation->setup.model.features & WITH_MOVING_WALLS))
         return STATUS_OK;
     frames->walls = &frames->series[frames->series_count];
-    return add_series(frames, "walls", report);
+    return add_series(frames, "walls", cloud_extension(scene), report);
 }
 
 Status frames_open(Frames *frames, Simulation *simulation, const Folder *folder, size_t written,
@@ -210,8 +210,8 @@ Status frames_sync(Frames *frames, Report *report) {
     TRY(wait_for_writer(frames, report));
     for (; frames->synced < frames->count; frames->synced++)
         FOR_EACH (series, frames->series, frames->series_count)
-            TRY(sync_file(frames, frame_name(series->name, frames->synced).text, report));
-    TRY(sync_file(frames, WALLS_NAME, report));
+            TRY(sync_file(frames, name_in(series, frames->synced).text, report));
+    TRY(sync_file(frames, walls_name(frames->series->extension).text, report));
     return sync_file(frames, FRAMES_FOLDER, report);
 }
 

@@ -11,7 +11,7 @@
 
 // The files frames/NAME_00000.vtk ..., which NAME.vtk.series lists from `first` on.
 typedef struct {
-    const char *name;
+    const char *name, *extension;
     size_t first;
 } FrameSeries;
 

@@ -48,7 +48,7 @@ Status grids_write(const Grids *grids, int grid, const char *path, Report *repor
         .origin = {source->min.x, source->min.y, source->min.z},
         .spacing = source->spacing,
         .arrays = arrays,
-        .ascii = scene->ascii_frames};
+        .ascii = scene->frame_format == FRAMES_ASCII};
     for (int first = 0; first < NODE_REALS; first++)
         if (grids->values[grid].of[first])
             arrays[image.array_count++] = (VtkArray){

@@ -5,16 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-FileName frame_name(const char *series, uint64_t number) {
+FileName frame_name(const char *series, uint64_t number, const char *extension) {
     FileName name;
-    (void)snprintf(name.text, sizeof name.text, FRAMES_FOLDER "/%s_%05llu.vtk", series,
-                   (unsigned long long)number);
+    (void)snprintf(name.text, sizeof name.text, FRAMES_FOLDER "/%s_%05llu.%s", series,
+                   (unsigned long long)number, extension);
     return name;
 }
 
-FileName series_name(const char *series) {
+FileName series_name(const char *series, const char *extension) {
     FileName name;
-    (void)snprintf(name.text, sizeof name.text, "%s.vtk.series", series);
+    (void)snprintf(name.text, sizeof name.text, "%s.%s.series", series, extension);
+    return name;
+}
+
+FileName walls_name(const char *extension) {
+    FileName name;
+    (void)snprintf(name.text, sizeof name.text, "walls.%s", extension);
     return name;
 }
 
@@ -22,9 +28,10 @@ bool frame_name_parse(FrameName *frame, const char *name) {
     const char *slash = strchr(name, '/'), *bar = slash ? strrchr(slash, '_') : NULL;
     if (!bar || bar - slash > NAME_SIZE)
         return false;
-    *frame = (FrameName){.number = strtoull(bar + 1, NULL, 10)};
+    *frame = (FrameName){.number = strtoull(bar + 1, NULL, 10),
+                         .extension = strstr(bar, ".vtu") ? "vtu" : "vtk"};
     memcpy(frame->series, slash + 1, (size_t)(bar - slash - 1));
-    const FileName whole = frame_name(frame->series, frame->number);
+    const FileName whole = frame_name(frame->series, frame->number, frame->extension);
     const size_t length = strlen(whole.text);
     if (strncmp(name, whole.text, length) != 0)
         return false;

@@ -6,18 +6,23 @@
 
 #define SUMMARY_NAME "summary.json"
 #define PREVIEW_NAME "preview.png"
-#define WALLS_NAME "walls.vtk"
+// Of a series file, up to its first frame's name.
+#define SERIES_START                                                                               \
+    "{\n  \"file-series-version\": \"1.0\",\n  \"files\": [\n    {\n      \"name\": \""
 
 typedef struct {
     char text[FILE_NAME_SIZE];
 } FileName;
 
-FileName frame_name(const char *series, uint64_t number);
-FileName series_name(const char *series);
+// The extension is "vtk" or "vtu".
+FileName frame_name(const char *series, uint64_t number, const char *extension);
+FileName series_name(const char *series, const char *extension);
+FileName walls_name(const char *extension);
 
 typedef struct {
     char series[NAME_SIZE];
     uint64_t number;
+    const char *extension;
     bool partial;
 } FrameName;
 

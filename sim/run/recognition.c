@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/memory.h"
+#include "output/vtu.h"
 #include "sim/render/description.h"
 #include "sim/render/picture_file.h"
 #include "sim/run/checkpoint.h"
@@ -14,10 +15,11 @@
 
 #define VTK_HEADER "# vtk DataFile Version 3.0\n"
 #define POINTS_START VTK_HEADER "Spume 0."
-#define SERIES_START "{\n  \"file-series-version\": \"1.0\",\n  \"files\": [\n    {\n"
 #define SUMMARY_START "{\n  \"status\": \""
 #define SCRIPT_START "# Spume wrote this."
 #define TOTALS_START "time,particles,lost,mass,momentum_x,"
+
+static const char *const EXTENSIONS[] = {"vtk", "vtu"};
 
 // From here on, every view.py of one release has the same text. These are their CRC-32s, in order.
 #define SCRIPT_BODY "\nRAMPS = {"
@@ -134,15 +136,15 @@ static Status add_partial(Manifest *own, const Folder *folder, const char *name,
 }
 
 // Gives the number that follows the last frame listed, or 0.
-static Status add_series(Manifest *own, const Folder *folder, const char *series, uint64_t *next,
-                         Report *report) {
+static Status add_series(Manifest *own, const Folder *folder, const char *series,
+                         const char *extension, uint64_t *next, Report *report) {
     char start[sizeof SERIES_START + FILE_NAME_SIZE], *text = NULL;
-    (void)snprintf(start, sizeof start, SERIES_START "      \"name\": \"frames/%s_", series);
-    Status status = read_text(&text, folder, series_name(series).text, start, report);
+    (void)snprintf(start, sizeof start, SERIES_START "frames/%s_", series);
+    Status status = read_text(&text, folder, series_name(series, extension).text, start, report);
     *next = 0;
     if (status == STATUS_OK && text) {
         *next = strtoull(strrchr(text, '_') + 1, NULL, 10) + 1;
-        status = manifest_add(own, series_name(series).text, report);
+        status = manifest_add(own, series_name(series, extension).text, report);
     }
     free(text);
     return status;
@@ -153,17 +155,28 @@ typedef struct {
     size_t count, capacity;
 } FrameNames;
 
+static int by_series(const FrameName *first, const FrameName *second) {
+    const int order = strcmp(first->series, second->series);
+    return order ? order : strcmp(first->extension, second->extension);
+}
+
 static int by_series_and_number(const void *a, const void *b) {
     const FrameName *first = a, *second = b;
-    const int order = strcmp(first->series, second->series);
+    const int order = by_series(first, second);
     return order ? order : (first->number > second->number) - (first->number < second->number);
+}
+
+static const char *cloud_start(const char *extension) {
+    return strcmp(extension, "vtu") == 0 ? VTU_START "0." : POINTS_START;
 }
 
 // A grid may have a figure's name.
 static bool is_figure(const Folder *folder, const FrameName *frame) {
     return (strcmp(frame->series, figure_name(FIGURE_RIGID)) == 0 ||
             strcmp(frame->series, figure_name(FIGURE_LINES)) == 0) &&
-           folder_file_begins(folder, frame_name(frame->series, frame->number).text, POINTS_START);
+           folder_file_begins(folder,
+                              frame_name(frame->series, frame->number, frame->extension).text,
+                              cloud_start(frame->extension));
 }
 
 // Under a number that the run did not reach, a frame is a copy that someone has kept. The series
@@ -172,13 +185,14 @@ static Status add_listed_frames(Manifest *own, const Folder *folder, const Frame
                                 Report *report) {
     uint64_t next = 0;
     FOR_EACH (frame, frames->of, frames->count) {
-        char start[sizeof VTK_HEADER + FILE_NAME_SIZE] = POINTS_START;
+        char start[sizeof VTK_HEADER + FILE_NAME_SIZE];
+        (void)snprintf(start, sizeof start, "%s", cloud_start(frame->extension));
         if (strcmp(frame->series, "particles") != 0 && strcmp(frame->series, "walls") != 0 &&
             !is_figure(folder, frame))
             (void)snprintf(start, sizeof start, VTK_HEADER GRID_TITLE, frame->series);
-        if (frame == frames->of || strcmp(frame[-1].series, frame->series) != 0)
-            TRY(add_series(own, folder, frame->series, &next, report));
-        const FileName name = frame_name(frame->series, frame->number);
+        if (frame == frames->of || by_series(frame - 1, frame) != 0)
+            TRY(add_series(own, folder, frame->series, frame->extension, &next, report));
+        const FileName name = frame_name(frame->series, frame->number, frame->extension);
         if (frame->partial) {
             TRY(add_partial(own, folder, name.text, start, report));
         } else if (own->count > 0 && frame->number <= next &&
@@ -207,8 +221,11 @@ static Status add_frames(Manifest *own, const Folder *folder, Report *report) {
     free(frames.of);
     TRY(status);
     uint64_t next = 0; // A user may have deleted all the frames to save space.
-    TRY(add_series(own, folder, "particles", &next, report));
-    return add_series(own, folder, "walls", &next, report);
+    FOR_EACH (extension, EXTENSIONS, COUNT_OF(EXTENSIONS)) {
+        TRY(add_series(own, folder, "particles", *extension, &next, report));
+        TRY(add_series(own, folder, "walls", *extension, &next, report));
+    }
+    return STATUS_OK;
 }
 
 Status recognize_output(Manifest *own, const Folder *folder, Report *report) {
@@ -224,11 +241,12 @@ Status recognize_output(Manifest *own, const Folder *folder, Report *report) {
     TRY(add_frames(own, folder, report));
     if (own->count == 0) // Without a run around them, the rest are someone's copies.
         return STATUS_OK;
-    if (folder_file_begins(folder, WALLS_NAME, POINTS_START))
-        TRY(manifest_add(own, WALLS_NAME, report));
+    FOR_EACH (extension, EXTENSIONS, COUNT_OF(EXTENSIONS))
+        if (folder_file_begins(folder, walls_name(*extension).text, cloud_start(*extension)))
+            TRY(manifest_add(own, walls_name(*extension).text, report));
     if (picture_looks_like_spumes(folder->descriptor, PREVIEW_NAME))
         TRY(manifest_add(own, PREVIEW_NAME, report));
-    TRY(add_partial(own, folder, WALLS_NAME, POINTS_START, report));
+    TRY(add_partial(own, folder, walls_name("vtk").text, POINTS_START, report));
     return add_partial(own, folder, CHECKPOINT_NAME, RECORDS_MAGIC, report);
 }
 
@@ -240,6 +258,8 @@ Status recognize_scene(const Folder *folder, const Simulation *simulation, bool 
         own ? STATUS_OK : fail(report, STATUS_RESOURCE, "out of memory for a description");
     if (status == STATUS_OK && folder_file_begins(folder, VIEW_SCRIPT_NAME, SCRIPT_START))
         status = description_in_script(&earlier, folder->path, report);
+    if (!json_object_get(earlier, "materials")) // Release 0.1.0 does not list them.
+        (void)json_object_del(own, "materials");
     *same = status == STATUS_OK && json_equal(earlier, own);
     json_decref(earlier);
     json_decref(own);

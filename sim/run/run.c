@@ -6,6 +6,7 @@
 #include "sim/run/earlier_run.h"
 #include "sim/run/maps.h"
 #include "sim/run/output_names.h"
+#include "sim/scene/series.h"
 
 #define WATCH_SECONDS 0.2
 
@@ -136,8 +137,9 @@ static Status write_wreck(Run *run, Report *report) {
     if (ranks_settle(run->ranks, status, &other) != STATUS_OK)
         return fail(report, STATUS_UNSTABLE, "%s. No last frame could be saved: %s",
                     report->message, other.message);
-    return fail(report, STATUS_UNSTABLE, "%s. The last frame is %s/frames/particles_%05llu.vtk",
-                report->message, run->folder->path, (unsigned long long)number);
+    return fail(report, STATUS_UNSTABLE, "%s. The last frame is %s/%s", report->message,
+                run->folder->path,
+                frame_name("particles", number, cloud_extension(run->simulation->scene)).text);
 }
 
 json_t *summary_json(const Simulation *simulation, const RunSummary *summary) {

@@ -59,7 +59,8 @@ static Status compare_ranks(const Scene *scene, Machine machine, Report *report)
         scene->frame_interval,
         scene->probe_interval,
         scene->checkpoint_interval,
-        scene->ascii_frames,
+        scene->frame_format,
+        scene->frame_digits,
         scene->has_rigid_surfaces,
         scene_arrays(scene),
         machine.device};

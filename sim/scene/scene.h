@@ -4,6 +4,8 @@
 
 #include "sim/scene/sections/table.h"
 
+typedef enum { FRAMES_BINARY, FRAMES_ASCII, FRAMES_COMPRESSED } FrameFormat;
+
 struct Scene {
     char *path;
     char *settings; // see settings.h
@@ -29,7 +31,10 @@ struct Scene {
     double probe_interval;
     bool gives_frame_interval, gives_probe_interval;
     double checkpoint_interval; // s of wall time; 0 for no checkpoints
-    bool ascii_frames, has_rigid_surfaces;
+    int frame_format;           // a FrameFormat
+    double frame_digits;        // 0 for all
+    bool has_rigid_surfaces, has_frame_box;
+    Box frame_box;
     unsigned fields; // as listed, or 0; scene_arrays in arrays.h tells what that comes to
 
     // For each wall, or both NULL: see sim/run/first_steering.h.

@@ -1,4 +1,4 @@
-// The series of frames that show figures, and not particles.
+// Which series of frames a scene writes, beside those of its particles.
 #ifndef SPUME_SIM_SCENE_SERIES_H
 #define SPUME_SIM_SCENE_SERIES_H
 
@@ -12,8 +12,14 @@ static inline const char *figure_name(FigureKind kind) {
     return kind == FIGURE_RIGID ? "rigid" : "lines";
 }
 
+// Of the files that hold points. Grids are always legacy VTK, which every reader takes.
+static inline const char *cloud_extension(const Scene *scene) {
+    return scene->frame_format == FRAMES_COMPRESSED ? "vtu" : "vtk";
+}
+
 static inline bool has_drawn_surface(const Scene *scene, int body) {
-    return scene->has_rigid_surfaces && scene_material_of(scene, body)->model == MODEL_RIGID &&
+    return scene->has_rigid_surfaces && !scene->bodies[body].is_left_out &&
+           scene_material_of(scene, body)->model == MODEL_RIGID &&
            scene->bodies[body].shape.kind != SHAPE_POINTS;
 }
 

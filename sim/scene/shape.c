@@ -33,7 +33,7 @@ const Key shape_keys[] = {
     {"points", VALUE_POINTS, AT(shape), AS_LENGTH, .example = "0 0  1 0  0 1", .variants = POLYGON, .needs_2d = true,
      .meaning = "x y pairs, in either direction around the outline; 2-D only"},
     {"file", VALUE_PATH, .example = "ITS PATH", .variants = MESH | POINTS | TERRAIN,
-     .meaning = "STL, OBJ, PLY or legacy VTK for a mesh; CSV or legacy VTK for points; ESRI ASCII, GeoTIFF, XYZ or a mesh for terrain"},
+     .meaning = "STL, OBJ, PLY or legacy VTK for a mesh; CSV, legacy VTK or a compressed frame for points; ESRI ASCII, GeoTIFF, XYZ or a mesh for terrain"},
     {"scale", VALUE_SCALE, AT(shape.scale), AS_LENGTH, &positive, .fallback = "1", .variants = MESH | POINTS | TERRAIN,
      .meaning = "the file's unit of length, such as 0.001 or mm"},
     {"section", VALUE_CHOICE, AT(mesh_plane), .words = &planes, .variants = MESH | TERRAIN, .needs_2d = true,

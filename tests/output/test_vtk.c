@@ -136,7 +136,7 @@ static void series_lists_names_and_times(void **state) {
     (void)state;
     Report report = {0};
     assert_int_equal(
-        vtk_write_series("a.vtk.series", "frames/a_", (VtkSeries){0, 2, 0.3, 0.1}, &report),
+        vtk_write_series("a.vtk.series", "frames/a_", "vtk", (VtkSeries){0, 2, 0.3, 0.1}, &report),
         STATUS_OK);
     assert_file_holds("a.vtk.series",
                       "{\n  \"file-series-version\": \"1.0\",\n  \"files\": [\n"

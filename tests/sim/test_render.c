@@ -194,7 +194,7 @@ static void draw_square_with_spray(Shell *shell, int side) {
     assert_ok(
         vtk_write(path_of(shell, "a/frames/particles_00001.vtk").text, &cloud, NULL, &report));
     assert_ok(vtk_write_series(path_of(shell, "a/particles.vtk.series").text, "frames/particles_",
-                               (VtkSeries){0, 2, 1, 1}, &report));
+                               "vtk", (VtkSeries){0, 2, 1, 1}, &report));
     free(points);
     free(marks);
     spume(shell, "render a --field mark --size 600 --out m.png", 0);

@@ -91,7 +91,8 @@ static void every_kind_of_value_arrives(void **state) {
         "poisson_ratio = 0.4\n",
         no_overrides);
     expect_vector(scene.gravity, 0, -1.6, 0);
-    assert_true(scene.double_precision && scene.ascii_frames && scene.frame_interval == 0);
+    assert_true(scene.double_precision && scene.frame_format == FRAMES_ASCII &&
+                scene.frame_interval == 0);
     assert_true(scene.periodic[0] && !scene.periodic[1]);
     assert_true(scene.period_low.x == -1 && scene.period_high.x == 2);
     const SceneBody *wheel = &scene.bodies[1];

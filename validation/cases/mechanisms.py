@@ -72,7 +72,7 @@ def judge_motor(outputs: Sequence[Output], _: Path) -> Findings:
 
 
 def paddle_torque() -> float:
-    """For unit viscosity and rate: Stokes flow, from point forces inside the paddle and the wall."""
+    """For unit viscosity and rate: Stokes flow, from point forces in the paddle and the wall."""
     turns = [cmath.exp(1j * angle) for angle in spread(0, 2 * math.pi, 40)[1:]]
     focus = math.sqrt(PADDLE.real**2 - PADDLE.imag**2)
     thin = PADDLE.imag / 3

@@ -31,7 +31,8 @@ typedef struct {
     Formula pressure;
     double friction; // or AUTOMATIC
     bool pack;
-    int bond; // the body that it is welded to, or NONE
+    bool is_left_out; // of the frames
+    int bond;         // the body that it is welded to, or NONE
     bool clamped;
     Box clamp;
     SceneRigid rigid;
