@@ -72,7 +72,7 @@ static Status check_scene(const Scene *scene, const Selection *selection, Report
     if (selection->times.low >= scene->end_time)
         return fail(report, STATUS_INPUT, "--time begins at or after the scene's end, %g s",
                     scene->end_time);
-    if (scene->time_step != AUTOMATIC)
+    if (!isnan(scene->time_step))
         remark(report,
                "Warning: the scene fixes time_step, so the error bars leave out the step's error.");
     return STATUS_OK;
@@ -97,6 +97,16 @@ static Status plan(Job *job, const char *spacings, Report *report) {
     return STATUS_OK;
 }
 
+static Status check_selection(const Selection *selection, const Probes *probes, Report *report) {
+    const char **names = NULL;
+    TRY(NEW(names, probes->columns, report));
+    for (size_t c = 0; c < probes->columns; c++)
+        names[c] = probes->names[c];
+    const Status status = selection_check(selection, names, probes->columns, report);
+    free((void *)names);
+    return status;
+}
+
 static Status survey_coarsest(Job *job, Check *check, Probes *probes, Report *report) {
     Report silent = {0};
     set_level(job, 0);
@@ -108,8 +118,7 @@ static Status survey_coarsest(Job *job, Check *check, Probes *probes, Report *re
             report, status,
             "%s\nThat was at spacing %g m, the study's coarsest; --spacings gives other ones",
             silent.message, job->study.spacings[0]);
-    TRY(selection_check(&job->study.selection, (const char *const *)probes->names, probes->columns,
-                        report));
+    TRY(check_selection(&job->study.selection, probes, report));
     for (int b = 0; b < job->scene.body_count; b++) {
         const PartSurvey *body = &check->survey.parts[b];
         const double misfit = body->sampled_volume / body->drawn_volume - 1;
@@ -161,11 +170,11 @@ static void print_column(const Refinement *study, const RefinedColumn *column) {
                estimate->verdict == VERDICT_CONVERGES ? "" : verdict_reason(estimate->verdict));
     }
     if (found->is_chaotic)
-        printf("  The curves differ by %.2g and then by %.2g rms, in unrelated ways. The flow is "
-               "chaotic or noisy here, or\n"
-               "  the spacings are too coarse. Go by a mean, or by an earlier part of the run with "
-               "--time.\n",
-               found->rms_changes[0], found->rms_changes[1]);
+        printf(
+            "  The curves differ by %.2g and then by %.2g rms, in unrelated ways. The flow is "
+            "chaotic\n"
+            "  or noisy here, or the spacings are too coarse. --time can pick an earlier part.\n",
+            found->rms_changes[0], found->rms_changes[1]);
     if (found->missing_share > 0)
         printf("  For %.3g%% of the time some run has no reading, and the mean and the integral "
                "leave that out.\n",
@@ -185,8 +194,10 @@ static Status conclude(Job *job, const Options *options, Report *report) {
     } else if (!options->quiet) {
         FOR_EACH (column, job->study.columns, job->study.count)
             print_column(&job->study, column);
-        printf("\nEach result is the finest run's. Its bar covers the error of the spacing, and "
-               "not that of the model.\n");
+        printf("\nEach result is the finest run's. Its bar has the error of the spacing, and half "
+               "a percent for\n"
+               "SPH's other numerical errors. It leaves out what the scene or the model gets "
+               "wrong.\n");
         for (size_t k = 0; k < json_array_size(job->warnings); k++)
             printf("%s\n", json_string_value(json_array_get(job->warnings, k)));
     }

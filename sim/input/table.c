@@ -26,7 +26,7 @@ static Status read_cell(Reader *reader, int k, double *value) {
     const ColumnSet *known = &layout->form->columns;
     const int column = layout->column_at[k];
     const bool is_time = known->quantities[column] == AS_TIME;
-    const Cell cell = reader->row.cells[k];
+    const Cell cell = row_cell(&reader->row, k);
     if (is_time && cell_is_clock_time(cell, value)) {
         reader->clock_times++;
         return STATUS_OK;
@@ -79,7 +79,7 @@ static Status read_row(Reader *reader, const char *text) {
                        "this row has too many cells; give %d, as on line %d%s", layout->width,
                        layout->header_line,
                        layout->separator == ',' ? ", and write decimals with a point" : "");
-    if (reader->row.count < needed)
+    if ((layout->form->has_gaps ? reader->row.written : reader->row.count) < needed)
         return fail_at(reader->report, reader->origin,
                        "this row has too few cells, and %s has no value; give %d, as on line %d%s",
                        layout->form->columns.names[layout->column_at[needed - 1]], layout->width,

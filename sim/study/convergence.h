@@ -20,9 +20,13 @@ typedef struct {
     double missing_share; // of the time, in which some run has no reading
 } Convergence;
 
-// Over the finest curve's points within the times.
+// What a reading counts from. A level is compared as it stands, but its lasting error is a share of
+// how far it moves.
+typedef enum { DATUM_ZERO, DATUM_LEVEL, DATUM_START } Datum;
+
+// The finest curve must have two points or more within the times.
 Convergence convergence_of(const History *const curves[LEVELS], const double spacings[LEVELS],
-                           Interval times, bool counts_from_start);
+                           Interval times, Datum datum);
 const char *statistic_name(Statistic statistic);
 
 #endif

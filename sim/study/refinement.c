@@ -29,10 +29,11 @@ Status refinement_judge(Refinement *study, Report *report) {
             return fail(report, STATUS_INPUT,
                         "the runs have fewer than two readings in those times");
         const ColumnKind kind = column_kind(&finest->description, *name);
-        study->columns[study->count++] =
-            (RefinedColumn){*name, kind,
-                            convergence_of(curves, study->spacings, study->selection.times,
-                                           kind.counts_from_start)};
+        const Datum datum = kind.counts_from_start        ? DATUM_START
+                            : strcmp(kind.unit, "m") == 0 ? DATUM_LEVEL
+                                                          : DATUM_ZERO;
+        study->columns[study->count++] = (RefinedColumn){
+            *name, kind, convergence_of(curves, study->spacings, study->selection.times, datum)};
     }
     return STATUS_OK;
 }
@@ -51,16 +52,16 @@ int estimate_digits(const Estimate *estimate) {
 
 EstimateText estimate_text(const Estimate *estimate) {
     EstimateText text;
-    const double value = estimate->values[LEVELS - 1];
-    // Below this, %g would turn to an exponent.
-    const int whole = fabs(value) < 1e6 ? digits_to_show(value, 10) : 0;
-    const int digits = isnan(estimate->error) ? 4 : digits_to_show(value, estimate->error);
-    const int length =
-        snprintf(text.text, sizeof text.text, "%.*g", digits > whole ? digits : whole, value);
-    if (!isnan(estimate->error))
-        (void)snprintf(text.text + length, sizeof text.text - (size_t)length,
-                       estimate->error >= 100 && estimate->error < 1e6 ? " +- %.0f" : " +- %.2g",
-                       estimate->error);
+    const double value = estimate->values[LEVELS - 1], error = estimate->error;
+    if (isnan(error))
+        (void)snprintf(text.text, sizeof text.text, "%.4g", value);
+    else if (error >= 1e-7 && fmax(fabs(value), error) < 1e8) {
+        const int decimals = (int)fmax(1 - floor(log10(error)), 0);
+        (void)snprintf(text.text, sizeof text.text, "%.*f +- %.*f", decimals, value, decimals,
+                       error);
+    } else
+        (void)snprintf(text.text, sizeof text.text, "%.*g +- %.2g", digits_to_show(value, error),
+                       value, error);
     return text;
 }
 
@@ -109,12 +110,12 @@ static json_t *numbers_json(const double *numbers, size_t count) {
 static json_t *estimate_json(const Estimate *estimate) {
     const double *values = estimate->values,
                  changes[] = {values[1] - values[0], values[2] - values[1]};
-    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:s, s:s}", "values",
-                     numbers_json(values, LEVELS), "changes", numbers_json(changes, LEVELS - 1),
-                     "order", json_double(estimate->order), "value", json_double(values[2]),
-                     "error", json_double(estimate->error), "extrapolated",
-                     json_double(estimate->extrapolated), "verdict",
-                     verdict_name(estimate->verdict), "reason", verdict_reason(estimate->verdict));
+    return json_pack(
+        "{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:s, s:s}", "values", numbers_json(values, LEVELS),
+        "changes", numbers_json(changes, LEVELS - 1), "order", json_double(estimate->order),
+        "value", json_double(values[2]), "error", json_double(estimate->error), "spacing_error",
+        json_double(estimate->spacing_error), "extrapolated", json_double(estimate->extrapolated),
+        "verdict", verdict_name(estimate->verdict), "reason", verdict_reason(estimate->verdict));
 }
 
 json_t *refinement_json(const Refinement *study) {

@@ -8,19 +8,20 @@ enum { LEVELS = 3 }; // from the coarsest to the finest
 
 typedef enum {
     VERDICT_CONVERGES,
-    VERDICT_OSCILLATES,
+    VERDICT_UNEVEN,
     VERDICT_STEADY,
     VERDICT_DIVERGES,
     VERDICT_CHAOTIC,
     VERDICT_MISSING,
 } Verdict;
 
-// Each of the last three is NaN where the values do not allow it.
+// Each of the last four is NaN where the values do not allow it.
 typedef struct {
     double values[LEVELS];
     Verdict verdict;
     double order, extrapolated;
-    double error; // of the finest value, each way
+    double spacing_error; // of the finest value, each way
+    double error; // the same, until an allowance is added for what does not fall with the spacing
 } Estimate;
 
 // `size` is what a change is small against. `is_chaotic` tells that the curves from which the

@@ -6,9 +6,10 @@
 
 #include <string.h>
 
-// A particle is a drop where the level is below this. At the corner of a block it is about -0.1.
-#define DROP_LEVEL (-0.15)
-#define FARTHEST_OFFSET 0.4 // spacings
+// A particle is a drop if it lies so many spacings outside, by the level and its slope. One at the
+// corner of a box lies about 0.25 outside.
+#define DROP_DISTANCE 0.33
+#define FARTHEST_OFFSET 0.5 // spacings
 
 enum { OFFSET_ROUNDS = 4 };
 
@@ -37,7 +38,7 @@ static void find_levels(Workspace *work, const ColourField *own, bool is_fluid, 
 static bool is_drop(const LevelGrid *grid, Vec3 place, int dimensions) {
     if (!(fmin(fmin(place.x, place.y), place.z) >= 0 && vec3_largest(place) < BLOCK_CELLS))
         return false;
-    double level = 0;
+    double level = 0, slope[3] = {0};
     for (int corner = 0; corner < 1 << dimensions; corner++) {
         int node[3] = {0};
         double weight = 1;
@@ -45,9 +46,12 @@ static bool is_drop(const LevelGrid *grid, Vec3 place, int dimensions) {
             node[a] = (int)vec3_get(place, a) + (corner >> a & 1);
             weight *= 1 - fabs(vec3_get(place, a) - node[a]);
         }
-        level += weight * grid->levels[node[2]][node[1]][node[0]].free_surface;
+        const double own = grid->levels[node[2]][node[1]][node[0]].free_surface;
+        level += weight * own;
+        for (int a = 0; a < dimensions; a++)
+            slope[a] += (corner >> a & 1 ? own : -own) / (GRID_CELL * (1 << (dimensions - 1)));
     }
-    return level < DROP_LEVEL;
+    return level < 0 && -level > DROP_DISTANCE * vec3_length(vec3_at(slope));
 }
 
 // The block's least phase beyond `former`, as one of its particles; or NULL.

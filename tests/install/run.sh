@@ -62,10 +62,12 @@ make -C "$root" --no-print-directory uninstall DESTDIR="$scratch/stage" PREFIX=/
 echo "The Python package works from a wheel."
 "$PYTHON" -m venv wheeled
 wheeled/bin/pip wheel --quiet --no-deps --wheel-dir . "$root"
-wheeled/bin/pip install --quiet ./spume-*.whl
+wheeled/bin/pip install --quiet --no-compile ./spume-*.whl --requirement "$root/tests/install/readers.txt"
 wheeled/bin/python "$root/tests/install/test_manual.py" "$BUILD" &
 manual=$!
-wheeled/bin/python "$root/tests/install/test_package.py"
+for part in package analysis results; do
+    wheeled/bin/python "$root/tests/install/test_$part.py"
+done
 wheeled/bin/python "$root/python/examples/sweep.py" | awk 'NR > 1 && $2 <= last { exit 1 } { last = $2 + 0 }'
 wait $manual
 

@@ -54,6 +54,9 @@ def follow_spume(words, folder, launcher=()):
         case = words[words.index("--case") + 1] if "--case" in words else "water"
         spacing = coarse_spacing(scene, folder) if scene else BENCH_SPACING[case]
         extra = ["--steps", "2", "--set", f"simulation.spacing={spacing}"]
+    if command == "converge":
+        spacing = 2 * coarse_spacing(scene, folder)
+        extra = ["--set", f"simulation.spacing={spacing}", "--set", "simulation.end_time=0.01"]
     if command == "run":
         extra += ["--force"] * ("--resume" not in words)
     run([*launcher, PROGRAM, *words, *extra], folder)

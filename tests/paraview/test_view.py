@@ -163,6 +163,22 @@ class View(unittest.TestCase):
         subprocess.run([*self.command(BUOY, "output.rigid_surfaces=no"), "--force"], check=True)
         self.assertFalse((self.out / "rigid.vtk.series").exists())
 
+    def test_compressed_frames_show_their_surfaces_once_all_are_made(self) -> None:
+        subprocess.run(self.command(TANK, "output.format=compressed"), check=True)
+        for frames, form in (("0", "Point Gaussian"), ("all", "Surface")):
+            surface = [os.environ["SPUME"], "surface", str(self.out), "--frame", frames, "--quiet"]
+            subprocess.run(surface, check=True)
+            hide_all()
+            runpy.run_path(str(self.out / "view.py"))
+            self.assertEqual(list(simple.GetActiveSource().TimestepValues), [0, 0.004, 0.008, 0.01])
+            clouds = shown()
+            self.assertEqual(set(clouds), {"fluid", "solid", "far walls"})
+            self.assertEqual(clouds["solid"][1].Representation, form)
+            self.assertEqual(clouds["solid"][1].ColorArrayName[1], "von_mises")
+            self.assertAlmostEqual(
+                clouds["fluid"][0].GetBounds()[5], 0.05 if frames == "0" else 0.06, delta=0.005
+            )
+
     def test_a_run_without_frames_says_so(self) -> None:
         subprocess.run(self.command(TANK, "output.interval=none"), check=True)
         with self.assertRaisesRegex(RuntimeError, "holds no frames"):

@@ -137,6 +137,56 @@ static void stills_show_the_place_and_the_value(void **state) {
     assert_same_picture(shell, "film.png", "a/pictures/speed_00000.png");
 }
 
+static void surfaces_and_grids_stand_in_for_the_particles(void **state) {
+    Shell *shell = *state;
+    spume(
+        shell,
+        "run drift.ini --out a --no-preview --set grid.g.min=0.005,0.005 --set grid.g.max=0.4,0.2",
+        0);
+    static const char still[] = "render a --frame 2 --size 500 --field speed --range 0:4";
+    char line[128];
+    (void)snprintf(line, sizeof line, "%s --out balls.png", still);
+    spume(shell, line, 0);
+    spume(shell, "surface a", 0);
+    static const char *const others[] = {"--particles --out again.png", "--out surface.png",
+                                         "--grid g --out grid.png"};
+    FOR_EACH (other, others, COUNT_OF(others)) {
+        (void)snprintf(line, sizeof line, "%s %s", still, *other);
+        spume(shell, line, 0);
+    }
+    assert_same_picture(shell, "balls.png", "again.png");
+    const Blob balls = blob(shell, "balls.png", is_blue),
+               surface = blob(shell, "surface.png", is_blue),
+               grid = blob(shell, "grid.png", is_blue);
+    assert_near(surface.width, balls.width * 20 / 20.24, 3);
+    assert_near(surface.area, surface.width * surface.height, 0.02 * surface.area);
+    assert_near(grid.width / grid.height, 2, 0.1);
+    spume(shell, "render a --grid h", 2);
+    assert_says(shell->err, "name a [grid]");
+}
+
+static void a_map_is_drawn_without_frames(void **state) {
+    Shell *shell = *state;
+    spume(shell,
+          "run tank.ini --out a --no-preview --set output.interval=none --set map.m.min=0,0 --set "
+          "map.m.max=0.24,0.12",
+          0);
+    spume(shell, "render a --map m --field depth --size 600", 0);
+    const Blob plan = blob_in(shell, "a/pictures/m_depth_map.png", is_of_fluid, 0);
+    assert_true(plan.area > 0.5 * 480 * 240 && plan.width <= 481);
+    spume(shell, "render a --map n", 2);
+    assert_says(shell->err, "it has: m");
+    spume(shell, "render a --map m --animate", 2);
+}
+
+static void a_video_without_ffmpeg_says_so(void **state) {
+    Shell *shell = *state;
+    spume(shell, "run drift.ini --out a --no-preview", 0);
+    shell->launcher = "env PATH=/nowhere";
+    spume(shell, "render a --out v.mp4", 2);
+    assert_says(shell->err, "needs the program ffmpeg");
+}
+
 static void the_folder_alone_is_enough(void **state) {
     Shell *shell = *state;
     spume(shell, "run tank.ini --out a --set output.format=ascii", 0);
@@ -343,6 +393,9 @@ static void quantiles_agree_with_counting(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(stills_show_the_place_and_the_value),
+        shell_test(surfaces_and_grids_stand_in_for_the_particles),
+        shell_test(a_map_is_drawn_without_frames),
+        shell_test(a_video_without_ffmpeg_says_so),
         shell_test(the_folder_alone_is_enough),
         shell_test(walls_hide_nothing_and_matters_differ),
         shell_test(any_array_is_drawn_and_spray_is_left_out),

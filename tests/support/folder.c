@@ -66,7 +66,7 @@ static size_t compare_within(const char *part, const char *whole, Comparison *co
         assert_ok(path_join(other, whole, name, &report));
         if (strcmp(name, "frames") == 0) {
             count += compare_within(own, other, compare, context);
-        } else if (strstr(name, ".vtk") || strstr(name, ".csv") || strstr(name, ".asc")) {
+        } else if (strstr(name, ".vt") || strstr(name, ".csv") || strstr(name, ".asc")) {
             compare(own, other, context);
             count++;
         }
