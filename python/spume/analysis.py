@@ -13,6 +13,7 @@ from .errors import InputError
 Floats = NDArray[np.float64]
 
 FEWEST_READINGS = 16
+LONGEST_GAP = 0.25  # periods
 FEWEST_WAVES = 10  # for statistics
 PERIODS_IN_SEGMENT = 24  # of Welch's method, which resolves the peak to about 2%
 TAPER_PERIODS = 5  # at each end of a record. A sudden end would pass for a reflection.
@@ -36,9 +37,16 @@ def evenly(time: ArrayLike, readings: ArrayLike) -> tuple[Floats, Floats]:
     if not np.all(np.isfinite(values)):
         first = times[~np.isfinite(values)][0]
         raise InputError(f"there is no reading at t = {first:g} s, as when a gauge falls dry")
-    step = float(np.median(np.diff(times)))
+    steps = np.diff(times)
+    usual, mean = float(np.median(steps)), float(np.mean(steps))
+    step = usual if abs(usual - mean) < 0.1 * mean else mean
     even = times[0] + step * np.arange(int((times[-1] - times[0]) / step + 1e-6) + 1)
-    return even, scipy.interpolate.make_interp_spline(times, values)(even)
+    resampled = np.interp(even, times, values)  # A spline would overshoot between noisy readings.
+    gap = int(np.argmax(steps))
+    period = 1 / strongest_frequency(values, step)
+    if steps[gap] > max(1.5 * step, LONGEST_GAP * period):
+        raise InputError(f"there are no readings from t = {times[gap]:g} to {times[gap + 1]:g} s")
+    return even, resampled
 
 
 def wavenumber(period: ArrayLike, depth: float, gravity: float = 9.81) -> Floats:

@@ -146,6 +146,11 @@ Status survey_make(Survey *survey, const Scene *scene, const Setup *setup, const
         survey->bounds = box_with(survey->bounds, joint->point);
     FOR_EACH (node, setup->line_nodes, scene->wall_count == 0 ? setup->model.line_node_count : 0)
         survey->bounds = box_with(survey->bounds, node->position);
+    const Vec3 shared = vec3_sub(vec3_min(survey->bounds.high, scene->frame_box.high),
+                                 vec3_max(survey->bounds.low, scene->frame_box.low));
+    if (scene->has_frame_box && fmin(fmin(shared.x, shared.y), shared.z) < 0)
+        remark(report, "Warning: the box that [output] gives lies outside the scene, so the frames "
+                       "may stay empty.");
     TRY(survey_floating(survey, report));
     estimate_work(survey, cpu);
     estimate_disk(survey);

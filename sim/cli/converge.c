@@ -1,4 +1,5 @@
 // spume converge
+#include "base/decimal.h"
 #include "base/memory.h"
 #include "output/number.h"
 #include "sim/check/check.h"
@@ -39,11 +40,15 @@ static int by_falling(const void *a, const void *b) {
 // Each is read as the scene's own would be, so it may have a unit.
 static Status take_spacings(Job *job, const char *text, Report *report) {
     double *spacings = job->study.spacings;
+    const bool has_units = !is_digit(text[strlen(text) - 1]);
     for (int level = 0; level < LEVELS; level++) {
         const size_t length = strcspn(text, ",");
-        if (length == 0 || length >= NUMBER_SIZE || (text[length] == ',') != (level + 1 < LEVELS))
-            return fail(report, STATUS_INPUT,
-                        "--spacings takes three, with commas between them, as in 0.02,0.01,5mm");
+        if (length == 0 || length >= NUMBER_SIZE || (text[length] == ',') != (level + 1 < LEVELS) ||
+            is_digit(text[length - 1]) == has_units)
+            return fail(
+                report, STATUS_INPUT,
+                "--spacings takes three, with commas between them, and a unit on each or on none, "
+                "as in 0.02,0.01,0.005 or 2cm,1cm,5mm");
         (void)snprintf(job->setting, sizeof job->setting, "simulation.spacing=%.*s", (int)length,
                        text);
         TRY(read_scene(job, report));
@@ -217,6 +222,10 @@ static Status run_study(Job *job, const Options *options, Report *report) {
         remark(report, "Run %d of %d, at spacing %g m, in %s", level + 1, LEVELS,
                job->study.spacings[level], job->study.folders[level]);
         const Status status = run_scene(&job->options, &is_finished, report);
+        static const char of_run[] = " in place of --resume"; // A study always resumes.
+        char *advice = status == STATUS_OK ? NULL : strstr(report->message, of_run);
+        if (advice)
+            memmove(advice, advice + strlen(of_run), strlen(advice + strlen(of_run)) + 1);
         if (status != STATUS_OK)
             return fail(report, status, "%s\nThat was the study's run at spacing %g m",
                         report->message, job->study.spacings[level]);

@@ -120,7 +120,10 @@ static Status apply(Options *options, Option option, const char *value, Report *
         options->spacings = value;
         break;
     case PROBE:
-        options->probes[options->probe_count++] = value;
+        if (strncmp(value, "time=", strlen("time=")) == 0)
+            options->time_heading = value + strlen("time=");
+        else
+            options->probes[options->probe_count++] = value;
         break;
     case SET:
         options->overrides[options->override_count++] = value;
@@ -267,8 +270,10 @@ Status options_selection(const Options *options, Selection *selection, Report *r
         !(choice.first_time < choice.last_time))
         return fail(report, STATUS_INPUT, "--time takes FROM:TO in seconds, as in 2:6, not '%s'",
                     times);
-    *selection =
-        (Selection){options->probes, options->probe_count, {choice.first_time, choice.last_time}};
+    *selection = (Selection){options->probes,
+                             options->probe_count,
+                             {choice.first_time, choice.last_time},
+                             options->time_heading ? options->time_heading : "time"};
     return STATUS_OK;
 }
 

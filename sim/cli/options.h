@@ -26,7 +26,7 @@ typedef enum {
 typedef struct {
     Command command;
     // NULL if not given. The scene is the first operand, which may also be a folder or a name.
-    const char *scene, *topic, *spacings;
+    const char *scene, *topic, *spacings, *time_heading;
     OptionWords words;
     Machine machine;
     BenchCase bench_case;

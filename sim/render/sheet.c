@@ -99,8 +99,8 @@ static void draw_heading(Sheet *sheet) {
         at.x += 2 + canvas_text(canvas, at, style, "%zu particles, spacing %.4g m",
                                 sheet->recording->particles.count, description->spacing);
     if (framing->slice_axis != NONE)
-        at.x += 2 + canvas_text(canvas, at, style, "; cut at %c = %g m", 'x' + framing->slice_axis,
-                                framing->slice_at);
+        at.x += 2 + canvas_text(canvas, at, style, "; cut at %c = %.12g m",
+                                'x' + framing->slice_axis, framing->slice_at);
     if (framing->stretch != 1)
         at.x +=
             2 + canvas_text(canvas, at, style, "; heights stretched %g times", framing->stretch);

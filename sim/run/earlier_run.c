@@ -154,6 +154,7 @@ typedef struct {
     const Folder *folder;
     const Scene *scene;
     bool resumes;
+    bool has_finished; // so that it writes its last frame again as it was
     uint64_t kept_frames;
     Manifest own;
 } Clearing;
@@ -276,7 +277,8 @@ static Status replace(Clearing *clearing, const Checkpoint *from, const Progress
     }
 
     TRY(folder_check(folder, report));
-    TRY(surface_folder_clear(folder->path, from ? progress->frames : 0, report));
+    TRY(surface_folder_clear(folder->path, from ? progress->frames + clearing->has_finished : 0,
+                             report));
     TRY(folder_add_subfolder(folder, PRIVATE_FOLDER, report));
     TRY(spare_false_checkpoints(folder, report));
     if (!from)
@@ -295,9 +297,13 @@ static Status replace(Clearing *clearing, const Checkpoint *from, const Progress
     return STATUS_OK;
 }
 
-Status earlier_run_replace(const Folder *folder, const Scene *scene, const Checkpoint *from,
-                           const Progress *progress, Tables *tables, Report *report) {
-    Clearing clearing = {folder, scene, from != NULL, progress->frames, {0}};
+Status earlier_run_replace(const Folder *folder, const Simulation *simulation,
+                           const Checkpoint *from, const Progress *progress, Tables *tables,
+                           Report *report) {
+    const Scene *scene = simulation->scene;
+    Clearing clearing = {folder,           scene,
+                         from != NULL,     simulation->engine.clock.time >= scene->end_time,
+                         progress->frames, {0}};
     const Status status = replace(&clearing, from, progress, tables, report);
     free(clearing.own.of);
     return status;

@@ -15,8 +15,9 @@ Status earlier_run_refuse_other(const Folder *folder, const Simulation *simulati
 // tables. Only files that are provably Spume's are removed, and others in the way are set aside.
 // Where it refuses, because the scene reads a file that would go or a table cannot be made whole,
 // it has touched nothing.
-Status earlier_run_replace(const Folder *folder, const Scene *scene, const Checkpoint *from,
-                           const Progress *progress, Tables *tables, Report *report);
+Status earlier_run_replace(const Folder *folder, const Simulation *simulation,
+                           const Checkpoint *from, const Progress *progress, Tables *tables,
+                           Report *report);
 
 // Moves a staged checkpoint into place, and the one that was there to the previous one's name.
 Status earlier_checkpoint_replace(const Folder *folder, Report *report);

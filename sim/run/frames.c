@@ -33,6 +33,13 @@ static Status write_particles(PointArrays *made, const Frames *frames, size_t nu
     const Scene *scene = frames->capture.simulation->scene;
     TRY(point_arrays_of_bodies(made, &frames->capture, report));
     point_arrays_reduce(made, scene);
+    if (number == 0 && scene->has_frame_box) {
+        double kept = (double)made->count;
+        TRY(ranks_sum(frames->ranks, &kept, 1, report));
+        if (kept == 0)
+            remark(report,
+                   "The frames are empty until particles enter the box that [output] gives.");
+    }
     TRY(write_points(made, frames, name_in(frames->series, number).text, report));
     const bool first = number == frames->series->first;
     if (scene->wall_count == 0 || !(frames->walls || first))

@@ -199,7 +199,7 @@ static Status open_output(Run *run, Progress *progress, Report *report) {
                     report)); // Nothing is removed for a run that has failed.
     if (ranks_leads(run->ranks)) {
         TRY(folder_claim(run->folder, report));
-        TRY(earlier_run_replace(run->folder, run->simulation->scene, from, progress, &run->tables,
+        TRY(earlier_run_replace(run->folder, run->simulation, from, progress, &run->tables,
                                 report));
     }
     return frames_open(&run->frames, run->simulation, run->folder, progress->frames, report);

@@ -38,16 +38,19 @@ bool is_surface_series(const char *path) {
 static Status remove_own(Folder *folder, Manifest *own, const char *parent, uint64_t first,
                          Report *report) {
     TRY(surface_folder_open(folder, own, parent, report));
-    for (SurfaceFormat format = 0; format < SURFACE_FORMATS; format++) {
+    bool is_broken = first == 0;
+    FOR_EACH (file, own->of, own->count)
+        if (strtoull(file->name + strspn(file->name, SURFACE_SERIES "_"), NULL, 10) >= first) {
+            TRY(folder_remove(folder, file->name, report));
+            is_broken = true;
+        }
+    for (SurfaceFormat format = 0; format < SURFACE_FORMATS && is_broken; format++) {
         char path[PATH_SIZE];
         TRY(path_join(path, parent, series_name(SURFACE_SERIES, SURFACE_EXTENSIONS[format]).text,
                       report));
         if (is_surface_series(path) && unlink(path) != 0)
             return file_failure(report, "remove", path, errno);
     }
-    FOR_EACH (file, own->of, own->count)
-        if (strtoull(file->name + strspn(file->name, SURFACE_SERIES "_"), NULL, 10) >= first)
-            TRY(folder_remove(folder, file->name, report));
     return STATUS_OK;
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     Curve *curves; // room for one from each set
     StudyFigure figure;
     json_t **differences;
+    bool has_compared;
 } Comparison;
 
 // The last part of its path, unless another set ends likewise.
@@ -107,18 +108,25 @@ static Status read_runs(Comparison *comparison, const char *const *paths, Report
 
 static Status read_record(const Comparison *comparison, DataSet *set, Report *report) {
     WordList headings = {0};
+    RecordColumn wanted = {.time_heading = comparison->selection->time_heading};
     bool has_any = false;
     TRY(NEW(set->measured, comparison->column_count, report));
     for (size_t c = 0; c < comparison->column_count; c++) {
         const char *column = comparison->columns[c],
                    *heading = selection_heading(comparison->selection, column);
-        TRY(record_read(&set->measured[c], set->path, heading, unit_of(comparison, column),
-                        comparison->column_count == 1 && heading == column, report));
+        wanted.heading = heading, wanted.unit = unit_of(comparison, column);
+        wanted.takes_any = comparison->column_count == 1 && heading == column;
+        TRY(record_read(&set->measured[c], set->path, &wanted, report));
         word_list_add(&headings, heading);
         has_any |= set->measured[c].count > 0;
         if (heading != column && set->measured[c].count == 0)
             remark(report, "Warning: %s has no column '%s'.", set->path, heading);
     }
+    if (wanted.backward_line)
+        remark(report,
+               "Warning: %s:%d: the time goes back here. All the rows are taken as one record, in "
+               "the order of their times.",
+               set->path, wanted.backward_line);
     return has_any ? STATUS_OK
                    : fail(report, STATUS_INPUT,
                           "%s has no column for any of: %s. Head its columns so, or pair "
@@ -143,6 +151,7 @@ static void add_difference(Comparison *comparison, StudyRow *row, size_t column,
         largest = fmax(largest, fabs(difference));
         times = (Interval){fmin(times.low, point->x), point->x};
     }
+    comparison->has_compared |= count > 0;
     if (count == 0)
         remark(report, "Warning: %s and %s have no readings of %s at the same times.", run->path,
                reference->path, row->column);
@@ -205,9 +214,10 @@ static Status compare_all(Comparison *comparison, const char *const *paths, size
                           comparison->column_count, report));
     for (size_t c = 0; c < comparison->column_count; c++)
         compare_column(comparison, c, report);
-    if (count > 1 && *comparison->differences && json_array_size(*comparison->differences) == 0)
-        remark(report,
-               "Warning: these runs have no probe of the same name, so nothing is compared.");
+    if (count > 1 && !comparison->has_compared)
+        return fail(report, STATUS_INPUT,
+                    "nothing can be compared: no two of these have readings of the same probe at "
+                    "the same times");
     return picture_save(&comparison->figure.canvas, picture, report);
 }
 

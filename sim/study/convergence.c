@@ -58,7 +58,7 @@ static Sums sum_curves(const History *const curves[LEVELS], Interval times, doub
 }
 
 Convergence convergence_of(const History *const curves[LEVELS], const double spacings[LEVELS],
-                           Interval times, Datum datum) {
+                           Interval times, Datum datum, double negligible) {
     const History *whole = curves[LEVELS - 1];
     times = (Interval){fmax(times.low, whole->points->x),
                        fmin(times.high, whole->points[whole->count - 1].x)};
@@ -73,8 +73,10 @@ Convergence convergence_of(const History *const curves[LEVELS], const double spa
                                          sqrt(sums.squares[1] / sums.duration)},
                          .missing_share =
                              sums.duration < (1 - 1e-9) * span ? 1 - sums.duration / span : 0};
+    // A track follows another particle in each run, and a level steps from row to row.
+    const double grain = datum == DATUM_ZERO ? 0 : spacings[1] / 2;
     found.is_chaotic =
-        found.rms_changes[1] > NOTABLE_DIFFERENCE * size &&
+        found.rms_changes[1] > fmax(NOTABLE_DIFFERENCE * size, fmax(grain, negligible)) &&
         !(sums.product > LEAST_CORRELATION * sqrt(sums.squares[0] * sums.squares[1]));
     const bool peaks_low = origin - sums.lows[LEVELS - 1] > sums.highs[LEVELS - 1] - origin;
     double values[STATISTIC_COUNT][LEVELS];
@@ -86,11 +88,12 @@ Convergence convergence_of(const History *const curves[LEVELS], const double spa
     }
     for (Statistic s = 0; s < STATISTIC_COUNT; s++) {
         const double scale = s == STATISTIC_INTEGRAL ? sums.duration : 1;
-        const double own_size = fmax(scale * size, fabs(values[s][LEVELS - 1] - scale * origin));
+        const double own_size = fmax(scale * fmax(size, negligible / SMALL_CHANGE),
+                                     fabs(values[s][LEVELS - 1] - scale * origin));
         // Single readings of unrelated curves agree only by chance.
         const bool is_chance = found.is_chaotic && (s == STATISTIC_PEAK || s == STATISTIC_LAST);
         found.of[s] =
-            estimate_error(values[s], spacings, is_chance ? 0 : own_size, found.is_chaotic);
+            estimate_error(values[s], spacings, is_chance ? NAN : own_size, found.is_chaotic);
         const double from = datum == DATUM_ZERO ? 0 : start;
         const double usual = datum == DATUM_ZERO ? size : sqrt(sums.swing / sums.duration);
         found.of[s].error +=

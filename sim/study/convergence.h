@@ -24,9 +24,10 @@ typedef struct {
 // how far it moves.
 typedef enum { DATUM_ZERO, DATUM_LEVEL, DATUM_START } Datum;
 
-// The finest curve must have two points or more within the times.
+// The finest curve must have two points or more within the times. A change below `negligible`
+// counts as none.
 Convergence convergence_of(const History *const curves[LEVELS], const double spacings[LEVELS],
-                           Interval times, Datum datum);
+                           Interval times, Datum datum, double negligible);
 const char *statistic_name(Statistic statistic);
 
 #endif

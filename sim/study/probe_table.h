@@ -26,6 +26,7 @@ typedef struct {
         *probes; // each a column or a probe, perhaps with =HEADING; none stands for all
     size_t probe_count;
     Interval times;
+    const char *time_heading; // in a record
 } Selection;
 
 // What a record would call the column, or NULL if it is not selected.

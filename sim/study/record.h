@@ -4,10 +4,15 @@
 
 #include "sim/study/history.h"
 
-// Reads the column with this heading, into `unit`. The history stays empty if there is none, unless
-// `takes_any` and the file has just two columns. Whatever this returns, the caller frees the
+typedef struct {
+    const char *time_heading, *heading;
+    const char *unit;  // to read it into
+    bool takes_any;    // of a file with just two columns, whatever their headings
+    int backward_line; // gets the first whose time lies before an earlier row's, or stays 0
+} RecordColumn;
+
+// The history stays empty if there is no such column. Whatever this returns, the caller frees the
 // points.
-Status record_read(History *history, const char *path, const char *heading, const char *unit,
-                   bool takes_any, Report *report);
+Status record_read(History *history, const char *path, RecordColumn *column, Report *report);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#define NEGLIGIBLE_SHARE 1e-3
 #define WARNING_INK ((Colour){190, 40, 45})
 #define QUIET_INK ((Colour){100, 106, 116})
 
@@ -13,6 +14,23 @@ static const History *curve_of(const Refinement *study, int level, const char *n
     static const History none = {0};
     const History *curve = probe_table_column(&study->tables[level], name);
     return curve ? curve : &none;
+}
+
+// Against the spacing for a place, and otherwise against the probe's largest component: one that
+// symmetry keeps at zero holds only rounding.
+static double negligible_change(const Refinement *study, const char *name, ColumnKind kind) {
+    const ProbeTable *table = &study->tables[LEVELS - 1];
+    const size_t length = strcspn(name, ".") + 1;
+    double largest = 0;
+    if (strcmp(kind.unit, "m") == 0)
+        return NEGLIGIBLE_SHARE * study->spacings[LEVELS - 1];
+    for (size_t c = 0; c < table->count; c++)
+        if (strncmp(table->names[c], name, length) == 0 && *kind.unit &&
+            strcmp(column_kind(&table->description, table->names[c]).unit, kind.unit) == 0)
+            FOR_EACH (point, table->columns[c].points,
+                      strcmp(table->names[c], name) ? table->columns[c].count : 0)
+                largest = fmax(largest, fabs(point->y));
+    return NEGLIGIBLE_SHARE * largest;
 }
 
 Status refinement_judge(Refinement *study, Report *report) {
@@ -32,8 +50,10 @@ Status refinement_judge(Refinement *study, Report *report) {
         const Datum datum = kind.counts_from_start        ? DATUM_START
                             : strcmp(kind.unit, "m") == 0 ? DATUM_LEVEL
                                                           : DATUM_ZERO;
-        study->columns[study->count++] = (RefinedColumn){
-            *name, kind, convergence_of(curves, study->spacings, study->selection.times, datum)};
+        study->columns[study->count++] =
+            (RefinedColumn){*name, kind,
+                            convergence_of(curves, study->spacings, study->selection.times, datum,
+                                           negligible_change(study, *name, kind))};
     }
     return STATUS_OK;
 }

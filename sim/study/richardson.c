@@ -10,7 +10,6 @@
 #define NEAR_FORMAL 0.1 // of that order
 #define SMALL_SAFETY 1.25
 #define LARGE_SAFETY 3.0
-#define SMALL_CHANGE 0.02 // of the size
 
 static const char *const VERDICTS[][2] = {
     {"converges", "by Richardson's method"},

@@ -4,6 +4,8 @@
 
 #include "base/portable.h"
 
+#define SMALL_CHANGE 0.02 // of a size
+
 enum { LEVELS = 3 }; // from the coarsest to the finest
 
 typedef enum {
@@ -24,8 +26,8 @@ typedef struct {
     double error; // the same, until an allowance is added for what does not fall with the spacing
 } Estimate;
 
-// `size` is what a change is small against. `is_chaotic` tells that the curves from which the
-// values come do not approach one another.
+// `size` is what a change is small against, or NaN if none is. `is_chaotic` tells that the curves
+// from which the values come do not approach one another.
 Estimate estimate_error(const double values[LEVELS], const double spacings[LEVELS], double size,
                         bool is_chaotic);
 

@@ -11,12 +11,14 @@
 #include <unistd.h>
 
 #define NOTABLE_VOLUME_ERROR 0.02
+#define FARTHEST_FOR_FLOATS 1e5 // spacings, at which a float is a hundredth of one out
 #define PROGRESS_SECONDS 5.0
 
 typedef struct {
     Recording recording;
     size_t *chosen, count;
     SurfaceFormat format;
+    Vec3 origin; // of the files' coordinates
     Folder folder;
     Manifest own;
     SurfacesMade *made;
@@ -31,14 +33,15 @@ typedef struct {
 } Columns;
 
 static Status make_columns(Columns *columns, const Reconstruction *surface,
-                           const SurfaceSources *sources, Report *report) {
+                           const SurfaceSources *sources, Vec3 origin, Report *report) {
     const SurfacePatch *patch = &surface->patch;
     TRY(NEW(columns->points, patch->count, report));
     TRY(NEW(columns->normals, 3 * patch->count, report));
     TRY(NEW(columns->values, sources->width * patch->count, report));
     TRY(NEW(columns->bodies, patch->count, report));
     for (size_t v = 0; v < patch->count; v++) {
-        columns->points[v] = vec3_scale(patch->vertices[v].position, sources->spacing);
+        columns->points[v] =
+            vec3_sub(vec3_scale(patch->vertices[v].position, sources->spacing), origin);
         columns->bodies[v] = patch->vertices[v].body;
         for (size_t a = 0; a < 3; a++)
             columns->normals[3 * v + a] = (float)vec3_get(surface->normals[v], (int)a);
@@ -68,11 +71,6 @@ static Status write_columns(const Job *job, const Columns *columns, const Surfac
                            .corners = patch->corners,
                            .corner_count = patch->corner_count,
                            .normals = sources->dimensions == 3 ? columns->normals : NULL};
-    if (job->format == SURFACE_STL && vtk_needs_doubles(&mesh))
-        return fail(report, STATUS_INPUT,
-                    "%s lies too far from the origin for the numbers of an STL file; use the "
-                    "format ply or vtk",
-                    job->recording.folder);
     char path[PATH_SIZE];
     const FileName name = surface_name((uint64_t)job->recording.loaded->number, job->format);
     TRY(folder_stage(&job->folder, name.text, path, report));
@@ -89,7 +87,7 @@ static Status make_frame(Job *job, const Frame *frame, Report *report) {
     Status status = recording_load(&job->recording, frame, report);
     ATTEMPT(status, sources_read(&sources, &job->recording, report));
     ATTEMPT(status, reconstruct(&surface, &sources, report));
-    ATTEMPT(status, make_columns(&columns, &surface, &sources, report));
+    ATTEMPT(status, make_columns(&columns, &surface, &sources, job->origin, report));
     ATTEMPT(status, write_columns(job, &columns, &surface.patch, &sources, report));
     SurfacesMade *made = job->made;
     made->frames++;
@@ -125,6 +123,39 @@ static Status choose_format(Job *job, const char *word, Report *report) {
     return fail(report, STATUS_INPUT, "the format of surfaces is vtk, stl or ply, not '%s'", word);
 }
 
+// The programs that read STL and PLY hold floats, so a scene at map coordinates is moved for them.
+static Status choose_origin(Job *job, Report *report) {
+    Recording *recording = &job->recording;
+    TRY(recording_load(recording, recording->frames, report));
+    Points *points = recording->walls.count > 0 ? &recording->walls : &recording->particles;
+    if (points->count == 0)
+        return STATUS_OK;
+    TRY(points_fetch(points, 0, report));
+    const double spacing = recording->description.spacing, step = pow(10, ceil(log10(spacing)) + 3);
+    const Vec3 at = *points->piece.position;
+    if (!(vec3_length(at) > FARTHEST_FOR_FLOATS * spacing))
+        return STATUS_OK;
+    job->origin =
+        vec3_scale(vec3(round(at.x / step), round(at.y / step), round(at.z / step)), step);
+    remark(report,
+           "These files count from (%.12g, %.12g, %.12g) m, since their readers keep too few "
+           "digits for the scene's own coordinates.",
+           job->origin.x + 0.0, job->origin.y + 0.0, job->origin.z + 0.0);
+    return STATUS_OK;
+}
+
+// Pictures of that run would show these surfaces.
+static Status refuse_other_run(const char *out, const char *folder, Report *report) {
+    char path[PATH_SIZE];
+    struct stat own, other;
+    TRY(path_join(path, out, "totals.csv", report));
+    return access(path, F_OK) != 0 ||
+                   (stat(out, &other) == 0 && stat(folder, &own) == 0 && same_file(&own, &other))
+               ? STATUS_OK
+               : fail(report, STATUS_INPUT,
+                      "%s holds another run; pass --out with a folder that holds none", out);
+}
+
 static Status open_job(Job *job, const char *folder, const OptionWords *words, Report *report) {
     FrameChoice choice;
     TRY(choose_format(job, words->of[WORD_FORMAT], report));
@@ -140,6 +171,9 @@ static Status open_job(Job *job, const char *folder, const OptionWords *words, R
         return fail(report, STATUS_INPUT,
                     "%s has only rigid bodies, whose surfaces the run writes itself", folder);
     const char *parent = words->out ? words->out : folder;
+    TRY(refuse_other_run(parent, folder, report));
+    if (job->format != SURFACE_VTK)
+        TRY(choose_origin(job, report));
     char *series = job->made->series;
     TRY(path_join(series, parent, series_name(SURFACE_SERIES, SURFACE_EXTENSIONS[job->format]).text,
                   report));
@@ -172,6 +206,9 @@ static Status make_all(Job *job, const char *folder, const OptionWords *words, R
                "that is "
                "scattered, or only a particle or two thick, needs a finer spacing.",
                100 * job->made->volume_error);
+    if (job->made->most_triangles == 0)
+        remark(report,
+               "Warning: the surfaces are empty, since these frames hold no fluid, solid or soil.");
     return write_series(job, report);
 }
 

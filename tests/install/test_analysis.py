@@ -103,6 +103,20 @@ class Analysis(unittest.TestCase):
             self.assert_close(found.amplitude, size, 0.005)
             self.assertAlmostEqual(found.equilibrium, level, delta=1e-3 * size)
 
+    def test_uneven_times_and_noise_invent_no_waves(self):
+        random = np.random.default_rng(4)
+        pairs = np.add.outer(np.arange(0, 600, 0.1), [0, 1e-4]).ravel()
+        for time in (pairs, np.sort(random.uniform(0, 600, 30000))):
+            wave = 0.05 * np.sin(np.pi * time) + random.normal(0, 1e-3, len(time))
+            self.assert_close(analysis.sea_state(time, wave).hm0, 0.1 * math.sqrt(2), 0.015)
+            self.assert_close(analysis.sea_state(time, wave).hmax, 0.1, 0.1)
+            for missing in (1, 200):
+                kept = (time < 100) | (time > 100 + missing)
+                with self.assertRaisesRegex(
+                    spume.InputError, "no readings from t = 99.9|from t = 100"
+                ):
+                    analysis.sea_state(time[kept], wave[kept])
+
     def test_records_that_cannot_answer_say_so(self):
         time = np.linspace(0, 10, 500)
         with self.assertRaisesRegex(spume.InputError, "falls dry"):

@@ -51,7 +51,7 @@ static int variant_of(Sketch *sketch, SectionKind kind) {
 static const char *sound_number(const Key *key) {
     static const char *const chosen[][2] = {
         {"inner_radius", "0.01"}, {"smoothing", "1.5"}, {"wave_period", "1"}, {"wave_gamma", "2"},
-        {"wave_seed", "2"},       {"segments", "8"},    {"seabed", "-1"}};
+        {"wave_seed", "2"},       {"segments", "8"},    {"seabed", "-1"},     {"digits", "3"}};
     FOR_EACH (pair, chosen, COUNT_OF(chosen))
         if (strcmp(key->name, (*pair)[0]) == 0)
             return (*pair)[1];
@@ -114,6 +114,7 @@ static const char *sound_value(Sketch *sketch, SectionKind kind, const Key *key)
         return kind == SECTION_GRIP || kind == SECTION_LOAD ? "other" : "float";
     case VALUE_TEXT:
         return strcmp(key->name, "shape") == 0        ? "box"
+               : kind == SECTION_OUTPUT               ? "body"
                : strcmp(key->name, "wave_focus") == 0 ? "1 10"
                                                       : "time move_x turn";
     case VALUE_PATH:

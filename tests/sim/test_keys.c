@@ -24,6 +24,7 @@ typedef struct {
 #define OBLONG "min=;max=;center=-0.05 0.03 0.015;normal=1 0 0;width=0.06;height=0.03;"
 #define VELOCITY "flow=;velocity_x=3;"
 #define PLANE "min=-0.05 0| 0;max=-0.05 0.06| 0.03;"
+#define FRAME_BOX "min=-1 -1| -1;max=1 1| 1;"
 #define CLAMP "clamp_min=0 0.04| 0;clamp_max=0.06 0.06| 0.03;"
 
 // clang-format off
@@ -57,7 +58,8 @@ static const Trial trials[] = {
     {"bounds_min", NULL, "-1 0.0049| -1", NULL}, {"bounds_max", NULL, "0.096 1| 1", NULL},
     {"interval", NULL, "0.001", NULL}, {"probe_interval", NULL, "0.0007", NULL},
     {"checkpoint_interval", NULL, NULL, NULL}, // test_restart
-    {"format", NULL, "ascii", NULL}, {"fields", NULL, "all", NULL},
+    {"format", NULL, "ascii", NULL}, {"fields", NULL, "all", NULL}, {"digits", NULL, "3", "format=compressed;"},
+    {"output.of", NULL, "pool", NULL}, {"output.min", NULL, "0 0| 0", FRAME_BOX}, {"output.max", NULL, "0.03 1| 1", FRAME_BOX},
 
     {"preset", NULL, NULL, NULL}, // test_scene
     {"density", "1000", "1100", NULL}, {"viscosity", NULL, "5", NULL}, {"turbulence", NULL, "les", NULL},

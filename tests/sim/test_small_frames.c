@@ -96,11 +96,18 @@ static void frames_keep_to_a_box_and_to_bodies(void **state) {
     assert_count(shell, "b/walls.vtu", 0);
     assert_false(exists(shell, "b/rigid.vtu.series"));
     spume(shell, "render b", 0);
+    spume(shell, "run s.ini --out c --set output.min=7,0 --set output.max=8,2 " SMALL COMPRESSED,
+          0);
+    assert_says(shell->err, "empty until");
+    assert_count(shell, "c/frames/particles_00001.vtu", 0);
+    spume(shell,
+          "check s.ini --set output.min=7,0 --set output.max=8,2 --set simulation.spacing=0.05", 0);
+    assert_says(shell->err, "outside the scene");
 
     static const char *const mistakes[][2] = {
         {"check s.ini --set output.of=pol", "did you mean 'pool'"},
         {"check s.ini --set output.min=0,0", "both 'min' and 'max'"},
-        {"check s.ini --set output.digits=3", "only with format = compressed"}};
+        {"check s.ini --set output.digits=3", "add format = compressed"}};
     FOR_EACH (mistake, mistakes, COUNT_OF(mistakes)) {
         spume(shell, (*mistake)[0], 2);
         assert_says(shell->err, (*mistake)[1]);

@@ -50,9 +50,10 @@ static void chaos_is_told_by_the_curves(void **state) {
         }
         const Convergence found =
             convergence_of((const History *[]){curves, curves + 1, curves + 2}, HALVED,
-                           (Interval){9.5, 90.25}, DATUM_ZERO);
+                           (Interval){9.5, 90.25}, DATUM_ZERO, 0);
         assert_int_equal(found.of[STATISTIC_PEAK].verdict,
                          is_chaotic ? VERDICT_CHAOTIC : VERDICT_CONVERGES);
+        assert_true(!is_chaotic || isnan(found.of[STATISTIC_LAST].error));
         assert_near(found.of[STATISTIC_MEAN].values[2], 1.1 * 3 * sqrt(PI) / 80.75, 1e-9);
     }
 }
@@ -130,10 +131,10 @@ static void the_bars_hold_a_standing_wave_and_a_cantilever(void **state) {
     assert_bar_holds(shell, "peak", -speed, 0.1);
     assert_bar_holds(shell, "integral",
                      speed * (sin(0.85 * frequency) - sin(0.3 * frequency)) / frequency, 0.1);
-    spume(
-        shell,
-        "converge beam.ini --spacings 5mm,0.00333333333333,2.5mm --probe tip.y --no-preview --json",
-        0);
+    spume(shell,
+          "converge beam.ini --spacings 0.005,0.00333333333333,0.0025 --probe tip.y --no-preview "
+          "--json",
+          0);
     // Timoshenko's beam, under 20 N/m.
     assert_bar_holds(shell, "last",
                      -20 * pow(0.2, 4) / (8 * 1e7 * pow(0.02, 3) / 12) -
@@ -146,7 +147,8 @@ static void a_study_refuses_before_it_runs(void **state) {
     static const char *const mistakes[][2] = {
         {"converge channel.ini --probe v", "there are: u.x, u.y"},
         {"converge channel.ini --spacings 1cm,5mm", "takes three"},
-        {"converge wave.ini --spacings 1cm,5mm,0.0049", "at least 1.2 times"},
+        {"converge wave.ini --spacings 1cm,5mm,4.9mm", "at least 1.2 times"},
+        {"converge channel.ini --spacings 4,2,1cm", "on each or on none"},
         {"converge channel.ini --time 2:3", "at or after the scene's end"},
         {"converge channel.ini --time 0.5", "FROM:TO"},
         {"converge beam.ini --spacings 1,0.01,0.005", "the study's coarsest"}};
@@ -181,6 +183,8 @@ static void runs_and_records_differ_by_what_they_should(void **state) {
         {"\ufeffRig 2\r\nt (ms);P_X [mm]\r\n500;546,0\r\n250;303,0\r\n", ""},
         {"time,laser_mm,other\n0.25,303,1\n0.5,546,1\n", "--probe p.x=laser"},
         {"t,laser (cm)\n0.25,30.3\n0.5,54.6\n", "--probe p.x"},
+        {"Zeit [s];Weg [mm];Kraft\n0,25;303;1\n0,5;546;1\n", "--probe time=Zeit --probe p.x=Weg"},
+        {"laser,Time (ms)\n0.303,250\n0.546,500\n", "--probe p.x"},
         {"0.25 0.303\n0.5 0.546\n", "--probe p.x"}};
     FOR_EACH (record, records, COUNT_OF(records)) {
         char line[128];
@@ -190,7 +194,10 @@ static void runs_and_records_differ_by_what_they_should(void **state) {
         assert_near(number_at(shell->out, "rms"), 0.005 / sqrt(2), 1e-7);
         assert_near(number_at(shell->out, "samples"), 2, 0);
     }
+    assert_says(shell->err, "the other for p.x in m");
     spume(shell, "compare a m.csv", 2);
+    spume(shell, "compare a m.csv --probe p.x --time 0.7:0.9", 2);
+    assert_says(shell->err, "nothing can be compared");
     file_put(shell->folder, "m.csv", "time,laser,other\n0.25,303,1\n");
     spume(shell, "compare a m.csv --probe p.x", 2);
     assert_says(shell->err, "--probe 'p.x=");

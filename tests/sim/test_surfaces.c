@@ -91,6 +91,10 @@ static int open_shell(void **state) {
 static void still_water_is_one_flat_body_with_its_pressure(void **state) {
     Shell *shell = *state;
     spume(shell, "run tank.ini --out a --no-preview", 0);
+    spume(shell, "surface a", 0);
+    spume(shell, "run tank.ini --out a --no-preview --resume", 0);
+    assert_true(exists(shell, "a/surfaces/surface_00002.vtk") &&
+                exists(shell, "a/surface.vtk.series"));
     for (size_t frame = 0; frame <= 2; frame += 2) {
         Surfaces found = surfaces_of(shell->folder, "a", frame);
         assert_int_equal(assert_closed(&found.made.patch), 2);
@@ -128,8 +132,11 @@ static void a_spinning_ball_far_away_is_round_and_has_its_velocity(void **state)
         assert_near(value_at(&found, v, "velocity"), 10 * arm.z, 0.2 * 10 * SPACING);
     }
     release(&found);
-    spume(shell, "surface a --format stl", 2);
-    assert_says(shell->err, "too far from the origin");
+    spume(shell, "surface a --format stl", 0);
+    assert_says(shell->err, "count from (500000, 6000000, 0) m");
+    spume(shell, "run tank.ini --out b --steps 0 --no-preview", 0);
+    spume(shell, "surface a --out b", 2);
+    assert_says(shell->err, "holds another run");
 }
 
 static void two_fluids_and_a_solid_each_have_their_own_area(void **state) {

@@ -49,15 +49,16 @@ static Status check_frames(const Reading *reading, const Section *section, Scene
     const Vec3 size = box_size(scene->frame_box);
     const bool has_min = section_entry(section, "min"), has_max = section_entry(section, "max");
     scene->has_frame_box = has_min || has_max;
-    if (scene->has_frame_box && !(has_min && has_max && size.x > 0 && size.y > 0 &&
-                                  (size.z > 0 || reading->dimensions == 2)))
+    if (has_min != has_max)
         return fail_at(reading->report, section_origin(section, has_max ? "max" : "min"),
-                       "the frames' box takes both 'min' and 'max', and 'max' is the greater on "
-                       "every axis");
+                       "give both 'min' and 'max' of the frames' box");
+    if (has_max && !(size.x > 0 && size.y > 0 && (size.z > 0 || reading->dimensions == 2)))
+        return fail_at(reading->report, section_origin(section, "max"),
+                       "'max' must be above 'min' on every axis");
     const bool is_compressed = scene->frame_format == FRAMES_COMPRESSED;
     if (scene->frame_digits > 0 && !is_compressed)
         return fail_at(reading->report, section_origin(section, "digits"),
-                       "fewer digits save room only with format = compressed");
+                       "fewer digits save room only in compressed frames; add format = compressed");
     // One series cannot list both kinds of file, so a resumed run must keep to its own.
     return is_compressed ? settings_add_line(reading, section, "format", "compressed") : STATUS_OK;
 }
