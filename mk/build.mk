@@ -63,7 +63,7 @@ $(SETTINGS)/c $(SETTINGS)/cuda $(SETTINGS)/link: always
 	@text='$(subst ','\'',$(strip $(SETTING_$(@F))))'; $(remember)
 
 # These hold two lines: the compiler's flags and the linker's.
-NEEDED := inih jansson png stb tiff z
+NEEDED := inih jansson png stb tiff deflate z
 NEEDED_SETTINGS := $(addprefix $(SETTINGS)/,$(NEEDED))
 $(NEEDED_SETTINGS) $(SETTINGS)/cmocka $(SETTINGS)/dejavu: always
 	@text=$$(CC='$(CC)' FETCH='$(FETCH)' mk/find-library.sh $(@F) $(BUILD)/lib) || exit; $(remember)

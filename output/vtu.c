@@ -6,11 +6,13 @@
 #include "output/file.h"
 
 #include <errno.h>
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
 enum { CONNECTIVITY, OFFSETS, TYPES, POINTS, FIRST_ARRAY };
 enum { COUNTS = 3, CHUNK_VALUES = 4096 };
+// The lowest level is little quicker on frames, and higher ones gain nothing.
+enum { COMPRESSION_LEVEL = 2 };
 
 typedef struct {
     const VtkCloud *cloud;
@@ -20,6 +22,7 @@ typedef struct {
     bool has_doubles;
     long long *offsets; // of each array's data
     off_t data_start;
+    struct libdeflate_compressor *compressor;
 
     // Of the array that is being written.
     uint64_t *sizes;
@@ -70,9 +73,9 @@ static void seek(Writer *writer, off_t place, int from) {
 }
 
 static void flush_block(Writer *writer) {
-    uLongf size = compressBound(writer->filled);
-    if (compress2(writer->packed, &size, writer->block, writer->filled, Z_BEST_SPEED) != Z_OK)
-        writer->error = ENOMEM, size = 0;
+    const size_t size = libdeflate_zlib_compress(
+        writer->compressor, writer->block, writer->filled, writer->packed,
+        libdeflate_zlib_compress_bound(writer->compressor, writer->filled));
     (void)fwrite(writer->packed, 1, size, writer->stream);
     writer->sizes[COUNTS + writer->blocks++] = size;
     writer->filled = 0;
@@ -165,7 +168,12 @@ static Status write_file(Writer *writer, AtomicFile *file, const char *path, Rep
         TRY(NEW(writer->offsets, places, report));
         TRY(NEW(writer->sizes, COUNTS + writer->points / VTU_BLOCK_POINTS + 1, report));
         TRY(NEW(writer->block, VTU_BLOCK_POINTS * widest, report));
-        TRY(NEW(writer->packed, compressBound(VTU_BLOCK_POINTS * widest), report));
+        writer->compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
+        if (!writer->compressor)
+            return file_failure(report, "compress", path, ENOMEM);
+        TRY(NEW(writer->packed,
+                libdeflate_zlib_compress_bound(writer->compressor, VTU_BLOCK_POINTS * widest),
+                report));
         TRY(atomic_file_open(file, path, report));
         writer->stream = file->stream;
         print_xml(writer);
@@ -199,5 +207,6 @@ Status vtu_write(const char *path, const VtkCloud *cloud, Ranks *ranks, Report *
     free(writer.sizes);
     free(writer.block);
     free(writer.packed);
+    libdeflate_free_compressor(writer.compressor);
     return atomic_file_end(&file, status, report);
 }

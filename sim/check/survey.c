@@ -50,7 +50,7 @@ static PartSurvey survey_part(const Scene *scene, const Setup *setup, int part) 
 static double format_share(const Scene *scene) {
     if (scene->frame_format != FRAMES_COMPRESSED)
         return scene->frame_format == FRAMES_ASCII ? 2.2 : 1;
-    return scene->frame_digits > 0 ? fmin(0.14 + 0.09 * scene->frame_digits, 0.68) : 0.68;
+    return scene->frame_digits > 0 ? fmin(0.07 + 0.09 * scene->frame_digits, 0.63) : 0.63;
 }
 
 // Where the particles will go is not known, so the frames' box is not counted.

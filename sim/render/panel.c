@@ -96,7 +96,8 @@ static Status draw_bodies(Canvas *layer, const Camera *camera, Recording *record
     const Description *description = &recording->description;
     const bool is_large = camera->scale * description->spacing >= LEAST_SURFACE_PIXELS;
     const bool shows_rigid = is_large && framing->slice_axis == NONE &&
-                             !*colouring->of[MATTER_RIGID].array && !recording->grid;
+                             (colouring->by_body || !*colouring->of[MATTER_RIGID].array) &&
+                             !recording->grid;
     const bool shows_rest = is_large && recording->surface.count > 0;
     bool *has_surface = NULL;
     TRY(NEW(has_surface, description->bodies.count, report));

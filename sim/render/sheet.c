@@ -121,9 +121,10 @@ static bool draw_swatch(Canvas *canvas, Pixel *at, Colour colour, const char *na
     return true;
 }
 
-// The body's name, if it is the only one of its kind.
-static const char *name_of(const Description *description, Matter matter) {
-    const char *name = NULL;
+// The body's name, if it is the only one of its kind. A grid does not tell bodies apart.
+static const char *name_of(const Recording *recording, Matter matter) {
+    const Description *description = &recording->description;
+    const char *name = recording->grid ? matter_name(matter) : NULL;
     FOR_EACH (body, description->bodies.of, description->bodies.count)
         if (body->kind == (int)matter)
             name = name ? matter_name(matter) : body->name;
@@ -133,9 +134,8 @@ static const char *name_of(const Description *description, Matter matter) {
 static void draw_bar(Sheet *sheet, Matter matter, bool named, Rectangle bar) {
     const Shading *shading = &sheet->colouring.of[matter];
     char title[NAME_SIZE + sizeof shading->title + 2];
-    (void)snprintf(title, sizeof title, "%s%s%s",
-                   named ? name_of(&sheet->recording->description, matter) : "", named ? ": " : "",
-                   shading->title);
+    (void)snprintf(title, sizeof title, "%s%s%s", named ? name_of(sheet->recording, matter) : "",
+                   named ? ": " : "", shading->title);
     const Interval span = shading->span;
     const double slack = 0.005 * (span.high - span.low);
     chart_colour_bar(&sheet->canvas, bar, (Axis){title, shading->unit, span}, shading->ramp,
@@ -160,7 +160,7 @@ static void draw_legend(Sheet *sheet) {
             draw_bar(sheet, matter, kinds > 1, (Rectangle){at.x, at.y - 7, at.x + width, at.y + 7});
             at.x += width + BAR_GAP;
         } else if (colouring->of[matter].present) {
-            draw_swatch(canvas, &at, plain_colour(matter), name_of(description, matter));
+            draw_swatch(canvas, &at, plain_colour(matter), name_of(sheet->recording, matter));
         }
     }
     for (size_t b = 0; b < description->bodies.count && colouring->by_body; b++)

@@ -229,7 +229,9 @@ static void a_motor_that_jams_stops_the_run(void **state) {
     rig_close(rig);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         ON_BOTH(a_slanting_slider_rings_down_as_a_damped_spring),
         ON_BOTH(the_step_resolves_a_spring_and_a_motors_signal),

@@ -121,7 +121,9 @@ static void stepping_writes_what_a_run_does(void **state) {
     temporary_folder_remove(stepped);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         ON_BOTH(a_push_accelerates_a_body_until_it_is_taken_off),
         ON_BOTH(a_motor_and_an_inlet_follow_what_they_are_set_to),
