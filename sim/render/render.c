@@ -187,7 +187,7 @@ static Status draw_all(Job *job, char written[PATH_SIZE], Report *report) {
         return draw_map(job, written, report);
     // A surface that is cut would show as an empty shell.
     job->recording.shows_surface = !options->shows_particles && !options->grid &&
-                                   options->slice_axis == NONE && !options->box_dimensions;
+                                   options->slice_axis == NONE && options->box_dimensions != 3;
     job->recording.grid = options->grid;
     TRY(choose_frames(job, report));
     TRY(check_destination(job, report));
