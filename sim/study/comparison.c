@@ -127,11 +127,12 @@ static Status read_record(const Comparison *comparison, DataSet *set, Report *re
                "Warning: %s:%d: the time goes back here. All the rows are taken as one record, in "
                "the order of their times.",
                set->path, wanted.backward_line);
-    return has_any ? STATUS_OK
-                   : fail(report, STATUS_INPUT,
-                          "%s has no column for any of: %s. Head its columns so, or pair "
-                          "each with its probe, as in --probe '%s=ITS HEADING'",
-                          set->path, headings.text, *comparison->columns);
+    return has_any
+               ? STATUS_OK
+               : fail(report, STATUS_INPUT,
+                      "%s has no column for any of: %s. Head its columns so, or pair "
+                      "each with its probe, as in --probe '%s=ITS HEADING'",
+                      set->path, headings.text, comparison->columns ? *comparison->columns : "");
 }
 
 // At the reference's own times, since nothing is known between them.

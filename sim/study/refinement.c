@@ -140,8 +140,8 @@ static json_t *estimate_json(const Estimate *estimate) {
 
 json_t *refinement_json(const Refinement *study) {
     json_t *probes = json_array(), *runs = json_array();
-    FOR_EACH (folder, study->folders, LEVELS)
-        json_append(&runs, json_text(*folder));
+    for (int level = 0; level < LEVELS; level++)
+        json_append(&runs, json_text(study->folders[level]));
     FOR_EACH (column, study->columns, study->count) {
         json_t *probe = json_pack(
             "{s:o, s:s, s:o, s:b, s:o}", "name", json_text(column->name), "unit", column->kind.unit,
