@@ -102,9 +102,11 @@ $(ARCHIVE): $(LIBRARY_OBJECTS) $(SETTINGS)/link
 	$(Q)rm -f $@ && $(AR) rcsT $@ $(LIBRARY_OBJECTS)
 
 # The programs that load it supply the other libraries, whose archives are not position-independent.
+# That of libdeflate hides its functions, so a program cannot pass them on.
 $(SHARED_LIBRARY): $(LIBRARY_OBJECTS) $(SETTINGS)/link
 	$(call announce,LINK  $@)
-	$(Q)$(CC) -shared -Wl,-soname,$(@F) $(LINK_FLAGS) $(LIBRARY_OBJECTS) $(LIBRARIES) -o $@
+	$(Q)$(CC) -shared -Wl,-soname,$(@F) $(LINK_FLAGS) $(LIBRARY_OBJECTS) \
+	    $(call link_with,deflate) $(LIBRARIES) -o $@
 
 $(PUBLIC_LIBRARY): $(LIBRARY_OBJECTS) $(call objects,plain,mk/streams.c) mk/exports.map $(SETTINGS)/link
 	$(call announce,LINK  $@)
