@@ -56,7 +56,7 @@ test-install: all
 
 # In a copy of the source. Its runs are short, so less optimisation saves time.
 test-examples:
-	+$(PYTHON) -m tests.examples.test_contributing $(BUILD)/worked-examples CFLAGS=-O1
+	+$(PYTHON) -m tests.examples.test_contributing $(BUILD)/worked-examples CFLAGS=-O1 AVX=0
 
 sanitize-gpu: test-programs
 	@tests/sanitize-gpu.sh $(BUILD)
@@ -99,6 +99,7 @@ Options
   CUDA_ARCH="80 90"  GPU architectures (default: the local GPU's, or else a common few)
   NVCC=path          the CUDA toolkit to use (11.8 or later; a V100 needs one before 13)
   MPI=0              build without MPI, even where there is mpicc (MPICC=path)
+  AVX=0              leave out the CPU's AVX code: quicker to build, and slower to run
   DEBUG=1            add debugging information
   SANITIZE=1         build for the CPU only, with ASan and UBSan
   WERROR=1           make warnings in the product's source errors

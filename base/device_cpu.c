@@ -52,7 +52,7 @@ static void cpu_close(Device *device) {
 }
 
 Isa isa_best(void) {
-#ifdef __x86_64__
+#if SPUME_AVX
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
         !__builtin_cpu_supports("bmi2"))
         return ISA_GENERIC;

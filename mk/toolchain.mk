@@ -37,14 +37,16 @@ ifeq ($(MPI)$(MPI_FLAGS),1)
 $(error MPI=1 needs a working $(MPICC), on Debian or Ubuntu from libopenmpi-dev)
 endif
 
-DEFINES := -I. -DSPUME_CUDA=$(if $(NVCC),1,0) -DSPUME_MPI=$(if $(MPI_FLAGS),1,0)
+WITH_AVX := $(if $(filter 0,$(AVX)),,$(filter x86_64-%,$(shell $(CC) -dumpmachine)))
+DEFINES := -I. -DSPUME_CUDA=$(if $(NVCC),1,0) -DSPUME_MPI=$(if $(MPI_FLAGS),1,0) \
+    -DSPUME_AVX=$(if $(WITH_AVX),1,0)
 C_LANGUAGE := -std=c11 -D_POSIX_C_SOURCE=200809L -fopenmp $(DEFINES)
 TEST_LANGUAGE := -D_GNU_SOURCE # for fopencookie
 C_WARNINGS := -Wall -Wextra -Wshadow -Wconversion
 C_ERRORS := $(if $(filter 1,$(WERROR)),-Werror)
 # Position-independent, since the tests may take the objects as a shared library.
 C_FLAGS := $(C_LANGUAGE) $(C_WARNINGS) -O2 -fno-math-errno -ffp-contract=fast \
-    -fPIC -fno-semantic-interposition $(SANITIZERS) $(if $(SANITIZERS),-g1) \
+    -fPIC -fno-semantic-interposition $(SANITIZERS) $(if $(SANITIZERS),-O1 -g1) \
     $(if $(filter 1,$(DEBUG)),-g)
 # The calls that start a parallel region go through mk/openmp.c.
 PARALLEL_CALLS := GOMP_parallel $(addprefix GOMP_parallel_loop_,dynamic guided nonmonotonic_dynamic \
@@ -53,7 +55,7 @@ LINK_FLAGS := -fopenmp -pthread $(foreach name,$(PARALLEL_CALLS),-Xlinker --wrap
     $(SANITIZERS) $(LDFLAGS)
 LIBRARIES := -lm $(if $(MPI_FLAGS),-ldl)
 
-INSTRUCTION_SETS := generic $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+INSTRUCTION_SETS := generic $(if $(WITH_AVX),avx2 avx512)
 # Instrumented kernels take over twice as long to compile at -O3.
 SIMD_FLAGS := $(if $(SANITIZERS),-O1,-O3) -Wno-psabi
 FLAGS_generic := -DSPUME_ISA=generic

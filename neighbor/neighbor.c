@@ -47,7 +47,7 @@ static Lister *lister_of(const Device *device) {
     if (device->is_gpu)
         return list_on_gpu;
 #endif
-#ifdef __x86_64__
+#if SPUME_AVX
     if (device->isa != ISA_GENERIC)
         return device->isa == ISA_AVX512 ? list_on_cpu_avx512 : list_on_cpu_avx2;
 #endif

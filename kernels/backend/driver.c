@@ -5,7 +5,7 @@ const Driver *driver_for(const Device *device, bool double_precision) {
     if (device->is_gpu)
         return double_precision ? driver_cuda_double() : driver_cuda_mixed();
 #endif
-#ifdef __x86_64__
+#if SPUME_AVX
     if (device->isa == ISA_AVX512)
         return double_precision ? driver_avx512_double() : driver_avx512_mixed();
     if (device->isa == ISA_AVX2)

@@ -8,7 +8,7 @@ static const double two_pressures[] = {1, 0.1};
 static const VtkArray two_arrays[] = {{"id", VTK_INT32, 1, two_ids},
                                       {"pressure", VTK_DOUBLE, 1, two_pressures}};
 static const VtkCloud pair = {"pair\nof points", 2, two_points, 1e-5,
-                              two_arrays,        2, false,      VTK_VERTICES};
+                              two_arrays,        2, false,      .cells = VTK_VERTICES};
 
 // The caller frees it.
 static char *written(const VtkCloud *cloud, size_t *size) {
@@ -61,13 +61,14 @@ static void ascii_has_a_line_for_each_point(void **state) {
 static void nan_makes_a_frame_binary(void **state) {
     (void)state;
     const VtkArray array = {"density", VTK_FLOAT, 1, (float[]){1000, NAN}};
-    const VtkCloud cloud = {"", 2, two_points, 1e-5, &array, 1, true, VTK_VERTICES};
+    const VtkCloud cloud = {"", 2, two_points, 1e-5, &array, 1, true, .cells = VTK_VERTICES};
     assert_true(header_has(&cloud, "\nBINARY\n"));
 }
 
 static void map_coordinates_are_doubles(void **state) {
     (void)state;
-    VtkCloud cloud = {"", 1, (double[]){0, -5000000.01, 0}, 1e-4, NULL, 0, true, VTK_VERTICES};
+    VtkCloud cloud = {"", 1,    (double[]){0, -5000000.01, 0}, 1e-4, NULL,
+                      0,  true, .cells = VTK_VERTICES};
     assert_true(header_has(&cloud, "POINTS 1 double\n0 -5000000.01 0\n"));
     cloud.resolution = 1;
     assert_true(header_has(&cloud, "POINTS 1 float\n"));
@@ -93,8 +94,8 @@ static void a_large_cloud_keeps_every_value(void **state) {
         values[k] = k + 0.5;
     const VtkArray array = {"velocity", VTK_DOUBLE, 3, values};
     size_t size = 0;
-    char *bytes =
-        written(&(VtkCloud){"large", COUNT, values, 1, &array, 1, false, VTK_VERTICES}, &size);
+    char *bytes = written(
+        &(VtkCloud){"large", COUNT, values, 1, &array, 1, false, .cells = VTK_VERTICES}, &size);
 
     const char *next = strstr(bytes, "POINTS");
     assert_non_null(next);
@@ -123,9 +124,9 @@ static void full_disk_leaves_no_frame(void **state) {
     static const double points[3 * 20000];
     Report report = {0};
     limit_file_size(100000);
-    const Status status =
-        vtk_write("cloud.vtk", &(VtkCloud){"", 20000, points, 1, NULL, 0, false, VTK_VERTICES},
-                  NULL, &report);
+    const Status status = vtk_write(
+        "cloud.vtk", &(VtkCloud){"", 20000, points, 1, NULL, 0, false, .cells = VTK_VERTICES}, NULL,
+        &report);
     lift_file_size_limit();
     assert_int_equal(status, STATUS_RESOURCE);
     assert_string_equal(report.message, "cannot write cloud.vtk: File too large");

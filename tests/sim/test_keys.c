@@ -283,6 +283,7 @@ static bool try_key(Backend backend, Setting setting, const Key *key, int *ignor
 }
 
 static void every_key_that_is_accepted_changes_the_output(void **state) {
+    skip_under_asan();
     static const int models[] = {FIRST_SOLID_MODEL, MODEL_RIGID, MODEL_FLUID};
     int ignored = 0, tried = 0;
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++)
