@@ -18,7 +18,7 @@ PROGRAM = ROOT / sys.argv[1] / "spume"
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 MOST_PARTICLES = 3000
 MPIRUN_OPTIONS = ["--allow-run-as-root", "--oversubscribe", "--mca", "pml", "ob1"]
-BENCH_SPACING = {"water": 0.06, "floating": 0.04, "solid": 0.001, "channel": 0.1}
+BENCH_SPACING = {"water": 0.06, "floating": 0.04, "moored": 0.04, "solid": 0.001, "channel": 0.1}
 # What a fragment of a scene is added to.
 BASE = """[simulation]
 spacing = 0.02
