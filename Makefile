@@ -100,6 +100,7 @@ Options
   NVCC=path          the CUDA toolkit to use (11.8 or later; a V100 needs one before 13)
   MPI=0              build without MPI, even where there is mpicc (MPICC=path)
   AVX=0              leave out the CPU's AVX code: quicker to build, and slower to run
+  AVX=2              leave out only AVX-512
   DEBUG=1            add debugging information
   SANITIZE=1         build for the CPU only, with ASan and UBSan
   WERROR=1           make warnings in the product's source errors

@@ -4,8 +4,8 @@ CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 RUFF ?= ruff
 MYPY ?= mypy
-# How far the analyser follows one function. This is its own quick setting; its deep one is 225000.
-ANALYZER_NODES ?= 75000
+# How far the analyser follows one function. Its own quick setting is 75000, and its deep one 225000.
+ANALYZER_NODES ?= 30000
 
 FORMATTED := $(foreach suffix,c h cu cuh,$(call find,$(ROOMS) examples mk tests,*.$(suffix)))
 

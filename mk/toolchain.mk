@@ -38,8 +38,10 @@ $(error MPI=1 needs a working $(MPICC), on Debian or Ubuntu from libopenmpi-dev)
 endif
 
 WITH_AVX := $(if $(filter 0,$(AVX)),,$(filter x86_64-%,$(shell $(CC) -dumpmachine)))
+# AVX=2 leaves out AVX-512, which takes a third of the build.
+WITH_AVX512 := $(if $(filter 2,$(AVX)),,$(WITH_AVX))
 DEFINES := -I. -DSPUME_CUDA=$(if $(NVCC),1,0) -DSPUME_MPI=$(if $(MPI_FLAGS),1,0) \
-    -DSPUME_AVX=$(if $(WITH_AVX),1,0)
+    -DSPUME_AVX=$(if $(WITH_AVX),1,0) -DSPUME_AVX512=$(if $(WITH_AVX512),1,0)
 C_LANGUAGE := -std=c11 -D_POSIX_C_SOURCE=200809L -fopenmp $(DEFINES)
 TEST_LANGUAGE := -D_GNU_SOURCE # for fopencookie
 C_WARNINGS := -Wall -Wextra -Wshadow -Wconversion
@@ -55,7 +57,7 @@ LINK_FLAGS := -fopenmp -pthread $(foreach name,$(PARALLEL_CALLS),-Xlinker --wrap
     $(SANITIZERS) $(LDFLAGS)
 LIBRARIES := -lm $(if $(MPI_FLAGS),-ldl)
 
-INSTRUCTION_SETS := generic $(if $(WITH_AVX),avx2 avx512)
+INSTRUCTION_SETS := generic $(if $(WITH_AVX),avx2) $(if $(WITH_AVX512),avx512)
 # Instrumented kernels take over twice as long to compile at -O3.
 SIMD_FLAGS := $(if $(SANITIZERS),-O1,-O3) -Wno-psabi
 FLAGS_generic := -DSPUME_ISA=generic

@@ -47,9 +47,13 @@ static Lister *lister_of(const Device *device) {
     if (device->is_gpu)
         return list_on_gpu;
 #endif
+#if SPUME_AVX512
+    if (device->isa == ISA_AVX512)
+        return list_on_cpu_avx512;
+#endif
 #if SPUME_AVX
-    if (device->isa != ISA_GENERIC)
-        return device->isa == ISA_AVX512 ? list_on_cpu_avx512 : list_on_cpu_avx2;
+    if (device->isa == ISA_AVX2)
+        return list_on_cpu_avx2;
 #endif
     (void)device;
     return list_on_cpu_generic;
@@ -67,7 +71,8 @@ Status neighbor_list(Device *device, NeighborLists *lists, const RowSet *sets, i
                            .position = sets[s].position,
                            .group = sets[s].group,
                            .count = index->count,
-                           .cubes = sets[s].cubes};
+                           .cubes = sets[s].cubes,
+                           .extra_reach = sets[s].extra_reach};
         for (int k = 0; k < SEGMENTS; k++)
             if (sets[sets[s].segment[k].set].index->count > 0)
                 set->segment[k] = sets[s].segment[k];
