@@ -6,6 +6,12 @@
 
 #include <string.h>
 
+HOST_DEVICE_INLINE float float_of_bits(uint32_t bits) {
+    float value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 HOST_DEVICE_INLINE uint32_t bits_of_float(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);

@@ -6,12 +6,13 @@
 #ifndef SPUME_NEIGHBOR_GRID_H
 #define SPUME_NEIGHBOR_GRID_H
 
-#include "base/vector.h"
+#include "base/mirror.h"
 
 typedef struct {
     int dimensions;
     bool periodic[3];
     Vec3 low, period; // along the periodic axes
+    Mirrors mirrors;  // the axis of a scene of rings is one
 } Space;
 
 // Along an axis, coordinates are 32-bit fractions of a range: the period, or twice the box. Their

@@ -7,7 +7,7 @@
 
 BEGIN_C
 
-enum { MAX_COLUMNS = 64 };
+enum { MAX_COLUMNS = 72 };
 
 // Arrays that are read a vector at a time have this many elements to spare.
 enum { VECTOR_SPARE = 16, SEARCH_POSITION_BYTES = 16 };
@@ -51,6 +51,7 @@ typedef struct {
     // What a row adds to the radius: that of its anchor's cube, or with NULL the thickest.
     const float *skins;
     float thickest_skin;
+    bool takes_extra_reach;
 } Sweep;
 
 typedef struct {
@@ -59,8 +60,9 @@ typedef struct {
     const uint32_t *group;
     Sweep segment[SEGMENTS];
     CubeGrid cubes;
-    TileShape tiles;    // on a GPU
-    bool keeps_lengths; // of its rows, if it gets tiles
+    const float *extra_reach; // m for each row, or NULL; tiles cannot take it
+    TileShape tiles;          // on a GPU
+    bool keeps_lengths;       // of its rows, if it gets tiles
 } RowSet;
 
 // A row starts with a sector of a GPU's memory. Its stores are then whole, and the order of its

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t first_row, rows; // in the flat lists
     Sweep segment[SEGMENTS];
     CubeGrid cubes;
+    const float *extra_reach;
 } SearchSet;
 
 typedef struct {
@@ -41,8 +42,10 @@ HOST_DEVICE bool segment_is_swept(const SearchSet *rows, int segment, uint32_t g
 HOST_DEVICE_INLINE float search_radius(const Search *search, const SearchSet *rows, uint32_t i,
                                        int segment) {
     const Sweep *sweep = &rows->segment[segment];
-    return search->radius + (sweep->skins ? sweep->skins[cube_of(&rows->cubes, rows->position[i])]
-                                          : sweep->thickest_skin);
+    const float extra = rows->extra_reach && sweep->takes_extra_reach ? rows->extra_reach[i] : 0;
+    return search->radius + extra +
+           (sweep->skins ? sweep->skins[cube_of(&rows->cubes, rows->position[i])]
+                         : sweep->thickest_skin);
 }
 
 HOST_DEVICE int sort_key_bits(const Grid *grid) {

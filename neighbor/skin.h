@@ -54,6 +54,8 @@ typedef struct {
     float half_life;               // the furthest from the anchors' time that the lists are used
     float least;                   // m: the skin between particles that move alike
     float global;                  // m: what no two drifts differ by, anywhere
+    Mirrors mirrors;
+    double image_reach; // m from a mirror, within which a particle has an image
     Buffer *scratch;
 } SkinRequest;
 

@@ -35,18 +35,22 @@ Status survey_on_cpu(Device *device, const Survey *survey, SurveyPart part, Repo
 Status survey_on_gpu(Device *device, const Survey *survey, SurveyPart part, Report *report);
 END_C
 
-// Gives the particle's cube, or UINT32_MAX if it is absent; and the box of its velocity alone.
+// Gives the particle's cube, or UINT32_MAX if it is absent; and the box of its velocity, which
+// holds its images' too.
 HOST_DEVICE_INLINE uint32_t survey_particle(const Survey *survey, int set, uint32_t i,
                                             uint32_t *box) {
     const SkinSet *of = &survey->request.of[set];
     const Vec3 anchor = of->anchor[i];
     const Vec3 way = of->is_still ? vec3(0, 0, 0) : vec3_sub(anchor, of->position[i]);
     const float per_lead = 1 / (float)survey->request.lead;
+    const unsigned mirrored =
+        mirrors_near(&survey->request.mirrors, anchor, survey->request.image_reach);
     UNROLL
     for (int a = 0; a < 3; a++) {
         const float velocity = (float)vec3_get(way, a) * per_lead;
-        box[a] = rising_word(velocity);
-        box[3 + a] = rising_word(-velocity);
+        const bool has_image = mirrored >> a & 1;
+        box[a] = rising_word(has_image ? fabsf(velocity) : velocity);
+        box[3 + a] = rising_word(has_image ? fabsf(velocity) : -velocity);
     }
     return of->group[i] == GROUP_ABSENT ? UINT32_MAX : cube_of(&survey->grid, anchor);
 }

@@ -50,8 +50,9 @@ static inline uint32_t next_candidate(const View *view, Interaction with, uint32
             nearest_image(&model->space, vec3_sub(other->position[j], own->position[i]));
         if (vec3_dot(apart, apart) > nearby * nearby || (own == other && i == j))
             continue;
-        if (info.pairing == PAIRS_ANY ||
-            (view->parts[other->part[j]].group == group) == (info.pairing == PAIRS_SAME_GROUP))
+        const uint32_t theirs =
+            image_group(&view->parts[other->part[j]], other->image ? other->image[j] : 0);
+        if (info.pairing == PAIRS_ANY || (theirs == group) == (info.pairing == PAIRS_SAME_GROUP))
             return j;
     }
     return UINT32_MAX;

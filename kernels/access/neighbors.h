@@ -39,25 +39,4 @@ DEVICE_INLINE const BodyParameters *read_parameters(const View *view, Neighbor j
     return &view->parts[read_word(view, j, FIELD_PART)];
 }
 
-// All particles have one smoothing length and one volume at rest, and so these are constants that
-// cost nothing. Offsets are in units of `view->h`, and the next two are ratios to the scene's.
-
-// Of a particle, in metres.
-DEVICE_INLINE real smoothing_length(const View *view, SetId set, uint32_t i) {
-    (void)set, (void)i;
-    return view->h;
-}
-
-// The scene's smoothing length, over the one that a particle shares with these neighbours.
-DEVICE_INLINE wide gather_inverse_h(const View *view, Neighbors j) {
-    (void)view, (void)j;
-    return wide_of(1);
-}
-
-// At rest. A boundary's particle counts only with a fraction of it.
-DEVICE_INLINE wide gather_volume(const View *view, Neighbors j) {
-    (void)view, (void)j;
-    return wide_of(1);
-}
-
 #endif

@@ -62,9 +62,10 @@ typedef struct {
     bool viscous, many_fluids, soil_rubs;
     real h, spacing, lattice_fill, fluid_density, standing_pressure, shifted_share, surface_fade;
     real per_lattice_moment, lagrangian_slope, touching_fill, touching_slope;
-    real fastest_sound;
+    real fastest_sound, most_smoothing;
     real per_mean_square;  // 1 / the mean of q^2 in a viscous sum
     real volume;           // of a particle at rest
+    real unit_volume;      // see data/kernel.h
     real peak;             // volume * W(0)
     real gradient;         // volume * grad W = gradient * (1 - q/2)^3 * offset / h
     Real3 unit;            // of fixed point, over h
@@ -145,9 +146,11 @@ static inline View view_of(const State *state) {
     view.touching_slope = (real)model->touching_slope;
     view.many_fluids = model->many_groups[SET_FLUID];
     view.fastest_sound = (real)fmax(model->sound_speed, model->solid_sound_speed);
+    view.most_smoothing = (real)model->most_smoothing;
     view.h = (real)model->h;
     view.spacing = (real)model->spacing;
     view.volume = (real)particle_volume(model);
+    view.unit_volume = (real)unit_volume(model);
     view.peak = (real)kernel_peak(model);
     view.gradient = (real)(5 * kernel_peak(model) / (model->h * model->lattice_slope));
     // The ratio of the integrals of q^(d + 1) (1 - q/2)^3 and q^(d + 3) (1 - q/2)^3 over the

@@ -1,19 +1,21 @@
-// Bookkeeping on the device, for ranks: selecting particles, numbering
+// Bookkeeping on the device, for ranks and mirrors: selecting particles, numbering
 // them, and copying them to and from packed records. Each operation is written once, for one item.
 #ifndef SPUME_KERNELS_BACKEND_INDEXING_H
 #define SPUME_KERNELS_BACKEND_INDEXING_H
 
+#include "kernels/backend/reflection.h"
 #include "neighbor/division.h"
 #include "neighbor/neighbor.h"
 
 BEGIN_C
 
 typedef enum {
-    SELECT_VACANT,  // the absent ones, into bucket 0
-    SELECT_BY_WORD, // the others, each into the bucket that its word names
-    SELECT_LEAVING, // into that of its owner, if that is another rank
-    SELECT_NEAR,    // into those of all other ranks within reach
-    SELECT_SAMPLE,  // some, into bucket 0
+    SELECT_VACANT,   // the absent ones, into bucket 0
+    SELECT_BY_WORD,  // the others, each into the bucket that its word names
+    SELECT_LEAVING,  // into that of its owner, if that is another rank
+    SELECT_NEAR,     // into those of all other ranks within reach
+    SELECT_SAMPLE,   // some, into bucket 0
+    SELECT_MIRRORED, // into that of each of its images within reach: its mask less one
 } SelectionRule;
 
 // Sorts particles into buckets. The order within a bucket is left to chance.
@@ -59,6 +61,7 @@ typedef struct {
                      uint64_t *sizes, Report *report);
     Status (*assign)(Device *device, const Assignment *assignment, Report *report);
     Status (*move)(Device *device, const Packing *packing, Report *report);
+    Status (*reflect)(Device *device, const Reflection *reflection, Report *report);
 } Indexer;
 
 const Indexer *indexer_on_cpu(void);
@@ -87,6 +90,12 @@ HOST_DEVICE_INLINE int next_bucket(const Selection *selection, uint32_t i, int *
         return rank == selection->rank
                    ? division_next_near(&selection->division, at, selection->reach, turn)
                    : rank;
+    }
+    if (selection->rule == SELECT_MIRRORED && word != GROUP_ABSENT) {
+        const unsigned near = mirrors_near(&selection->division.space.mirrors, selection->anchor[i],
+                                           selection->reach);
+        *turn = (int)(((unsigned)*turn - near) & near); // the next subset
+        return *turn - 1;
     }
     *turn = 1;
     if (!is_first || (word == GROUP_ABSENT) != (selection->rule == SELECT_VACANT))

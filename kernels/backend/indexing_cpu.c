@@ -119,7 +119,19 @@ static Status move(Device *device, const Packing *packing, Report *report) {
     return STATUS_OK;
 }
 
+static Status reflect(Device *device, const Reflection *reflection, Report *report) {
+    enum { BATCH = 256 };
+    (void)report;
+    const uint32_t count = reflection->count;
+#pragma omp parallel for schedule(static) num_threads(threads_for(device, count))
+    for (uint32_t begin = 0; begin < count; begin += BATCH)
+        FOR_EACH (column, reflection->columns, reflection->column_count)
+            for (uint32_t k = begin; k < count && k - begin < BATCH; k++)
+                reflect_item(reflection, column, k);
+    return STATUS_OK;
+}
+
 const Indexer *indexer_on_cpu(void) {
-    static const Indexer indexer = {select_particles, assign, move};
+    static const Indexer indexer = {select_particles, assign, move, reflect};
     return &indexer;
 }

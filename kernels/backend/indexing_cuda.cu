@@ -90,7 +90,18 @@ Status move(Device *device, const Packing *packing, Report *report) {
     return launch(device, report, move_kernel, blocks_for(words, THREADS), THREADS, *packing);
 }
 
-const Indexer indexer = {select_particles, assign, move};
+__global__ void reflect_kernel(const __grid_constant__ Reflection reflection) {
+    const size_t at = size_t(blockIdx.x) * THREADS + threadIdx.x, column = at / reflection.count;
+    if (column < reflection.column_count)
+        reflect_item(&reflection, &reflection.columns[column], uint32_t(at % reflection.count));
+}
+
+Status reflect(Device *device, const Reflection *reflection, Report *report) {
+    const size_t items = size_t(reflection->count) * reflection->column_count;
+    return launch(device, report, reflect_kernel, blocks_for(items, THREADS), THREADS, *reflection);
+}
+
+const Indexer indexer = {select_particles, assign, move, reflect};
 
 } // namespace
 

@@ -65,6 +65,7 @@ HOST_DEVICE bool outruns_sound(const SolverModel *model, const Reductions *reduc
 }
 
 #define BOND_MARGIN 1.05 // for what a bond may grow by in a step
+#define BOND_GROWTH 1.1  // that the lists last through
 
 // Ends a step: moves the time on, chooses the step after next, and decides whether to halt.
 HOST_DEVICE void clock_tick(Clock *clock, const SolverModel *model, Reductions reductions,
@@ -73,6 +74,11 @@ HOST_DEVICE void clock_tick(Clock *clock, const SolverModel *model, Reductions r
         reductions_enclose(&reductions, BOX_OF_DRIFT, 0, 0, 0);
         reductions_enclose(&reductions, BOX_OF_VELOCITY, 0, 0, 0);
     }
+    for (int a = 0; a < 3; a++)
+        if (vec3_get(model->space.mirrors.side, a) != 0) {
+            reductions_mirror(&reductions, BOX_OF_DRIFT, a);
+            reductions_mirror(&reductions, BOX_OF_VELOCITY, a);
+        }
     clock->reductions = reductions;
     clock->highest_mach = fmax(clock->highest_mach, (double)reductions.of[MAX_MACH]);
     clock->step += clock->dt > 0;

@@ -14,6 +14,9 @@ enum {
     SHOWN = 1 << 1,     // Only frames and probes read it after the step. It is saved, not sorted.
     DERIVED = 1 << 2,   // Each step writes it before reading it, and nothing else does.
     IN_FRAMES = 1 << 3, // Beside CARRIED or SHOWN, for one real: frames and probes get it.
+    // How a mirror shows it. Otherwise a real stays, and the first three of each Quad are a vector.
+    NO_VECTOR = 1 << 4,   // All stays.
+    TENSOR_ROWS = 1 << 5, // Three Quads, in one field or in three, with a vector in their fourths.
 };
 
 // A term of the fluid that has fields of its own names its feature here.
@@ -35,6 +38,9 @@ enum {
     X(POINT,              point,              Point,    1, OF_ALL,   ALWAYS, SHOWN) /* w: the pressure that acts, or a solid's bond */ \
     X(ACCELERATION,       acceleration,       Quad,     1, OF_BODY,  ALWAYS, SHOWN) \
     X(WALL_REACTION,      wall_reaction,      Quad,     1, OF_ALL,   WITH_LOADS, SHOWN) /* N, of non-penetration or across a corner; w: the wall */ \
+    X(IMAGE,              image,              uint32_t, 1, OF_ALL,   WITH_MIRRORS, CARRIED) /* the mirrors that it is an image in, or 0 */ \
+    X(REST_VOLUME,        rest_volume,        real,     1, OF_BODY,  WITH_UNEQUAL_VOLUMES, CARRIED) /* over the model's unit_volume */ \
+    X(SUMMED_VOLUME,      summed_volume,      real,     1, OF_BODY,  WITH_UNEQUAL_VOLUMES, CARRIED) /* the same in cells of the lattice; a ring's cross-section */ \
     X(TEMPERATURE,        temperature,        real,     1, OF_BODY,  WITH_HEAT, CARRIED) /* K */ \
     X(TEMPERATURE_REST,   temperature_rest,   real,     1, OF_BODY,  WITH_HEAT, CARRIED) /* what rounding has left out of it */ \
     X(CONDUCTIVITY,       conductivity,       real,     1, OF_BODY,  WITH_HEAT, CARRIED) /* see physics/heat/conduction.h */ \
@@ -46,8 +52,15 @@ enum {
     X(OPENING,            opening,            uint32_t, 1, OF_FLUID, WITH_OPENINGS, CARRIED) /* see data/opening.h */ \
     X(SHEAR_RATE,         shear_rate,         real,     1, OF_FLUID, WITH_RHEOLOGY, CARRIED | IN_FRAMES) /* 1/s; 0 where it does not yield */ \
     X(ELASTIC_STRESS,     elastic_stress,     Quad,     2, OF_FLUID, WITH_RHEOLOGY, CARRIED) /* a ShearState of physics/terms/shear_stress.h */ \
-    X(SHEAR_STRESS,       shear_stress,       Quad,     3, OF_FLUID, WITH_RHEOLOGY, SHOWN) /* the rows of the corrected stress; w: hourglass */ \
+    X(SHEAR_STRESS,       shear_stress,       Quad,     3, OF_FLUID, WITH_RHEOLOGY, SHOWN | TENSOR_ROWS) /* the rows of the corrected stress; w: hourglass */ \
     X(EXPOSURE,           exposure,           real,     2, OF_FLUID, WITH_COMPRESSIBLE, DERIVED) /* to a light fluid, from 0 to 1; and its pressure */ \
+    X(SHOCK_STATE,        shock_state,        Quad,     1, OF_FLUID, WITH_FLUID_SHOCKS, CARRIED | NO_VECTOR) /* a ShockState of physics/eos/shock.h */ \
+    X(IMPEDANCE,          impedance,          real,     1, OF_FLUID, WITH_FLUID_SHOCKS, DERIVED) /* Pa s/m */ \
+    X(FORMER_MOTION,      former_motion,      Quad,     1, OF_FLUID, WITH_RESAMPLING, DERIVED) /* these five: see physics/fluid/resampling.h */ \
+    X(FORMER_STATE,       former_state,       Quad,     1, OF_FLUID, WITH_RESAMPLING, DERIVED | NO_VECTOR) \
+    X(SPLIT_OFFSET,       split_offset,       Quad,     1, OF_FLUID, WITH_RESAMPLING, DERIVED) \
+    X(MERGE_PARTNER,      merge_partner,      uint32_t, 1, OF_FLUID, WITH_RESAMPLING, DERIVED) \
+    X(FATE,               fate,               uint32_t, 1, OF_FLUID, WITH_RESAMPLING, DERIVED) \
     X(SURFACE_STRESS,     surface_stress,     Quad,     1, OF_FLUID, WITH_SURFACE_TENSION, SHOWN) /* the normal; w: the tension, Pa */ \
     X(SURFACE_IMPULSE,    surface_impulse,    Quad,     1, OF_FLUID, WITH_SURFACE_TENSION, CARRIED) /* m/s that it is owed; w: its damping. See physics/terms/surface_tension.h */ \
     X(SPREAD_IMPULSE,     spread_impulse,     Quad,     1, OF_FLUID, WITH_SURFACE_TENSION, DERIVED) /* the same, within the step */ \
@@ -58,8 +71,8 @@ enum {
     X(ADDED_SHARE,        added_share,        real,     1, OF_FLUID, WITH_COMPRESSIBLE, DERIVED) /* the share of its inertia that is added: see physics/eos/table.h */ \
     X(NEXT_ADDED_SHARE,   next_added_share,   real,     1, OF_FLUID, WITH_COMPRESSIBLE, CARRIED) \
     X(VISCOSITY,          viscosity,          real,     1, OF_FLUID, WITH_TURBULENCE, SHOWN | IN_FRAMES) /* Pa s */ \
-    X(TURBULENCE,         turbulence,         Quad,     1, OF_FLUID, WITH_TURBULENCE, CARRIED) /* eddy diffusivity, and y, u* and delta of physics/terms/turbulence.h */ \
-    X(LAST_TURBULENCE,    last_turbulence,    Quad,     1, OF_FLUID, WITH_TURBULENCE, DERIVED) /* the last step's, to gather */ \
+    X(TURBULENCE,         turbulence,         Quad,     1, OF_FLUID, WITH_TURBULENCE, CARRIED | NO_VECTOR) /* eddy diffusivity, and y, u* and delta of physics/terms/turbulence.h */ \
+    X(LAST_TURBULENCE,    last_turbulence,    Quad,     1, OF_FLUID, WITH_TURBULENCE, DERIVED | NO_VECTOR) /* the last step's, to gather */ \
     X(WALL_DRAG,          wall_drag,          real,     1, OF_FLUID, WITH_WALL_LAW, SHOWN) /* m/s: the wall's stress, over density and slip */ \
     X(NEAREST_WALL,       nearest_wall,       Quad,     1, OF_FLUID, WITH_LOADS, DERIVED) /* the way from it, over h; w: its part, or 0 */ \
     X(SECOND_WALL,        second_wall,        Quad,     1, OF_FLUID, WITH_LOADS, DERIVED) /* likewise, the nearest other one */ \
@@ -73,7 +86,7 @@ enum {
     X(VOLUME,             volume,             real,     1, OF_SOLID, ALWAYS, CARRIED) /* over the volume at rest, without cracks */ \
     X(ENERGY,             energy,             real,     1, OF_SOLID, ALWAYS, CARRIED) /* J per cubic metre at rest */ \
     X(HOURGLASS,          hourglass,          Quad,     1, OF_SOLID, ALWAYS, CARRIED) /* Pa; w: the speed of its fastest signal */ \
-    X(HISTORY,            history,            Quad,     1, OF_SOLID, WITH_HISTORY, CARRIED) /* plastic strain, damage, temperature, gap */ \
+    X(HISTORY,            history,            Quad,     1, OF_SOLID, WITH_HISTORY, CARRIED | NO_VECTOR) /* plastic strain, damage, temperature, gap */ \
     X(CONTACT_STRESS,     contact_stress,     Quad,     1, OF_SOLID, WITH_CONTACT, CARRIED) /* shear; w: pressure */ \
     X(SPARE_SHEAR,        spare_shear,        real,     1, OF_SOLID, WITH_CONTACT, CARRIED) /* see physics/solid/contact.h */ \
     X(REST_FILL,          rest_fill,          real,     1, OF_SOLID, WITH_CONTACT, CARRIED) /* what other bodies may fill of its kernel freely */ \
@@ -89,17 +102,20 @@ enum {
     X(FORCES,             forces,             Quad,     2, OF_SOLID | OF_WALL, WITH_FORCE_PARTS, SHOWN) /* see data/measures.h */ \
     X(IMPULSES,           impulses,           Quad,     3, OF_SOLID, WITH_FORCE_PARTS, CARRIED) /* likewise */ \
     X(WALL_IMPULSE,       wall_impulse,       Quad,     1, OF_SOLID | OF_WALL, WITH_LOADS, CARRIED) /* likewise */ \
-    X(TRACTION_X,         traction_x,         Quad,     1, OF_SOLID, ALWAYS, DERIVED) /* a row of the corrected stress; w: hourglass */ \
-    X(TRACTION_Y,         traction_y,         Quad,     1, OF_SOLID, ALWAYS, DERIVED) \
-    X(TRACTION_Z,         traction_z,         Quad,     1, OF_SOLID, ALWAYS, DERIVED) \
+    X(TRACTION_X,         traction_x,         Quad,     1, OF_SOLID, ALWAYS, DERIVED | TENSOR_ROWS) /* a row of the corrected stress; w: hourglass */ \
+    X(TRACTION_Y,         traction_y,         Quad,     1, OF_SOLID, ALWAYS, DERIVED | TENSOR_ROWS) \
+    X(TRACTION_Z,         traction_z,         Quad,     1, OF_SOLID, ALWAYS, DERIVED | TENSOR_ROWS) \
     X(HYDRODYNAMIC,       hydrodynamic,       real,     1, OF_SOLID, WITH_SHOCKS, DERIVED) /* see physics/solid/hydrodynamic.h */ \
+    X(SMOOTHING,          smoothing,          real,     1, OF_SOLID, WITH_VARYING_H, CARRIED) /* these three: see physics/solid/smoothing.h */ \
+    X(NEW_SMOOTHING,      new_smoothing,      real,     1, OF_SOLID, WITH_VARYING_H, DERIVED) \
+    X(EXTRA_REACH,        extra_reach,        uint32_t, 1, OF_SOLID, WITH_VARYING_H, CARRIED) \
     X(INTERFACE_POINT,    interface_point,    Point,    1, OF_SOLID, WITH_COUPLING, SHOWN) /* w: the fluid's pressure */ \
     X(INTERFACE_VELOCITY, interface_velocity, Quad,     1, OF_SOLID, WITH_COUPLING, CARRIED) /* w: its volume fraction */ \
     X(INTERFACE_NORMAL,   interface_normal,   Quad,     1, OF_SOLID, WITH_COUPLING, DERIVED) /* as a wall's */ \
     X(INTERFACE_LOAD,     interface_load,     Quad,     1, OF_SOLID, WITH_COUPLING, CARRIED) /* the fluid's force on it */ \
     X(VISCOUS_TORQUE,     viscous_torque,     Quad,     1, OF_SOLID, WITH_COUPLING | WITH_RIGID, CARRIED) /* see physics/boundary/viscous_torque.h */ \
-    X(SEAM,               seam,               Quad,     1, OF_SOLID, WITH_SEAMS, CARRIED) /* pressure and density, each times the third: how wet it is; w: how far it is known */ \
-    X(LAST_SEAM,          last_seam,          Quad,     1, OF_SOLID | OF_WALL, WITH_SEAMS, SHOWN) /* a solid's from the last step, to gather */ \
+    X(SEAM,               seam,               Quad,     1, OF_SOLID, WITH_SEAMS, CARRIED | NO_VECTOR) /* pressure and density, each times the third: how wet it is; w: how far it is known */ \
+    X(LAST_SEAM,          last_seam,          Quad,     1, OF_SOLID | OF_WALL, WITH_SEAMS, SHOWN | NO_VECTOR) /* a solid's from the last step, to gather */ \
     X(OWN_KERNEL,         own_kernel,         Quad,     3, OF_SOLID, WITH_SEAMS | WITH_RIGID, CARRIED) /* see sim/setup/rigid_kernel.c */ \
     X(BODY_LOAD,          body_load,          Quad,     2, OF_SOLID, WITH_CONSTRAINED_PARTICLES, SHOWN) /* force; torque. w: see physics/rigid/particles.h */ \
     X(ARM,                arm,                Vec3,     1, OF_SOLID, WITH_RIGID, CARRIED) /* from its body's pivot, at the start */ \
@@ -117,7 +133,7 @@ enum {
     X(ROUGHNESS,          roughness,          real,     1, OF_WALL,  WITH_VARYING_ROUGHNESS, CARRIED) /* over its wall's roughness or Manning's n */ \
     X(REFERENCE_POSITION, reference_position, Vec3,     1, OF_WALL,  WITH_MOVING_WALLS, CARRIED) /* as drawn */ \
     X(REFERENCE_NORMAL,   reference_normal,   Quad,     1, OF_WALL,  WITH_MOVING_WALLS, CARRIED) \
-    X(WALL_HEAT,          wall_heat,          Quad,     1, OF_WALL,  WITH_HEAT, SHOWN) /* its temperature, 1 if that is held, and its flux */ \
+    X(WALL_HEAT,          wall_heat,          Quad,     1, OF_WALL,  WITH_HEAT, SHOWN | NO_VECTOR) /* its temperature, 1 if that is held, and its flux */ \
     X(HEAT_FLOW,          heat_flow,          real,     1, OF_WALL,  WITH_HEAT | WITH_LOADS, SHOWN) /* W into the material */ \
     X(LOAD,               load,               Quad,     1, OF_WALL,  WITH_LOADS, SHOWN) /* the fluid's or soil's force on it */
 // clang-format on

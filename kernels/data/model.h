@@ -73,12 +73,15 @@ typedef struct {
     Vec3 surface_velocity;
     int motion; // its place among the motions, or -1
     // any
-    double wetting;       // the cosine of a fluid's contact angle on it
-    double conductivity;  // W/(m K)
-    double heat_capacity; // J/(m3 K)
+    unsigned apart_from_images; // the mirrors whose images of it are other bodies
+    double wetting;             // the cosine of a fluid's contact angle on it
+    double conductivity;        // W/(m K)
+    double heat_capacity;       // J/(m3 K)
     double expansion, thermal_thinning, reference_temperature;
     bool has_heat_flux; // a wall's formula in `temperatures` is that
-    // Of a solid that bears shocks: see physics/solid_models/shock.h.
+    // Of what bears shocks: see physics/solid_models/shock.h, and for a fluid physics/eos/shock.h.
+    bool has_energy;         // a fluid does
+    double ambient_pressure; // Pa
     int solid_eos;
     double hugoniot_slope, gruneisen;
     Tillotson tillotson;
@@ -94,7 +97,8 @@ typedef struct {
 typedef struct {
     Space space;
     double spacing, h;
-    Vec3 origin; // near the particles: floats and fixed point count from it
+    Vec3 lattice_origin; // a corner of the cells of fluid, soil and walls
+    Vec3 origin;         // near the particles: floats and fixed point count from it
     Vec3 gravity;
     Vec3 head_gravity; // what pressure can balance: none along a periodic axis, or without walls
     Box bounds;        // a particle outside is lost
@@ -113,14 +117,16 @@ typedef struct {
     double lattice_moment; // the second again, which a solid's gradient is not scaled by
     // The share of a kernel that a flat body fills from one spacing away, and its slope, 1/m.
     double touching_fill, touching_slope;
+    double most_smoothing;   // of vapour, over h
     double lagrangian_slope; // times lagrangian_taper, gives a lattice a moment of 1
 
-    double cfl, sound_speed; // the fastest material's
-    double damping_rate;     // 1/s: what viscosity and damping add to the inverse of the step
-    double light_body_rate;  // the part of it that goes with the speed of sound
-    double conduction_rate;  // 1/s: the inverse of the longest step that conduction allows
-    double fixed_step;       // 0 for automatic
-    double least_step;       // the engine sets it
+    double cfl, sound_speed;  // the fastest material's
+    double first_sound_speed; // where a gas starts hotter than it will stay
+    double damping_rate;      // 1/s: what viscosity and damping add to the inverse of the step
+    double light_body_rate;   // the part of it that goes with the speed of sound
+    double conduction_rate;   // 1/s: the inverse of the longest step that conduction allows
+    double fixed_step;        // 0 for automatic
+    double least_step;        // the engine sets it
     // With a fluid, those are the fluid's, and solids take 2 * half_substeps + 1 steps in each.
     double solid_cfl, solid_sound_speed, solid_damping_rate;
     uint32_t half_substeps;
@@ -164,6 +170,14 @@ typedef struct {
 // m/s: what a fluid's step is set for.
 HOST_DEVICE double signal_speed(const BodyParameters *fluid) {
     return fluid->sound_speed * (fluid->consistency > 0 ? SHEARED_SOUND : 1);
+}
+
+// An image's id is its particle's, with the mask of its mirrors in the bits from this one on.
+enum { FIRST_IMAGE_BIT = 29 };
+
+// A body that does not reach a mirror meets its image there as it would another body.
+HOST_DEVICE_INLINE uint32_t image_group(const BodyParameters *part, uint32_t mirrors) {
+    return part->group | (mirrors & part->apart_from_images) << (FIRST_IMAGE_BIT - 3);
 }
 
 HOST_DEVICE uint32_t substeps_of(const SolverModel *model) {

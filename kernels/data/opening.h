@@ -36,6 +36,7 @@ typedef struct {
     double peak_pressure;           // of its signal
     uint32_t flow, level, pressure; // signals
     Formula velocity[3];
+    double share; // of the opening as it is drawn, that mirrors leave
 } Opening;
 
 HOST_DEVICE bool is_inlet(OpeningKind kind) {
@@ -66,7 +67,8 @@ typedef struct {
     double area;   // 0 where a wall or the plane's edge leaves it no lane of its own
     uint32_t lane; // the cell that has the lane for it: itself, one beside it, or NO_LANE
     uint32_t opening, column;
-    double row_area, area_below; // of the opening's whole row, and of the rows under that
+    double row_area,
+        area_below; // of the opening's whole row, and of the rows under that; for rings, all round
 } OpeningCell;
 
 typedef struct {
@@ -140,8 +142,9 @@ typedef struct {
 // The particles add to these sums in fixed point, so that their order does not count. They are 0
 // between steps.
 enum { SUM_WEIGHT, SUM_SPEED, SUM_PRESSURE, SUM_INTERIOR, SUM_SOLID, SUM_SOLID_SPEED, CELL_SUMS };
-// A column has the first three, with the pressure as a head; and then these.
-enum { SUM_EXPOSED = SUM_INTERIOR, SUM_ENTERED, SUM_LEFT, COLUMN_SUMS };
+// A column has the first three, with the pressure as a head; and then these. The last is the
+// rest volume that has left, less that which has entered.
+enum { SUM_EXPOSED = SUM_INTERIOR, SUM_ENTERED, SUM_LEFT, SUM_DRAWN, COLUMN_SUMS };
 // A plane has several copies of each of these, to spread the atomics. See physics/fluid/flow.h.
 enum {
     SUM_PASSING,

@@ -60,6 +60,12 @@ static inline void host_set_vector(HostParticles *host, SetId set, Field field, 
             host_set(host, set, field, i, a, vec3_get(value, (int)a));
 }
 
+// Over the model's unit_volume.
+static inline double host_rest_volume(const HostParticles *host, SetId set, size_t i) {
+    return host->of[set].field[FIELD_REST_VOLUME] ? host_get(host, set, FIELD_REST_VOLUME, i, 0)
+                                                  : 1;
+}
+
 HOST_DEVICE uint32_t *host_words(const HostParticles *host, SetId set, Field field) {
     return (uint32_t *)host->of[set].field[field];
 }

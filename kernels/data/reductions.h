@@ -12,7 +12,7 @@
     X(MAX_SIGNAL_SPEED, max_signal_speed, 1) /* in a solid, where it may outrun sound */           \
     X(MAX_SOUND_SPEED, max_sound_speed, 1)   /* in a fluid that stiffens or has eddies */          \
     X(MAX_MACH, max_mach, 1)        /* in a fluid; halved near its surface, and 0 for spray */     \
-    X(MAX_BOND, max_bond, 1)        /* m, in a hyperelastic solid */                               \
+    X(MAX_BOND, max_bond, 1)        /* m, in rubber or vapour */                                   \
     X(MAX_EVENT, any_set_change, 1) /* an Event */                                                 \
     X(MAX_EXCESS_DRIFT, max_excess_drift, 1) /* m beyond the allowance of the local skin */        \
     X(BOX_OF_DRIFT, drift_box, 6)            /* from the anchors, through the next step */         \
@@ -54,6 +54,12 @@ HOST_DEVICE_INLINE void reductions_enclose(Reductions *reductions, int box, floa
         reductions_raise(reductions, box + a, corner[a]);
         reductions_raise(reductions, box + 3 + a, -corner[a]);
     }
+}
+
+// Makes a box hold its vectors' images across an axis too.
+HOST_DEVICE_INLINE void reductions_mirror(Reductions *reductions, int box, int axis) {
+    reductions_raise(reductions, box + axis, reductions->of[box + 3 + axis]);
+    reductions_raise(reductions, box + 3 + axis, reductions->of[box + axis]);
 }
 
 // The most that two vectors in a box differ by.

@@ -55,6 +55,7 @@ typedef struct {
     Vec3 hinge_arm, hinge_axis; // a ball joint's axis is zero
     Vec3 spring_arm, spring_to;
     double spring_stiffness, spring_length;
+    double share;                          // of the body as it is drawn, that mirrors leave
     uint32_t force[3], torque[3], move[3]; // signals
     double usual_frequency;                // rad/s of its contacts: see CONTACT_FREQUENCY
     uint32_t part, first_id, particles;

@@ -48,11 +48,20 @@ enum {
 #define WITH_PLANE_STRESS ((Features)1 << 37)
 #define WITH_CRACKS ((Features)1 << 38)    // a brittle solid
 #define WITH_REFERENCE ((Features)1 << 39) // that, or a hyperelastic one
+#define WITH_MIRRORS ((Features)1 << 40)
+#define WITH_RINGS ((Features)1 << 41)           // an axisymmetric scene
+#define WITH_UNEQUAL_VOLUMES ((Features)1 << 42) // that, or particles that split
+#define WITH_RESAMPLING ((Features)1 << 43)      // fluid particles split and merge
+#define WITH_FLUID_SHOCKS ((Features)1 << 44)    // a fluid that has an energy equation
+#define WITH_VARYING_H ((Features)1 << 45)       // a solid that can boil
 
 // With any of these, solids take the passes of physics/solid/general.h.
 #define GENERAL_SOLID_FEATURES                                                                     \
     (WITH_REFERENCE | WITH_UNLIKE_SOLIDS | WITH_GRIPS | WITH_SURFACE_LOADS | WITH_RIGID_BONDS |    \
-     WITH_SHOCKS | WITH_PLANE_STRESS)
+     WITH_SHOCKS | WITH_PLANE_STRESS | WITH_RINGS)
+
+// With any of these, the fluid gains and loses particles.
+#define CHANGING_FLUID_FEATURES (WITH_OPENINGS | WITH_RESAMPLING)
 
 // A set has its own arrays and its own grid. Those that hold bodies come before the walls.
 //

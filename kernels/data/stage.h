@@ -21,11 +21,16 @@ typedef enum {
 typedef enum {
     EACH_STEP,       // in the middle substep
     EACH_SUBSTEP,    // which is once a step, unless solids meet a fluid
-    EACH_RENEWAL,    // of the openings' lanes, with which a list build begins
+    EACH_RESAMPLING, // of the fluid, with which a list build begins; it still has the old lists
+    EACH_RENEWAL,    // of the openings' lanes, after that
+    EACH_SPLIT,      // then, over the two halves of each particle that splits
     EACH_LIST_BUILD, // before the sort
     AT_PLACEMENT,    // when a set's particles are uploaded, or a still set is sorted
     ON_DEMAND,       // between steps, before a measurement or a checkpoint
 } Rate;
+
+// What a resampling does to a particle, unless it stays: its FATE is then GROUP_ABSENT.
+enum { FATE_SPLIT, FATE_MERGED, FATES };
 
 typedef enum { RECORDS_OF_CELLS, RECORDS_OF_COLUMNS, RECORDS_OF_FLOWS } RecordKind;
 

@@ -30,7 +30,7 @@ DEVICE_INLINE Real3 recorded_force(const View *view, uint32_t i, ForceSpan span,
 // Without its weight, and without what holds it.
 DEVICE_INLINE Wrench force_on_body(const View *view, SetId set, uint32_t i, ForceQuery query) {
     const Arrays *arrays = &view->of[set];
-    const real mass = (real)parameters_of(view, set, i)->density * view->volume;
+    const real mass = mass_of(view, set, i);
     const Real3 inertia =
         real3_scale(real3_add_scaled(xyz(arrays->acceleration[i]), -1, view->gravity), mass);
     if (set == SET_FLUID)

@@ -76,7 +76,8 @@ DEVICE_INLINE bool nearby_next(const View *view, const Observer *observer, Nearb
 
 // Of a particle's volume, what the one that was found last has.
 DEVICE_INLINE double nearby_fraction(const View *view, const Nearby *near) {
-    return near->set == SET_WALL ? (double)volume_fraction(view, SET_WALL, near->j) : 1;
+    return near->set == SET_WALL ? (double)volume_fraction(view, SET_WALL, near->j)
+                                 : (double)summed_volume(view, near->set, near->j, view->features);
 }
 
 #endif

@@ -23,14 +23,19 @@ DEVICE_INLINE void observe_point(const View *view, const Observer *observer, uin
     const Arrays *wall = &view->of[SET_WALL];
     const bool on_wall = asked->subject == OBSERVE_WALLS;
     const Real3 normal = on_wall ? xyz(wall->normal[k]) : real3(0, 0, 0);
-    const Vec3 at = on_wall
-                        ? vec3_add_scaled(shown_position(view, observer, SET_WALL, k),
-                                          observer->sampler.h * wall->normal[k].w, vec3_of(normal))
-                        : node_position(&asked->grid, asked->first + k);
+    const Vec3 asked_at =
+        on_wall ? vec3_add_scaled(shown_position(view, observer, SET_WALL, k),
+                                  observer->sampler.h * wall->normal[k].w, vec3_of(normal))
+                : node_position(&asked->grid, asked->first + k);
+    const unsigned behind = mirrors_near(&view->space.mirrors, asked_at, 0);
+    const Vec3 at = mirrored_point(&view->space.mirrors, asked_at, behind);
     if (!on_wall && asked->division.zones &&
         division_owner(&asked->division, vec3_sub(at, asked->drift)) != asked->rank)
         return;
-    const PointValues values = values_at(view, observer, at, normal);
+    PointValues values = values_at(view, observer, at, normal);
+    UNROLL
+    for (int a = 0; a < 3; a++)
+        values.of[NODE_VELOCITY + a] *= behind >> a & 1 ? -1 : 1;
     if (on_wall) {
         answer[k] = showable(wall_pressure_from(&values));
         return;

@@ -30,6 +30,8 @@ DEVICE_INLINE double pressure_on(const View *view, SetId set, uint32_t j, Real3 
 
 DEVICE_INLINE double shown_density(const View *view, SetId set, uint32_t j, double pressure) {
     const BodyParameters *part = parameters_of(view, set, j);
+    if (set == SET_FLUID && has_energy(view, j, view->features))
+        return part->density / (1 + view->of[set].shock_state[j].x);
     if (set == SET_FLUID)
         return part->density * (1 + shown_compression(part, pressure));
     return part->is_rigid ? part->density : part->density / view->of[set].volume[j];
@@ -43,7 +45,9 @@ DEVICE_INLINE double fit_set(const View *view, const Observer *observer, SetId s
     for (Nearby near = nearby_begin(view, observer, set, at); nearby_next(view, observer, &near);) {
         if (set == SET_FLUID && is_light(view, near.j))
             continue;
-        const double weight = observer->sampler.peak * kernel_shape(near.q);
+        const double weight = observer->sampler.peak * kernel_shape(near.q) *
+                              (set == SET_FLUID ? fluid_cells(view, near.j, view->features)
+                                                : nearby_fraction(view, &near));
         const double pressure = pressure_on(view, set, near.j, normal);
         const Vec3 velocity = velocity_now(view, set, near.j);
         const double own[FITTED] = {velocity.x, velocity.y, velocity.z,

@@ -19,7 +19,7 @@ static inline Sampler sampler_of(const State *state, double reach) {
     sampler.space = state->model.space;
     sampler.h = state->model.h;
     sampler.peak = kernel_peak(&state->model);
-    sampler.volume = particle_volume(&state->model);
+    sampler.volume = unit_volume(&state->model);
     sampler.reach = (float)reach;
     for (int set = 0; set < SET_COUNT; set++) {
         sampler.grid[set] = state->cells[set].grid;
@@ -52,7 +52,8 @@ DEVICE_INLINE void sample_particle(const View *view, const Sampler *sampler, Set
     if (squared >= support * support || arrays->group[j] == GROUP_ABSENT)
         return;
     const double weight = sampler->peak * kernel_shape(sqrt(squared) / sampler->h) *
-                          (set == SET_FLUID ? fluid_volume(view, j, view->features) : 1);
+                          (set == SET_FLUID ? fluid_cells(view, j, view->features)
+                                            : summed_volume(view, set, j, view->features));
     if (set == SET_WALL) {
         sample->of[SAMPLE_WALL] += weight * volume_fraction(view, set, j);
         return;
@@ -86,6 +87,8 @@ DEVICE_INLINE void sample_particle(const View *view, const Sampler *sampler, Set
 // The share of one lane out of `lanes`.
 DEVICE_INLINE Sample sample_at(const View *view, const Sampler *sampler, Vec3 at, uint32_t lane,
                                uint32_t lanes) {
+    const unsigned behind = mirrors_near(&sampler->space.mirrors, at, 0);
+    at = mirrored_point(&sampler->space.mirrors, at, behind);
     Sample sample = {{0}};
     UNROLL
     for (int set = 0; set < SET_COUNT; set++) {
@@ -97,6 +100,9 @@ DEVICE_INLINE Sample sample_at(const View *view, const Sampler *sampler, Vec3 at
             for (uint32_t j = span.begin + lane; j < span.end; j += lanes)
                 sample_particle(view, sampler, (SetId)set, j, at, &sample);
     }
+    UNROLL
+    for (int k = 0; k < SAMPLE_SCALARS - SAMPLE_OFFSET; k++)
+        sample.of[SAMPLE_OFFSET + k] *= behind >> k % 3 & 1 ? -1 : 1;
     return sample;
 }
 

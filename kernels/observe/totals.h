@@ -5,6 +5,7 @@
 #include "kernels/observe/forces.h"
 #include "kernels/observe/sample.h"
 #include "kernels/physics/boundary/opening.h"
+#include "kernels/physics/fluid/volume.h"
 #include "kernels/physics/rigid/contact.h"
 
 DEVICE_INLINE void add_place(Totals *totals, double mass, Vec3 center, Vec3 position) {
@@ -48,8 +49,8 @@ DEVICE_INLINE void add_wrench(const View *view, Vec3 position, Wrench wrench, To
 DEVICE_INLINE void add_wall_particle(const View *view, uint32_t i, ForceQuery query,
                                      Totals *totals) {
     const Arrays *wall = &view->of[SET_WALL];
-    add_place(totals, view->volume * volume_fraction(view, SET_WALL, i), wall->position[i],
-              wall->position[i]);
+    add_place(totals, cell_volume(view, SET_WALL, i) * volume_fraction(view, SET_WALL, i),
+              wall->position[i], wall->position[i]);
     const Wrench wrench = force_on_wall(view, i, query);
     add_wrench(view, wall->position[i], wrench, totals);
     if (has_features(view->features, WITH_HEAT | WITH_LOADS))
@@ -58,22 +59,12 @@ DEVICE_INLINE void add_wall_particle(const View *view, uint32_t i, ForceQuery qu
         totals->of[TOTAL_PRESSING] += vec3_length(vec3_of(wrench.force));
 }
 
-// J for each m3 at rest. A gas's is the work against the gauge pressure.
-DEVICE_INLINE double compression_energy(const BodyParameters *fluid, double pressure,
-                                        double compression) {
-    if (fluid->eos != EOS_gas || is_softened(fluid))
-        return 0.5 * (pressure + fluid->rest_pressure) * compression;
-    const double gamma = fluid->constants[EOS_CONSTANTS + gas_gamma];
-    const double absolute = fluid->true_modulus / gamma;
-    return absolute * expm1((gamma - 1) * log1p(compression)) / (gamma - 1) -
-           (absolute - fluid->rest_pressure) * compression / (1 + compression);
-}
-
 DEVICE_INLINE void add_internal_energy(const View *view, const Sampler *sampler, SetId set,
                                        uint32_t i, Totals *totals) {
     const Arrays *arrays = &view->of[set];
+    const double volume = sampler->volume * rest_volume(view, set, i, view->features);
     if (set == SET_SOLID) {
-        totals->of[TOTAL_INTERNAL] += sampler->volume * arrays->energy[i];
+        totals->of[TOTAL_INTERNAL] += volume * arrays->energy[i];
         const bool has_failed = (view->features & WITH_HISTORY) && arrays->history[i].y >= 1;
         if (arrays->overstrain[i] >= 1 && !has_failed)
             totals->of[TOTAL_TORN] = fmax(totals->of[TOTAL_TORN], (double)arrays->part[i]);
@@ -81,13 +72,18 @@ DEVICE_INLINE void add_internal_energy(const View *view, const Sampler *sampler,
     }
     const double pressure = shown_pressure(arrays->pressure[i], arrays->point[i].w);
     const BodyParameters *fluid = parameters_of(view, set, i);
+    if (has_energy(view, i, view->features)) {
+        totals->of[TOTAL_INTERNAL] +=
+            volume * shocked_energy(fluid, pressure, arrays->shock_state[i]);
+        totals->of[TOTAL_EXPOSED] += interior_of(view, i) < 1;
+        totals->of[TOTAL_RAREFIED] += fluid_cells(view, i, view->features) > R(2 * SPLITTING_SIZE);
+        return;
+    }
     const double compression = shown_compression(fluid, pressure);
-    totals->of[TOTAL_INTERNAL] +=
-        sampler->volume * compression_energy(fluid, pressure, compression);
+    totals->of[TOTAL_INTERNAL] += volume * 0.5 * (pressure + fluid->rest_pressure) * compression;
     totals->of[TOTAL_EXPOSED] += interior_of(view, i) < 1;
     const real strength = (real)fluid->tensile_strength;
-    if (fluid->is_light > 0 ||
-        (fluid->eos == EOS_gas && !is_softened(fluid))) { // It is meant to be compressed.
+    if (fluid->is_light > 0) { // It is meant to be compressed.
         totals->of[TOTAL_RAREFIED] += arrays->point[i].w <= -strength;
         return;
     }
@@ -101,13 +97,14 @@ DEVICE_INLINE void add_internal_energy(const View *view, const Sampler *sampler,
 DEVICE_INLINE void add_body_particle(const View *view, const Sampler *sampler, SetId set,
                                      uint32_t i, Totals *totals) {
     const Arrays *arrays = &view->of[set];
-    const double mass = parameters_of(view, set, i)->density * sampler->volume;
+    const double volume = sampler->volume * rest_volume(view, set, i, view->features);
+    const double mass = parameters_of(view, set, i)->density * volume;
     const Vec3 position = arrays->position[i], velocity = velocity_now(view, set, i);
     const double speed_squared = vec3_dot(velocity, velocity);
     if (speed_squared > totals->of[TOTAL_SPEED_SQUARED])
         totals->of[TOTAL_SPEED_SQUARED] = speed_squared;
     if (view->features & WITH_HEAT)
-        totals->of[TOTAL_HEAT] += sampler->volume * parameters_of(view, set, i)->heat_capacity *
+        totals->of[TOTAL_HEAT] += volume * parameters_of(view, set, i)->heat_capacity *
                                   ((double)arrays->temperature[i] + arrays->temperature_rest[i]);
     if (set == SET_SOLID && is_rigid(view, i)) {
         add_rigid_particle(view, sampler, i, totals);
@@ -237,7 +234,8 @@ DEVICE_INLINE Totals totals_of_run(const View *view, const Sampler *sampler,
         const Real3 held = real3(grips[0] == slot, grips[1] == slot, grips[2] == slot);
         if (real3_dot(held, held) > 0) {
             const Real3 force = recorded_force(view, i, query.span, FORCE_OTHER);
-            add_place(&totals, view->volume, position, position);
+            add_place(&totals, volume_at_rest(view, SET_SOLID, i, view->features), position,
+                      position);
             add_wrench(view, position, plain_force(real3_times(force, held), 1), &totals);
         }
     }

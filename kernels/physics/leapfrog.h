@@ -5,7 +5,7 @@
 #define SPUME_KERNELS_PHYSICS_LEAPFROG_H
 
 #include "kernels/data/stability.h"
-#include "kernels/physics/pair.h"
+#include "kernels/physics/ring.h"
 
 // The coming step of a set, and the one after it. Where it takes substeps, they are those.
 DEVICE_INLINE double step_of(const View *view, SetId set) {
@@ -61,7 +61,7 @@ DEVICE_INLINE void report_acceleration(const View *view, SetId set, Real3 accele
 DEVICE_INLINE void store_acceleration(const View *view, SetId set, uint32_t i, Real3 acceleration,
                                       Reductions *reductions) {
     const BodyParameters *part = parameters_of(view, set, i);
-    const bool bears_shocks = set == SET_SOLID && (view->features & WITH_SHOCKS);
+    const bool bears_shocks = view->features & (set == SET_SOLID ? WITH_SHOCKS : WITH_FLUID_SHOCKS);
     const real most =
         R(MOST_KICK) *
         (real)(bears_shocks ? part->sound_speed + part->impact_speed : part->sound_speed) /

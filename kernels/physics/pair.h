@@ -11,11 +11,12 @@ typedef struct {
     wide q_squared, q, per_q; // of the length of d
     wide taper;               // 1 - q/2, and 0 outside the support
     wide slope;               // V grad W = view.gradient * slope * d
-    wide inverse_h;
 } Pair;
 
-// From `own` to the neighbours' Points in `field`.
-DEVICE_INLINE Pair pair_with(const View *view, Neighbors j, Field field, Point own) {
+// From `own` to the neighbours' Points in `field`. `inverse_h` is the scene's smoothing length over
+// the pair's.
+DEVICE_INLINE Pair smoothed_pair(const View *view, Neighbors j, Field field, Point own,
+                                 wide inverse_h) {
     const WideQuad offset = gather_offset(view, j, field, own);
     Pair pair;
     pair.d = offset.v;
@@ -24,19 +25,29 @@ DEVICE_INLINE Pair pair_with(const View *view, Neighbors j, Field field, Point o
     pair.q_squared = R(1e-30) + pair.d.x * pair.d.x + pair.d.y * pair.d.y + pair.d.z * pair.d.z;
     pair.per_q = inverse_root(pair.q_squared);
     pair.q = pair.q_squared * pair.per_q;
-    pair.inverse_h = gather_inverse_h(view, j);
-    pair.taper = where_listed(j, positive_share(1 - R(0.5) * pair.q * pair.inverse_h));
+    pair.taper = where_listed(j, positive_share(1 - R(0.5) * pair.q * inverse_h));
     // The slope goes with 1 / h^(dimensions + 2).
-    const wide squared = pair.inverse_h * pair.inverse_h;
-    const wide scale = squared * squared * (view->dimensions == 3 ? pair.inverse_h : wide_of(1));
-    pair.slope = pair.taper * pair.taper * pair.taper * (scale * gather_volume(view, j));
+    const wide squared = inverse_h * inverse_h;
+    const wide scale = squared * squared * (view->dimensions == 3 ? inverse_h : wide_of(1));
+    pair.slope = pair.taper * pair.taper * pair.taper * scale;
     return pair;
 }
 
-// V W = view.peak * pair_weight
+DEVICE_INLINE Pair pair_with(const View *view, Neighbors j, Field field, Point own) {
+    return smoothed_pair(view, j, field, own, wide_of(1));
+}
+
+// Its slope counts each neighbour by its SUMMED_VOLUME.
+DEVICE_INLINE Pair weighed_pair(const View *view, Neighbors j, Field field, Point own,
+                                Features features) {
+    Pair pair = pair_with(view, j, field, own);
+    pair.slope *= gather_summed_volume(view, j, features);
+    return pair;
+}
+
+// V W = view.peak * pair_weight, at the scene's smoothing length.
 DEVICE_INLINE wide pair_weight(const Pair *pair) {
-    return pair->slope * pair->taper * (1 + 2 * pair->q * pair->inverse_h) /
-           (pair->inverse_h * pair->inverse_h);
+    return pair->slope * pair->taper * (1 + 2 * pair->q);
 }
 
 // Spume's own floor, over the sum of the weights: far below the third that a full kernel gives.

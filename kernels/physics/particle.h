@@ -65,6 +65,45 @@ DEVICE_INLINE wide gather_fluid_volume(const View *view, Neighbors j, Features f
     return features & WITH_COMPRESSIBLE ? gather_real(view, j, FIELD_FLUID_VOLUME) : wide_of(1);
 }
 
+// Over view->unit_volume.
+DEVICE_INLINE real rest_volume(const View *view, SetId set, uint32_t i, Features features) {
+    return features & WITH_UNEQUAL_VOLUMES ? view->of[set].rest_volume[i] : 1;
+}
+
+// m3, or in a plane scene m2.
+DEVICE_INLINE real volume_at_rest(const View *view, SetId set, uint32_t i, Features features) {
+    return features & WITH_UNEQUAL_VOLUMES ? view->unit_volume * view->of[set].rest_volume[i]
+                                           : view->volume;
+}
+
+// kg, or in a plane scene kg for each metre.
+DEVICE_INLINE real mass_of(const View *view, SetId set, uint32_t i) {
+    return (real)parameters_of(view, set, i)->density *
+           volume_at_rest(view, set, i, view->features);
+}
+
+// With which a particle counts in its neighbours' sums, at rest, in cells of the lattice.
+DEVICE_INLINE real summed_volume(const View *view, SetId set, uint32_t i, Features features) {
+    return set != SET_WALL && (features & WITH_UNEQUAL_VOLUMES) ? view->of[set].summed_volume[i]
+                                                                : 1;
+}
+
+DEVICE_INLINE wide gather_summed_volume(const View *view, Neighbors j, Features features) {
+    return interaction_info(j.with).other != SET_WALL && (features & WITH_UNEQUAL_VOLUMES)
+               ? gather_real(view, j, FIELD_SUMMED_VOLUME)
+               : wide_of(1);
+}
+
+// A fluid particle's, as it is now.
+DEVICE_INLINE real fluid_cells(const View *view, uint32_t i, Features features) {
+    return fluid_volume(view, i, features) * summed_volume(view, SET_FLUID, i, features);
+}
+
+// Whether it has an energy equation: see eos/shock.h.
+DEVICE_INLINE bool has_energy(const View *view, uint32_t i, Features features) {
+    return (features & WITH_FLUID_SHOCKS) && parameters_of(view, SET_FLUID, i)->has_energy;
+}
+
 // Its own share of its inertia, which is under 1 in a softened fluid that is squeezed.
 DEVICE_INLINE real mobility_of(const View *view, uint32_t i, Features features) {
     return features & WITH_COMPRESSIBLE ? 1 - view->of[SET_FLUID].added_share[i] : 1;

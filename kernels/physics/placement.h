@@ -2,12 +2,12 @@
 #ifndef SPUME_KERNELS_PHYSICS_PLACEMENT_H
 #define SPUME_KERNELS_PHYSICS_PLACEMENT_H
 
-#include "kernels/physics/leapfrog.h"
+#include "kernels/physics/solid/smoothing.h"
 
 // An anchor is where a particle is expected halfway through the lists' life.
 static inline void anchors_declare(Stage *stage, const SolverModel *model) {
     (void)model;
-    stage->writes = BIT_OF(ANCHOR);
+    stage->writes = BIT_OF(ANCHOR) | BIT_OF(EXTRA_REACH);
 }
 
 DEVICE_INLINE void anchors_apply(const View *view, StageItem item, Reductions *reductions) {
@@ -16,6 +16,8 @@ DEVICE_INLINE void anchors_apply(const View *view, StageItem item, Reductions *r
     arrays->anchor[item.i] =
         vec3_add_scaled(arrays->position[item.i], 0.5 * view->clock->dt + view->lead,
                         vec3_of(xyz(arrays->velocity[item.i])));
+    if (item.set == SET_SOLID && (view->features & WITH_VARYING_H))
+        reach_for_smoothing(view, item.i);
 }
 
 // Gives a particle the fixed-point positions that the passes read.

@@ -14,6 +14,7 @@
 
 #include "kernels/physics/boundary/interface.h"
 #include "kernels/physics/boundary/lanes.h"
+#include "kernels/physics/boundary/mirror.h"
 #include "kernels/physics/boundary/opening_cells.h"
 #include "kernels/physics/boundary/opening_columns.h"
 #include "kernels/physics/boundary/paddle_gauge.h"
@@ -23,6 +24,7 @@
 #include "kernels/physics/boundary/wetted_area.h"
 #include "kernels/physics/fluid/combinations.h"
 #include "kernels/physics/fluid/flow.h"
+#include "kernels/physics/fluid/resampling.h"
 #include "kernels/physics/fluid/volume.h"
 #include "kernels/physics/heat/solids.h"
 #include "kernels/physics/heat/walls.h"
@@ -58,6 +60,7 @@
     X(solid_strain,       PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_WALL)) \
     X(general_solid_strain, PAIRS,   EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
     X(solid_contact,      PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_OTHER_SOLID)) \
+    X(strained_volume,    PARTICLES, EACH_STEP,       SET_FLUID, 0) \
     X(wall_pressure,      PAIRS,     EACH_STEP,       SET_WALL,  MEETS(WALL_FLUID)) \
     X(interface_pressure, PAIRS,     EACH_STEP,       SET_SOLID, MEETS(SOLID_FLUID)) \
     X(fluid_stress,       PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
@@ -86,12 +89,18 @@
     X(joints,             MECHANISMS, EACH_SUBSTEP,   SET_SOLID, 0) \
     X(rigid_motion,       BODIES,    EACH_SUBSTEP,    SET_SOLID, 0) \
     X(rigid_particles,    PARTICLES, EACH_SUBSTEP,    SET_SOLID, 0) \
+    X(solid_at_mirrors,   PARTICLES, EACH_SUBSTEP,    SET_SOLID, 0) \
+    X(fluid_at_mirrors,   PARTICLES, EACH_STEP,       SET_FLUID, 0) \
     X(solid_heating,      PARTICLES, EACH_STEP,       SET_SOLID, 0) \
     X(map_sums,           PARTICLES, EACH_STEP,       SET_FLUID, 0) \
     X(map_peaks,          CELLS,     EACH_STEP,       SET_FLUID, 0) \
+    X(former_state,       PARTICLES, EACH_RESAMPLING, SET_FLUID, 0) \
+    X(resampling_plan,    PAIRS,     EACH_RESAMPLING, SET_FLUID, ALL_OF_FLUID) \
+    X(merging,            PAIRS,     EACH_RESAMPLING, SET_FLUID, MEETS(FLUID_FLUID)) \
     X(lane_survey,        PARTICLES, EACH_RENEWAL,    SET_FLUID, 0) \
     X(lane_plan,          RECORDS,   EACH_RENEWAL,    SET_FLUID, 0) \
     X(lane_filling,       NEWCOMERS, EACH_RENEWAL,    SET_FLUID, 0) \
+    X(splitting,          PARTICLES, EACH_SPLIT,      SET_FLUID, 0) \
     X(anchors,            PARTICLES, EACH_LIST_BUILD, NO_SET,    0) \
     X(fixed_points,       PARTICLES, AT_PLACEMENT,    NO_SET,    0) \
     X(wall_corner,        PAIRS,     ON_DEMAND,       SET_FLUID, MEETS(FLUID_WALL)) \

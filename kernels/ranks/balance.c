@@ -23,7 +23,6 @@ typedef struct {
 
 static Status take_samples(Engine *engine, SetId set, double fraction, bool by_lists,
                            Survey *survey, uint64_t *count, Report *report) {
-    RankState *rank = rank_state(engine);
     State *state = &engine->state;
     Device *device = state->device;
     void *const *fields = state->of[set].field;
@@ -35,15 +34,15 @@ static Status take_samples(Engine *engine, SetId set, double fraction, bool by_l
                                  .share = fraction,
                                  .salt = (uint32_t)engine->list_builds};
     TRY(indexer_for(engine->state.device)
-            ->select(device, &selection, &rank->cursors, &rank->former, count, report));
+            ->select(device, &selection, &engine->cursors, &engine->former, count, report));
     free(survey->samples);
     TRY(NEW(survey->samples, *count, report));
     if (*count == 0)
         return STATUS_OK;
     const size_t bytes = *count * sizeof(WorkSample);
-    TRY(buffer_reserve(device, &rank->places, bytes, 0, report));
+    TRY(buffer_reserve(device, &engine->places, bytes, 0, report));
     Packing packing = {
-        .count = (uint32_t)*count, .index = rank->former.data, .records = rank->places.data};
+        .count = (uint32_t)*count, .index = engine->former.data, .records = engine->places.data};
     packing_add(&packing, fields[FIELD_ANCHOR], sizeof(Vec3));
     for (size_t k = 0; k < 2; k++)
         packing_add(&packing, fields[FIELD_ID], sizeof(uint32_t));

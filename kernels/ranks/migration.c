@@ -1,5 +1,6 @@
 // At a list build: particles go to their owners, and the halos are made anew.
 #include "kernels/ranks/subdomain.h"
+#include "kernels/solver/images.h"
 #include "kernels/solver/list_plan.h"
 
 #define NOTABLE_IMBALANCE 1.05 // beyond it, the next build moves the cuts
@@ -12,20 +13,9 @@ enum { ROLE_BORDER, ROLE_INTERIOR, ROLES };
 // A step will write the derived fields again. An observer reads the halo's groups.
 typedef enum { FOR_STEPPING, FOR_RESUMING, FOR_OBSERVING } Purpose;
 
-static Status select_particles(Engine *engine, Selection rule, Buffer *list, uint64_t *sizes,
-                               Report *report) {
-    Device *device = engine->state.device;
-    return indexer_for(device)->select(device, &rule, &rank_state(engine)->cursors, list, sizes,
-                                       report);
-}
-
-static Status assign(Engine *engine, Assignment assignment, Report *report) {
-    return indexer_for(engine->state.device)->assign(engine->state.device, &assignment, report);
-}
-
 static Status fill_along(Engine *engine, void *words, const Route *route, uint32_t word,
                          Report *report) {
-    return assign(
+    return engine_assign(
         engine,
         (Assignment){
             .count = route->count, .to = words, .to_index = route->index.data, .base = word},
@@ -47,20 +37,20 @@ static Status find_places(Engine *engine, SetId set, uint32_t staying, Report *r
     const uint32_t former = engine->state.of[set].count, needed = staying + local->in.count;
     if (needed > former) {
         TRY(engine_reserve(engine, set, needed, report));
-        TRY(assign(engine,
-                   (Assignment){.count = needed - former,
-                                .to = (uint32_t *)engine->sets[set].listed_groups.data + former,
-                                .base = GROUP_ABSENT},
-                   report));
+        TRY(engine_assign(
+            engine,
+            (Assignment){.count = needed - former,
+                         .to = (uint32_t *)engine->sets[set].listed_groups.data + former,
+                         .base = GROUP_ABSENT},
+            report));
     }
     const Selection vacant = {.rule = SELECT_VACANT,
                               .count = engine->state.of[set].count,
                               .buckets = 1,
                               .words = engine->sets[set].listed_groups.data};
     uint64_t vacancies = 0;
-    return local->in.count > 0
-               ? select_particles(engine, vacant, &local->in.index, &vacancies, report)
-               : STATUS_OK;
+    return local->in.count > 0 ? engine_select(engine, vacant, &local->in.index, &vacancies, report)
+                               : STATUS_OK;
 }
 
 static Packing whole_particles(const Engine *engine, SetId set, Purpose purpose) {
@@ -84,7 +74,7 @@ static Status send_particles(Engine *engine, SetId set, SelectionRule rule, Purp
                               .division = division_on_device(engine->subdomain),
                               .rank = engine->ranks->own,
                               .reach = engine->subdomain->reach[set]};
-    TRY(select_particles(engine, chosen, &local->out.index, local->out.sizes, report));
+    TRY(engine_select(engine, chosen, &local->out.index, local->out.sizes, report));
     TRY(ranks_transpose(engine->ranks, local->out.sizes, local->in.sizes, report));
     TRY(count_route(&local->out, engine->ranks->count, report));
     TRY(count_route(&local->in, engine->ranks->count, report));
@@ -109,54 +99,40 @@ static Status send_particles(Engine *engine, SetId set, SelectionRule rule, Purp
 
 // The routes follow their particles.
 static Status sort(Engine *engine, SetId set, Purpose purpose, Report *report) {
-    RankState *rank = rank_state(engine);
-    State *state = &engine->state;
-    LocalSet *local = &rank->of[set];
-    const uint32_t count = state->of[set].count;
-    const size_t bytes = ((size_t)count + 1) * sizeof(uint32_t);
-    TRY(buffer_reserve(state->device, &rank->former, bytes, 0, report));
-    TRY(buffer_reserve(state->device, &rank->places, bytes, 0, report));
-    uint32_t *former = rank->former.data, *places = rank->places.data;
-    TRY(assign(engine, (Assignment){.count = count, .to = former, .step = 1}, report));
-    const SortExtras extras = {engine->sets[set].listed_groups.data, former,
-                               purpose != FOR_STEPPING};
-    TRY(engine_sort(engine, set, extras, report));
-    TRY(cell_index_present(state->device, &state->cells[set], &state->present[set], report));
-    TRY(assign(engine, (Assignment){.count = count, .to = places, .to_index = former, .step = 1},
-               report));
-    const Route *const routes[] = {&local->out, &local->in};
-    for (size_t k = 0; k < COUNT_OF(routes); k++)
-        TRY(assign(engine,
-                   (Assignment){.count = routes[k]->count,
-                                .to = routes[k]->index.data,
-                                .from = places,
-                                .from_index = routes[k]->index.data},
-                   report));
-    return STATUS_OK;
+    LocalSet *local = &rank_state(engine)->of[set];
+    const SortExtras extras = {engine->sets[set].listed_groups.data, NULL, purpose != FOR_STEPPING};
+    TRY(engine_sort_tracked(engine, set, extras, report));
+    TRY(engine_follow_sort(engine, &local->out.index, local->out.count, report));
+    return engine_follow_sort(engine, &local->in.index, local->in.count, report);
 }
 
 static Status find_border(Engine *engine, SetId set, Purpose purpose, Report *report) {
     LocalSet *local = &rank_state(engine)->of[set];
     const uint32_t count = engine->state.of[set].count, present = engine->state.present[set];
-    uint32_t *roles = rank_state(engine)->former.data;
+    uint32_t *roles = engine->former.data;
     uint32_t *groups = engine->state.of[set].field[FIELD_GROUP];
     TRY(fill_along(engine, engine->sets[set].listed_groups.data, &local->in, GROUP_ABSENT, report));
     if (purpose != FOR_OBSERVING)
         TRY(fill_along(engine, groups, &local->in, GROUP_ABSENT, report));
-    TRY(assign(engine,
-               (Assignment){.count = count - present, .to = groups + present, .base = GROUP_ABSENT},
-               report));
-    TRY(assign(engine, (Assignment){.count = present, .to = roles, .base = ROLE_INTERIOR}, report));
+    TRY(engine_assign(
+        engine,
+        (Assignment){.count = count - present, .to = groups + present, .base = GROUP_ABSENT},
+        report));
+    TRY(engine_assign(engine, (Assignment){.count = present, .to = roles, .base = ROLE_INTERIOR},
+                      report));
     TRY(fill_along(engine, roles, &local->out, ROLE_BORDER, report));
     TRY(fill_along(engine, roles, &local->in, GROUP_ABSENT, report));
+    void *const marked[] = {engine->sets[set].listed_groups.data, groups, roles};
+    FOR_EACH (words, marked, COUNT_OF(marked))
+        TRY(engine_mark_images(engine, set, *words, report));
     uint64_t sizes[ROLES];
-    TRY(select_particles(
+    TRY(engine_select(
         engine,
         (Selection){.rule = SELECT_BY_WORD, .count = present, .buckets = ROLES, .words = roles},
-        &local->rows, sizes, report));
+        &engine->sets[set].rows, sizes, report));
     engine->sets[set].border = (uint32_t)sizes[ROLE_BORDER];
     engine->sets[set].owned =
-        (Rows){local->rows.data, (uint32_t)(sizes[ROLE_BORDER] + sizes[ROLE_INTERIOR])};
+        (Rows){engine->sets[set].rows.data, (uint32_t)(sizes[ROLE_BORDER] + sizes[ROLE_INTERIOR])};
     return STATUS_OK;
 }
 
@@ -172,11 +148,11 @@ static Status clear_rigid_places(Engine *engine, Report *report) {
             TRY(state->device->ops->fill(state->device, array + solid->count * bytes, 0, bytes,
                                          report));
     }
-    return assign(engine,
-                  (Assignment){.count = state->rigid.particle_count,
-                               .to = state->rigid.places,
-                               .base = solid->count},
-                  report);
+    return engine_assign(engine,
+                         (Assignment){.count = state->rigid.particle_count,
+                                      .to = state->rigid.places,
+                                      .base = solid->count},
+                         report);
 }
 
 static Status distribute(Engine *engine, SetId set, double reach, Purpose purpose, Report *report) {
@@ -184,6 +160,7 @@ static Status distribute(Engine *engine, SetId set, double reach, Purpose purpos
     engine->subdomain->reach[set] = reach;
     TRY(send_particles(engine, set, SELECT_LEAVING, purpose, report));
     TRY(send_particles(engine, set, SELECT_NEAR, purpose, report));
+    TRY(engine_add_images(engine, set, true, report));
     TRY(sort(engine, set, purpose, report));
     TRY(find_border(engine, set, purpose, report));
     // No stage of a step writes a still particle's points again.
@@ -239,11 +216,11 @@ static Status divide_at_first(Engine *engine, Purpose purpose, Report *report) {
 Status subdomain_rebuild(Engine *engine, Report *report) {
     RankState *rank = rank_state(engine);
     for (SetId set = 0; set < SET_COUNT; set++) // This drops the lost ones and the halos.
-        TRY(assign(engine,
-                   (Assignment){.count = engine->state.present[set],
-                                .to = engine->sets[set].listed_groups.data,
-                                .from = engine->state.of[set].field[FIELD_GROUP]},
-                   report));
+        TRY(engine_assign(engine,
+                          (Assignment){.count = engine->state.present[set],
+                                       .to = engine->sets[set].listed_groups.data,
+                                       .from = engine->state.of[set].field[FIELD_GROUP]},
+                          report));
     const double former = rank->imbalance;
     const bool uneven = former > NOTABLE_IMBALANCE, is_first = engine->list_builds == 0;
     if (uneven)

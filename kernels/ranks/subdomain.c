@@ -7,16 +7,13 @@ static void subdomain_close(Engine *engine) {
     RankState *rank = rank_state(engine);
     Device *device = engine->state.device;
     FOR_EACH (local, rank->of, SET_COUNT) {
-        Buffer *const buffers[] = {&local->rows, &local->out.index, &local->in.index};
+        Buffer *const buffers[] = {&local->out.index, &local->in.index};
         FOR_EACH (buffer, buffers, COUNT_OF(buffers))
             buffer_release(device, *buffer);
         free(local->out.sizes);
         free(local->in.sizes);
     }
-    Buffer *const buffers[] = {&rank->subdomain.zones, &rank->cursors, &rank->former,
-                               &rank->places};
-    FOR_EACH (buffer, buffers, COUNT_OF(buffers))
-        buffer_release(device, *buffer);
+    buffer_release(device, &rank->subdomain.zones);
     messages_release(engine);
     division_free(&rank->subdomain.division);
     free(rank->chunk_loads);

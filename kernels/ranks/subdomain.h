@@ -21,7 +21,6 @@ typedef struct {
 } Route;
 
 typedef struct {
-    Buffer rows;   // the owned places, the border first
     Route out, in; // of the halos
 } LocalSet;
 
@@ -37,7 +36,6 @@ typedef struct {
     LocalSet of[SET_COUNT];
     RigidLoad *chunk_loads; // on the host
     MessageBuffer sending, receiving;
-    Buffer cursors, former, places; // scratch
 } RankState;
 
 static inline RankState *rank_state(const Engine *engine) {

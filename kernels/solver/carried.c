@@ -72,6 +72,8 @@ Status engine_drifts_item(Engine *engine, StateItem *item, Report *report) {
 
 static StateItem *list_sets(StateItem *item, Engine *engine) {
     *item++ = VALUE("sets", "next_id", "u32", engine->next_id);
+    if (engine->model.features & WITH_RESAMPLING)
+        *item++ = VALUE("sets", "resampled", "f64", engine->resampled);
     for (SetId set = 0; set < SET_COUNT; set++) {
         ParticleSet *own = &engine->sets[set];
         if (!engine_has(engine, set))
@@ -184,6 +186,7 @@ Status engine_expect(Engine *engine, SetId set, uint32_t count, Report *report) 
     TRY(engine_reserve(engine, set, count, report));
     engine_own_all(engine, set, count);
     engine->sets[set].listed = count;
+    engine->sets[set].images.count = 0;
     FOR_EACH (field, engine->sets[set].fields, FIELD_COUNT)
         if (field->data)
             TRY(device->ops->fill(device, field->data, 0, field->bytes, report));
@@ -218,11 +221,13 @@ static Status recall_groups(Engine *engine, SetId set, Report *report) {
 
 // The sort moves nothing, unless another back end rounds a particle into the next cell.
 static Status relist(Engine *engine, Report *report) {
-    for (SetId set = 0; set < SET_COUNT; set++)
+    for (SetId set = 0; set < SET_COUNT; set++) {
+        const SortExtras extras = {engine->sets[set].listed_groups.data, NULL, true};
         if (engine_has(engine, set))
-            TRY(engine_sort(engine, set,
-                            (SortExtras){engine->sets[set].listed_groups.data, NULL, true},
-                            report));
+            TRY(engine->model.features & WITH_MIRRORS
+                    ? engine_sort_with_images(engine, set, extras, report)
+                    : engine_sort(engine, set, extras, report));
+    }
     TRY(engine_list(engine, true, report));
     TRY(engine->state.device->ops->wait(engine->state.device, report));
     FOR_EACH (set, engine->sets, SET_COUNT)

@@ -204,6 +204,7 @@ static Status upload_model(Engine *engine, Report *report) {
 static Reductions first_reductions(const SolverModel *model, const HostParticles *host) {
     Reductions reductions;
     reductions_clear(&reductions);
+    reductions.of[MAX_SOUND_SPEED] = (float)model->first_sound_speed;
     float *most = reductions.of;
     for (SetId set = 0; set < SET_COUNT; set++) {
 #pragma omp parallel for schedule(static) reduction(max : most[:REDUCTION_COUNT])
@@ -250,6 +251,7 @@ Status engine_open(Engine *engine, Device *device, Ranks *ranks, const SolverMod
                        .model = *model,
                        .ranks = ranks};
     TRY(count_particles(engine, particles, report));
+    TRY(engine_check_ids(engine, 0, report));
     TRY(schedule_make(&engine->schedule, &engine->model, report));
     TRY(engine_choose_layout(engine, report));
     engine->state.skin.sets = engine->model.sets;
@@ -267,7 +269,8 @@ Status engine_open(Engine *engine, Device *device, Ranks *ranks, const SolverMod
         box_union(engine_box(engine, BOX_OF_BODIES), engine_box(engine, BOX_OF_WALLS));
     engine->model.least_step = LEAST_STEP * engine->clock.dt_next;
     TRY(upload_model(engine, report));
-    device->leeway = ranks || (model->features & WITH_OPENINGS) ? LEEWAY : 0;
+    device->leeway =
+        ranks || (model->features & (CHANGING_FLUID_FEATURES | WITH_MIRRORS)) ? LEEWAY : 0;
     for (SetId set = 0; set < SET_COUNT; set++)
         TRY(upload_set(engine, set, &particles->of[set], report));
     return engine->driver->step.clear_reductions(&engine->state, report);
@@ -282,7 +285,11 @@ void engine_close(Engine *engine) {
     for (SetId set = 0; set < SET_COUNT; set++) {
         FOR_EACH (field, engine->sets[set].fields, FIELD_COUNT)
             buffer_release(device, field);
-        buffer_release(device, &engine->sets[set].listed_groups);
+        ParticleSet *own = &engine->sets[set];
+        Buffer *const lists[] = {&own->listed_groups, &own->rows, &own->images.sources,
+                                 &own->images.places};
+        FOR_EACH (buffer, lists, COUNT_OF(lists))
+            buffer_release(device, *buffer);
         cell_index_free(device, &engine->state.cells[set]);
     }
     neighbor_lists_free(device, &engine->state.lists);
@@ -294,7 +301,9 @@ void engine_close(Engine *engine) {
     free(engine->paddle_states);
     free(engine->steered_walls);
     free(engine->held_signals);
-    Buffer *const others[] = {&engine->sums, &engine->question, &engine->answer, &engine->scratch};
+    Buffer *const others[] = {&engine->sums,    &engine->question,       &engine->answer,
+                              &engine->scratch, &engine->cursors,        &engine->former,
+                              &engine->places,  &engine->halves.sources, &engine->halves.places};
     FOR_EACH (buffer, others, COUNT_OF(others))
         buffer_release(device, *buffer);
     *engine = (Engine){0};

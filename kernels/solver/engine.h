@@ -3,10 +3,17 @@
 #define SPUME_KERNELS_SOLVER_ENGINE_H
 
 #include "kernels/backend/driver.h"
+#include "kernels/backend/indexing.h"
 #include "kernels/solver/hooks.h"
 #include "kernels/solver/schedule.h"
 
 enum { MOST_PLANNED_STEPS = 32 };
+
+// Some particles of a set, and the places of their copies in it.
+typedef struct {
+    Buffer sources, places;
+    uint32_t count;
+} Copies;
 
 // A set's memory and counts. The device's view of it is in the State.
 typedef struct {
@@ -14,6 +21,8 @@ typedef struct {
     Rows owned;                 // those that this process steps
     uint32_t border;            // the first of them, which other ranks have copies of
     Buffer listed_groups;       // where the lists are built from other groups than the particles'
+    Buffer rows;                // what `owned` points to, if there are halos or images
+    Copies images;
     // On all ranks together.
     uint32_t in_all; // that have come and have not been removed; the lost ones count
     uint32_t listed; // that were not lost at the last list build
@@ -40,6 +49,7 @@ struct Engine {
     ParticleSet sets[SET_COUNT];
     Box first_box;            // around all particles and walls at the start
     uint32_t first_particles; // of all bodies
+    double resampled;         // what splitting and merging have added to those
     uint32_t next_id;
     uint32_t is_demand_met; // the stages on demand have run since the last step
 
@@ -66,6 +76,8 @@ struct Engine {
     Buffer sums;             // for the block layout
     Buffer question, answer; // of a measurement
     Buffer scratch;
+    Buffer cursors, former, places; // of selections and sorts
+    Copies halves;                  // of the particles that split
 };
 
 // --- engine.c ---
@@ -118,8 +130,16 @@ Status engine_choose_layout(Engine *engine, Report *report);
 // Before a list build. Where the last one could not fit tiles, LAYOUT_AUTO leaves them for a while.
 Status engine_review_layout(Engine *engine, Report *report);
 
+// m that every row of the lists reaches, without the skin. Those of vapour go on to the clock's.
+static inline double engine_row_reach(const Engine *engine) {
+    return (engine->model.features & (WITH_VARYING_H | WITH_HYPERELASTIC)) == WITH_VARYING_H
+               ? SUPPORT * engine->model.h
+               : engine->clock.reach;
+}
+
 static inline bool engine_takes_tiles(const Engine *engine) {
-    return engine->layout == LAYOUT_TILE && engine->flat_builds == 0;
+    return engine->layout == LAYOUT_TILE && engine->flat_builds == 0 &&
+           engine_row_reach(engine) == engine->clock.reach;
 }
 
 // That of a set's passes, until the next list build.
@@ -140,6 +160,8 @@ static inline uint32_t engine_substeps(const Engine *engine) {
     return engine->clock.dt > 0 ? substeps_of(&engine->model) : 1;
 }
 
+// Between steps: runs the stages of one rate, with their exchanges.
+Status engine_take_stages(Engine *engine, Rate rate, Report *report);
 // Runs the stages on demand, unless they have run since the last step.
 Status engine_meet_demand(Engine *engine, Report *report);
 
@@ -162,6 +184,16 @@ Status engine_reserve(Engine *engine, SetId set, uint32_t count, Report *report)
 // Says that the first `count` particles are present, and are all this process's own.
 void engine_own_all(Engine *engine, SetId set, uint32_t count);
 
+// The Indexer's, on the engine's device.
+Status engine_select(Engine *engine, Selection rule, Buffer *list, uint64_t *sizes, Report *report);
+Status engine_assign(Engine *engine, Assignment assignment, Report *report);
+
+// Refuses to add more particles than there are ids left for.
+Status engine_check_ids(const Engine *engine, size_t more, Report *report);
+// Between steps: adds what a stage has reported to the clock's reductions, so that the plan of the
+// lists and their grids cover new particles.
+Status engine_adopt_reductions(Engine *engine, Report *report);
+
 // The particles that a download gives: a rank's own. Those that the last step lost are among them.
 static inline uint32_t engine_held(const Engine *engine, SetId set) {
     return engine->sets[set].owned.count;
@@ -171,6 +203,8 @@ static inline uint32_t engine_held(const Engine *engine, SetId set) {
 uint32_t engine_body_particles(const Engine *engine);
 // Those particles' part of an array that has an element for each place in the set.
 Status engine_fetch(Engine *engine, SetId set, ParticleColumn column, void *to, Report *report);
+Status engine_fetch_rows(Engine *engine, Rows rows, ParticleColumn column, void *to,
+                         Report *report);
 Status engine_download_field(Engine *engine, SetId set, Field field, void *to, Report *report);
 // Allocates in `host` what it lacks of `fields`. A particle that is lost, or is in a buffer, has an
 // absent group.
@@ -190,6 +224,8 @@ Records engine_records(const State *state, RecordKind kind);
 Status engine_read_records(Engine *engine, RecordKind kind, void *to, Report *report);
 // Before a stage over records that reads what the particles have summed. See ATTEMPT for `status`.
 Status engine_join_sums(Engine *engine, const Stage *stage, Status status, Report *report);
+// Before a list build that may add particles: stops the run while it can still be saved.
+Status engine_check_room(Engine *engine, Report *report);
 // Before a list build: removes and adds the buffers' particles.
 Status engine_renew_lanes(Engine *engine, Report *report);
 // Adds TOTAL_ENTERED and TOTAL_LEFT.
@@ -198,8 +234,16 @@ Status engine_count_crossings(Engine *engine, Totals *totals, Report *report);
 // From the totals of all bodies.
 static inline double engine_lost(const Engine *engine, const Totals *totals) {
     const double *of = totals->of;
-    return engine->first_particles + of[TOTAL_ENTERED] - of[TOTAL_LEFT] - of[TOTAL_PARTICLES];
+    return engine->first_particles + engine->resampled + of[TOTAL_ENTERED] - of[TOTAL_LEFT] -
+           of[TOTAL_PARTICLES];
 }
+
+// --- resampling.c ---
+
+// Before a list build: merges the fluid's small particles, and chooses the large ones to split.
+Status engine_resample(Engine *engine, Report *report);
+// Splits those. No stage can run over the set's rows after it, until the build.
+Status engine_split(Engine *engine, Report *report);
 
 // --- lists.c ---
 
@@ -213,6 +257,12 @@ typedef struct {
 
 // The halves of a rebuild, on the anchors as they are. The second can take `listed_groups`.
 Status engine_sort(Engine *engine, SetId set, SortExtras extras, Report *report);
+// Likewise, and the set's images follow their particles. So does any list of places that is then
+// given to the second.
+Status engine_sort_tracked(Engine *engine, SetId set, SortExtras extras, Report *report);
+Status engine_follow_sort(Engine *engine, Buffer *list, uint32_t count, Report *report);
+// For a process that is alone: sorts the set, with new images, and owns all else that is present.
+Status engine_sort_with_images(Engine *engine, SetId set, SortExtras extras, Report *report);
 Status engine_list(Engine *engine, bool by_listed_groups, Report *report);
 // Whatever this returns, host_rows_free follows it.
 Status engine_download_rows(Engine *engine, SetId set, HostRows *rows, Report *report);

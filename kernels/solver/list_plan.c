@@ -2,6 +2,8 @@
 // the skin that a given life needs. The plan is a guess; the clock checks every step against it.
 #include "kernels/solver/list_plan.h"
 
+#include "kernels/solver/images.h"
+
 #include "kernels/backend/tile_shape.h"
 
 // Skins, over the support.
@@ -45,7 +47,7 @@ typedef struct {
 } ListPlan;
 
 static double support_of(const Engine *engine) {
-    return engine->clock.reach;
+    return engine_row_reach(engine);
 }
 
 static ListPlan plan_for(const Engine *engine, uint32_t steps, bool is_local) {
@@ -94,7 +96,7 @@ static double within_periods(const Engine *engine, double skin) {
     const Space *space = &engine->model.space;
     for (int a = 0; a < 3; a++)
         if (space->periodic[a])
-            skin = fmin(skin, (0.5 * vec3_get(space->period, a) - support_of(engine)) / 2);
+            skin = fmin(skin, (0.5 * vec3_get(space->period, a) - engine->clock.reach) / 2);
     return skin;
 }
 
@@ -155,6 +157,13 @@ static Box box_of_anchors(const Engine *engine, SetId set, ListPlan plan) {
     return (Box){vec3_sub(box.low, around), vec3_add(box.high, around)};
 }
 
+static Box with_images(const Engine *engine, SetId set, Box box) {
+    const Mirrors *mirrors = &engine->model.space.mirrors;
+    const double reach = engine_image_reach(engine, set);
+    const Box whole = mirrors_unfold(mirrors, box, mirrors_near_box(mirrors, box, reach));
+    return box_union(box, mirrors_clip(mirrors, whole, 1.001 * reach));
+}
+
 // The old lists are done with, and lend their memory.
 static SkinRequest skin_request(Engine *engine) {
     State *state = &engine->state;
@@ -163,6 +172,8 @@ static SkinRequest skin_request(Engine *engine) {
                            .half_life = (float)clock->half_life,
                            .least = (float)(LEAST_LOCAL_SKIN * support_of(engine)),
                            .global = (float)clock->skin,
+                           .mirrors = engine->model.space.mirrors,
+                           .image_reach = clock->reach + 1.5 * clock->skin,
                            .scratch = engine_takes_tiles(engine) ? &state->lists.pool
                                                                  : &state->lists.indices};
     for (SetId set = 0; set < SET_COUNT; set++) {
@@ -198,7 +209,7 @@ static Status survey(Engine *engine, ListPlan plan, Report *report) {
     LocalSkin *local = &engine->state.skin;
     const double cubes = (double)engine_body_particles(engine) / PARTICLES_PER_CUBE;
     local->grid = cube_grid_plan(&engine->model.space, box_of_anchors(engine, SET_FLUID, plan),
-                                 1.0001 * (support_of(engine) + plan.skin),
+                                 1.0001 * (engine->clock.reach + plan.skin),
                                  (uint32_t)fmin(fmax(cubes, FEWEST_CUBES), MOST_CUBES));
     engine->clock.half_life = STEP_GROWTH * plan.half_life;
     const SkinRequest request = skin_request(engine);
@@ -229,8 +240,6 @@ static Status follow_plan(Engine *engine, ListPlan plan, Report *report) {
     return STATUS_OK;
 }
 
-#define BOND_GROWTH 1.1 // that the lists last through
-
 Status engine_plan_lists(Engine *engine, Report *report) {
     const double bond = BOND_GROWTH * BOND_MARGIN * engine->clock.reductions.of[MAX_BOND];
     engine->clock.reach = fmax(SUPPORT * engine->model.h, bond);
@@ -247,7 +256,7 @@ Status engine_plan_lists(Engine *engine, Report *report) {
         // Still walls are sorted once, for a skin as thick as they are likely to meet.
         const double skin =
             set == SET_WALL ? 0.15 * support_of(engine) : engine_skin(engine, set, set);
-        engine->sets[set].sorted_box = box_of_anchors(engine, set, plan);
+        engine->sets[set].sorted_box = with_images(engine, set, box_of_anchors(engine, set, plan));
         engine->sets[set].sorted_radius = 1.001 * (support_of(engine) + skin);
     }
     return STATUS_OK;

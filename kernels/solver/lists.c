@@ -1,4 +1,5 @@
 // A list build: the sort, and the lists.
+#include "kernels/solver/images.h"
 #include "kernels/solver/list_plan.h"
 
 // Tiles are fuller in a grid that is seldom folded, and so get the cells of more particles. A scene
@@ -72,16 +73,69 @@ Status engine_sort(Engine *engine, SetId set, SortExtras extras, Report *report)
                          report);
 }
 
+Status engine_follow_sort(Engine *engine, Buffer *list, uint32_t count, Report *report) {
+    return engine_assign(engine,
+                         (Assignment){.count = count,
+                                      .to = list->data,
+                                      .from = engine->places.data,
+                                      .from_index = list->data},
+                         report);
+}
+
+Status engine_sort_tracked(Engine *engine, SetId set, SortExtras extras, Report *report) {
+    State *state = &engine->state;
+    Copies *images = &engine->sets[set].images;
+    const uint32_t count = state->of[set].count;
+    const size_t bytes = ((size_t)count + 1) * sizeof(uint32_t);
+    TRY(buffer_reserve(state->device, &engine->former, bytes, 0, report));
+    TRY(buffer_reserve(state->device, &engine->places, bytes, 0, report));
+    extras.words = engine->former.data;
+    TRY(engine_assign(engine, (Assignment){.count = count, .to = extras.words, .step = 1}, report));
+    TRY(engine_sort(engine, set, extras, report));
+    TRY(cell_index_present(state->device, &state->cells[set], &state->present[set], report));
+    TRY(engine_assign(
+        engine,
+        (Assignment){
+            .count = count, .to = engine->places.data, .to_index = extras.words, .step = 1},
+        report));
+    TRY(engine_follow_sort(engine, &images->sources, images->count, report));
+    return engine_follow_sort(engine, &images->places, images->count, report);
+}
+
+Status engine_sort_with_images(Engine *engine, SetId set, SortExtras extras, Report *report) {
+    State *state = &engine->state;
+    ParticleSet *own = &engine->sets[set];
+    TRY(engine_add_images(engine, set, extras.groups != NULL, report));
+    extras.groups = extras.groups ? own->listed_groups.data : NULL; // It may have moved.
+    TRY(engine_sort_tracked(engine, set, extras, report));
+    TRY(engine_mark_images(engine, set, state->of[set].field[FIELD_GROUP], report));
+    if (extras.groups)
+        TRY(engine_mark_images(engine, set, extras.groups, report));
+    const Selection by_image = {.rule = SELECT_BY_WORD,
+                                .count = state->present[set],
+                                .buckets = ALL_MIRRORS + 1,
+                                .words = state->of[set].field[FIELD_IMAGE]};
+    uint64_t sizes[ALL_MIRRORS + 1];
+    TRY(engine_select(engine, by_image, &own->rows, sizes, report));
+    own->owned = (Rows){own->rows.data, (uint32_t)sizes[0]};
+    return STATUS_OK;
+}
+
 // Those that were gone at the last sort drop off the end.
 static Status sort_set(Engine *engine, SetId set, Report *report) {
     State *state = &engine->state;
     uint32_t present = state->of[set].count = state->present[set];
-    TRY(engine_sort(engine, set, (SortExtras){0}, report));
-    if (engine->list_builds == 0 || state->of[set].field[FIELD_OPENING] ||
-        engine->clock.reductions.of[MAX_EVENT] >= EVENT_SET_CHANGE)
-        TRY(cell_index_present(state->device, &state->cells[set], &present, report));
-    engine_own_all(engine, set, present);
-    engine->sets[set].listed = present;
+    if (engine->model.features & WITH_MIRRORS) {
+        TRY(engine_sort_with_images(engine, set, (SortExtras){0}, report));
+    } else {
+        TRY(engine_sort(engine, set, (SortExtras){0}, report));
+        if (engine->list_builds == 0 ||
+            (set == SET_FLUID && (engine->model.features & CHANGING_FLUID_FEATURES)) ||
+            engine->clock.reductions.of[MAX_EVENT] >= EVENT_SET_CHANGE)
+            TRY(cell_index_present(state->device, &state->cells[set], &present, report));
+        engine_own_all(engine, set, present);
+    }
+    engine->sets[set].listed = engine_held(engine, set);
     // No stage of a step writes a still particle's points again.
     return engine_moves(engine, set) ? STATUS_OK
                                      : engine_run_over_set(engine, AT_PLACEMENT, set, report);
@@ -91,9 +145,12 @@ static Status sort_set(Engine *engine, SetId set, Report *report) {
 static Sweep sweep_for(const Engine *engine, Interaction with) {
     const SolverModel *model = &engine->model;
     const InteractionInfo info = interaction_info(with);
-    Sweep sweep = {info.pairing, (int)info.other, info.pairing == PAIRS_SAME_GROUP,
+    Sweep sweep = {info.pairing,
+                   (int)info.other,
+                   info.pairing == PAIRS_SAME_GROUP,
                    local_skin_table(&engine->state.skin, (int)info.set, (int)info.other),
-                   (float)engine_skin(engine, info.set, info.other)};
+                   (float)engine_skin(engine, info.set, info.other),
+                   info.set == info.other};
     if (info.pairing != PAIRS_ANY && !model->many_groups[info.other])
         sweep.pairing = info.pairing == PAIRS_SAME_GROUP ? PAIRS_ANY : PAIRS_NONE;
     return has_features(model->features, info.needs) ? sweep : (Sweep){PAIRS_NONE};
@@ -116,6 +173,9 @@ static void describe_rows(Engine *engine, bool by_listed_groups, RowSet *sets) {
                              .group = by_listed_groups ? engine->sets[set].listed_groups.data
                                                        : state->of[set].field[FIELD_GROUP],
                              .cubes = state->skin.grid,
+                             .extra_reach = engine_row_reach(engine) < engine->clock.reach
+                                                ? state->of[set].field[FIELD_EXTRA_REACH]
+                                                : NULL,
                              .tiles = tiles_of(engine, set),
                              .keeps_lengths = engine->ranks != NULL};
     for (Interaction with = 0; with < INTERACTION_COUNT; with++)
@@ -134,7 +194,7 @@ Status engine_list(Engine *engine, bool by_listed_groups, Report *report) {
     RowSet sets[SET_COUNT];
     describe_rows(engine, by_listed_groups, sets);
     state->has_new_lists = true;
-    return neighbor_list(state->device, &state->lists, sets, SET_COUNT, engine->clock.reach,
+    return neighbor_list(state->device, &state->lists, sets, SET_COUNT, engine_row_reach(engine),
                          report);
 }
 
@@ -151,7 +211,11 @@ static Status sort_and_list(Engine *engine, Report *report) {
 
 Status engine_rebuild(Engine *engine, Report *report) {
     Clock *clock = &engine->clock;
+    if (engine->model.features & CHANGING_FLUID_FEATURES)
+        TRY(engine_check_room(engine, report));
+    TRY(engine_resample(engine, report));
     TRY(engine_renew_lanes(engine, report));
+    TRY(engine_split(engine, report));
     TRY(engine_follow_flow(engine, report));
     TRY(engine_review_layout(engine, report));
     TRY(engine_plan_lists(engine, report));

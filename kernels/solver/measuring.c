@@ -1,6 +1,6 @@
 // What probes and totals ask of an engine.
 #include "base/memory.h"
-#include "kernels/solver/engine.h"
+#include "kernels/solver/images.h"
 
 Status engine_sample(Engine *engine, const Vec3 *points, uint32_t count, Sample *samples,
                      Report *report) {
@@ -17,8 +17,10 @@ Status engine_sample(Engine *engine, const Vec3 *points, uint32_t count, Sample 
     TRY(buffer_reserve(device, &engine->question, asked, asked, report));
     TRY(buffer_reserve(device, &engine->answer, answered, answered, report));
     TRY(buffer_set(device, &engine->question, points, asked, report));
+    TRY(engine_show_images(engine, report));
     TRY(engine->driver->measure.sample(&engine->state, engine->question.data, count, reach,
                                        engine->answer.data, report));
+    TRY(engine_hide_images(engine, report));
     TRY(device->ops->download(device, samples, engine->answer.data, answered, report));
     return ranks_sum(engine->ranks, samples->of, (size_t)count * SAMPLE_SUMS, report);
 }

@@ -1,5 +1,7 @@
 #include "kernels/solver/observing.h"
 
+#include "kernels/solver/images.h"
+
 #include "base/memory.h"
 
 #include <string.h>
@@ -49,7 +51,9 @@ static Status observe(Engine *engine, const Observation *asked, size_t reals, Re
         return fail(report, STATUS_INPUT, "neighbours are not known before the simulation starts");
     TRY(buffer_reserve(device, &engine->answer, bytes, 0, report));
     TRY(device->ops->fill(device, engine->answer.data, 0, bytes, report));
-    return engine->driver->measure.observe(&engine->state, asked, engine->answer.data, report);
+    TRY(engine_show_images(engine, report));
+    TRY(engine->driver->measure.observe(&engine->state, asked, engine->answer.data, report));
+    return engine_hide_images(engine, report);
 }
 
 static Status fetch(Engine *engine, void *to, size_t first, size_t reals, Report *report) {

@@ -99,24 +99,13 @@ static Status append(Engine *engine, uint32_t first_id, uint32_t count, Report *
     return indexer_for(device)->assign(device, &ids, report);
 }
 
-// The plan of the lists and their grids must cover the new particles.
-static Status adopt_reductions(Engine *engine, Report *report) {
-    Reductions reductions;
-    TRY(engine->driver->step.read_reductions(&engine->state, &reductions, report));
-    TRY(reductions_join(&reductions, engine->ranks, report));
-    reductions_merge(&engine->clock.reductions, &reductions);
-    return engine->driver->step.clear_reductions(&engine->state, report);
-}
-
 // Ids follow the order of the lanes. Each rank makes an equal share, which then goes to its owners.
 static Status add_particles(Engine *engine, const Stage *stage, const uint32_t *items,
                             uint32_t total, Report *report) {
     const int own = ranks_own(engine->ranks), ranks = ranks_count(engine->ranks);
     const uint32_t first = (uint32_t)partition_start(total, own, ranks);
     const uint32_t count = (uint32_t)partition_start(total, own + 1, ranks) - first;
-    if (total > INT32_MAX - engine->next_id) // Frames hold them as 32-bit integers.
-        return fail(report, STATUS_RESOURCE,
-                    "the run has used up the %d ids of particles; use a larger spacing", INT32_MAX);
+    TRY(engine_check_ids(engine, total, report));
     if (count > 0) {
         TRY(append(engine, engine->next_id + first, count, report));
         TRY(buffer_set(engine->state.device, &engine->question, items + first,
@@ -125,7 +114,7 @@ static Status add_particles(Engine *engine, const Stage *stage, const uint32_t *
     }
     engine->next_id += total;
     engine->sets[SET_FLUID].in_all += total;
-    return adopt_reductions(engine, report);
+    return engine_adopt_reductions(engine, report);
 }
 
 static Status fill_lanes(Engine *engine, const Stage *stage, uint32_t *additions, Report *report) {
@@ -168,7 +157,7 @@ static Status run_renewal(Engine *engine, uint32_t *words, Report *report) {
 
 // A list build that fails leaves no state to save. So a run that is still filling stops before the
 // one that might.
-static Status check_room(Engine *engine, Report *report) {
+Status engine_check_room(Engine *engine, Report *report) {
     Device *device = engine->state.device;
     const double held = (double)device->bytes;
     const double more =
@@ -195,7 +184,6 @@ static Status check_room(Engine *engine, Report *report) {
 Status engine_renew_lanes(Engine *engine, Report *report) {
     if (!(engine->model.features & WITH_OPENINGS))
         return STATUS_OK;
-    TRY(check_room(engine, report));
     if (engine->list_builds == 0)
         TRY(prime_cells(engine, report));
     uint32_t *words = NULL;

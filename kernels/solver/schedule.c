@@ -66,7 +66,7 @@ Status schedule_make(StageSchedule *schedule, SolverModel *model, Report *report
             if (stage->writes & stage->gathers[stage->over] & FIELD_BIT(f))
                 return fail(report, STATUS_RESOURCE, "stage %s both gathers and writes %s",
                             stage->name, field_info(f)->name);
-        if (stops_at_halt(stage) || stage->rate == ON_DEMAND)
+        if (stops_at_halt(stage) || stage->rate == ON_DEMAND || stage->rate == EACH_RESAMPLING)
             stage->exchanges = fields_to_exchange(schedule, stage);
     }
     return STATUS_OK;

@@ -17,7 +17,7 @@ Status engine_reserve(Engine *engine, SetId set, uint32_t count, Report *report)
         state->of[set].field[f] = own->fields[f].data;
     }
     state->of[set].count = count;
-    return engine->ranks
+    return engine->ranks || own->listed_groups.data
                ? buffer_grow(state->device, &own->listed_groups, room * sizeof(uint32_t), report)
                : STATUS_OK;
 }
@@ -27,7 +27,36 @@ void engine_own_all(Engine *engine, SetId set, uint32_t count) {
     engine->sets[set].owned = (Rows){NULL, count};
 }
 
-static Status fetch_rows(Engine *engine, Rows rows, ParticleColumn column, void *to,
+Status engine_select(Engine *engine, Selection rule, Buffer *list, uint64_t *sizes,
+                     Report *report) {
+    Device *device = engine->state.device;
+    return indexer_for(device)->select(device, &rule, &engine->cursors, list, sizes, report);
+}
+
+Status engine_assign(Engine *engine, Assignment assignment, Report *report) {
+    Device *device = engine->state.device;
+    return assignment.count > 0 ? indexer_for(device)->assign(device, &assignment, report)
+                                : STATUS_OK;
+}
+
+// Frames hold ids as 32-bit integers.
+Status engine_check_ids(const Engine *engine, size_t more, Report *report) {
+    const uint32_t most = engine->model.features & WITH_MIRRORS ? 1U << FIRST_IMAGE_BIT : INT32_MAX;
+    return engine->next_id + more > most
+               ? fail(report, STATUS_RESOURCE,
+                      "the run has used up the %u ids of particles; use a larger spacing", most)
+               : STATUS_OK;
+}
+
+Status engine_adopt_reductions(Engine *engine, Report *report) {
+    Reductions reductions;
+    TRY(engine->driver->step.read_reductions(&engine->state, &reductions, report));
+    TRY(reductions_join(&reductions, engine->ranks, report));
+    reductions_merge(&engine->clock.reductions, &reductions);
+    return engine->driver->step.clear_reductions(&engine->state, report);
+}
+
+Status engine_fetch_rows(Engine *engine, Rows rows, ParticleColumn column, void *to,
                          Report *report) {
     Device *device = engine->state.device;
     const size_t bytes = (size_t)rows.count * column.bytes;
@@ -50,7 +79,7 @@ uint32_t engine_body_particles(const Engine *engine) {
 }
 
 Status engine_fetch(Engine *engine, SetId set, ParticleColumn column, void *to, Report *report) {
-    return fetch_rows(engine, engine->sets[set].owned, column, to, report);
+    return engine_fetch_rows(engine, engine->sets[set].owned, column, to, report);
 }
 
 Status engine_download_field(Engine *engine, SetId set, Field field, void *to, Report *report) {

@@ -1,6 +1,6 @@
 // The executor: it queues the schedule's steps, lets the clock halt them, rebuilds the lists, and
 // goes on.
-#include "kernels/solver/engine.h"
+#include "kernels/solver/images.h"
 
 Status phase_begins(Engine *engine, Phase phase, Report *report) {
     Monitor *monitor = engine->monitor;
@@ -39,7 +39,11 @@ Status engine_run_over_set(Engine *engine, Rate rate, SetId set, Report *report)
     FOR_EACH (stage, engine->schedule.stages, engine->schedule.count)
         if (stage->rate == rate && stage->over == set && stage->kind == OVER_PARTICLES)
             TRY(engine_run(engine, stage, (Rows){NULL, engine->state.present[set]}, report));
-    return STATUS_OK;
+    // An image's own would round otherwise, and a resumed run would differ.
+    return rate == AT_PLACEMENT
+               ? engine_copy_particles(engine, set, &engine->sets[set].images,
+                                       BIT_OF(POINT) | BIT_OF(MIDWAY), NULL, report)
+               : STATUS_OK;
 }
 
 // Every rank sums its share of each chunk, and moves every rigid body.
@@ -63,7 +67,7 @@ Rows engine_rows_of(const Engine *engine, const Stage *stage) {
 
 // Among ranks a stage takes the border first, and the interior while that is sent. A tile has rows
 // of both.
-static Status take_stage(Engine *engine, const Stage *stage, Status status, Report *report) {
+static Status run_and_exchange(Engine *engine, const Stage *stage, Status status, Report *report) {
     const Rows rows = engine_rows_of(engine, stage);
     status = engine_join_sums(engine, stage, status, report);
     if (stage->kind == OVER_CELLS && engine->subdomain)
@@ -79,6 +83,11 @@ static Status take_stage(Engine *engine, const Stage *stage, Status status, Repo
     return engine->ranks->failure == STATUS_OK
                ? engine->subdomain->exchange(engine, stage, interior, status, report)
                : status;
+}
+
+static Status take_stage(Engine *engine, const Stage *stage, Status status, Report *report) {
+    status = run_and_exchange(engine, stage, status, report);
+    return ATTEMPT(status, engine_update_images(engine, stage, report));
 }
 
 static Status tick(Engine *engine, Report *report) {
@@ -109,16 +118,20 @@ static Status queue_step(Engine *engine, Report *report) {
     return tick(engine, report);
 }
 
-Status engine_meet_demand(Engine *engine, Report *report) {
-    if (engine->is_demand_met)
-        return STATUS_OK;
+Status engine_take_stages(Engine *engine, Rate rate, Report *report) {
     TRY(ranks_agree(engine->ranks, STATUS_OK, report));
     Status status = STATUS_OK;
     FOR_EACH (stage, engine->schedule.stages, engine->schedule.count)
-        if (stage->rate == ON_DEMAND)
+        if (stage->rate == rate)
             status = take_stage(engine, stage, status, report);
-    engine->is_demand_met = status == STATUS_OK;
     return status;
+}
+
+Status engine_meet_demand(Engine *engine, Report *report) {
+    if (!engine->is_demand_met)
+        TRY(engine_take_stages(engine, ON_DEMAND, report));
+    engine->is_demand_met = true;
+    return STATUS_OK;
 }
 
 Status engine_resume(Engine *engine, uint64_t pause_step, double pause_time, Report *report) {

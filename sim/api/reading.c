@@ -62,7 +62,7 @@ static Status read_field(spume_simulation *handle, const char *name, spume_array
     const Engine *engine = &simulation->engine;
     // With openings the ids grow without bound, so only the particles that are present have rows.
     const bool is_by_id =
-        strncasecmp(name, "wall", 4) != 0 && !(engine->model.features & WITH_OPENINGS);
+        strncasecmp(name, "wall", 4) != 0 && !(engine->model.features & CHANGING_FLUID_FEATURES);
     const size_t rows = is_by_id ? engine->first_particles : present.rows;
     if (rows == present.rows) {
         handle->field = present.values;

@@ -5,7 +5,7 @@ double open_area(const Setup *setup, int k) {
 }
 
 double particles_entering(const Setup *setup, int k) {
-    return round(setup->inflows[k].volume / particle_volume(&setup->model));
+    return round(setup->inflows[k].volume / setup_inflow_particle(setup, (uint32_t)k));
 }
 
 bool is_opening(const Scene *scene, int part) {

@@ -113,7 +113,9 @@ static Status survey_body(Survey *survey, uint32_t r, Report *report) {
     const RigidBody *rigid = &setup->rigid_bodies[r];
     const int up = scene->dimensions - 1;
     const Shape *shape = &scene->bodies[rigid->part].shape;
-    if (shape->kind == SHAPE_POINTS || vec3_get(rigid->sliding, up) == 0)
+    // The shape of a ring, or of a body that mirrors cut, is not what floats.
+    if (scene->geometry == AXISYMMETRIC || scene->bodies[rigid->part].mirrors ||
+        shape->kind == SHAPE_POINTS || vec3_get(rigid->sliding, up) == 0)
         return STATUS_OK;
     const double weight = -vec3_get(scene->gravity, up) * setup->water.density;
     const Flotation wanted = {

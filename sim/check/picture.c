@@ -44,18 +44,22 @@ static void draw_part(const Survey *survey, const Camera *camera, Canvas *canvas
     const Pose start = wall ? motion_pose(&wall->motion, 0) : (Pose){0};
     const Colour colour = colour_of(scene, part);
     const bool small = camera->scale * scene->spacing < 3;
+    // A wall's image would hide what it holds, and one along the line of sight is not in a section.
+    const unsigned images = wall ? 0
+                                 : mirrors_present(&scene->mirrors) & (isnan(cut) ? ALL_MIRRORS
+                                                                       : camera->toward.y != 0 ? 5
+                                                                                               : 3);
     // From the top down, so that most are hidden when their turn comes.
     for (size_t i = sample->first + sample->count; i-- > sample->first;) {
         const Vec3 at = host_get_vector(&survey->setup->particles, set, FIELD_POSITION, i);
         if (fabs(vec3_dot(at, camera->toward) - cut) > 0.501 * scene->spacing ||
             (wall && !shows_wall(survey, wall, &shape, &start, i, camera->toward)))
             continue;
-        camera_ball(camera, canvas, at,
-                    (small        ? 0.75
-                     : isnan(cut) ? BALL
-                                  : 0.5) *
-                        scene->spacing,
-                    colour);
+        const double radius = (small ? 0.75 : isnan(cut) ? BALL : 0.5) * scene->spacing;
+        for (unsigned mask = 0; mask <= ALL_MIRRORS; mask++)
+            if (!(mask & ~images))
+                camera_ball(camera, canvas, mirrored_point(&scene->mirrors, at, mask), radius,
+                            colour);
     }
 }
 
@@ -185,7 +189,10 @@ Status picture_write(const Survey *survey, const char *path, Report *report) {
     const bool planar = survey->scene->dimensions == 2;
     const double spacing = survey->scene->spacing;
     const Vec3 margin = vec3(spacing, spacing, planar ? 0 : spacing);
-    const Box box = {vec3_sub(survey->bounds.low, margin), vec3_add(survey->bounds.high, margin)};
+    const Mirrors *mirrors = &survey->scene->mirrors;
+    const Box box = mirrors_unfold(
+        mirrors, (Box){vec3_sub(survey->bounds.low, margin), vec3_add(survey->bounds.high, margin)},
+        mirrors_present(mirrors));
     const double tall =
         planar ? fmin((WIDTH - 2 * MARGIN) * box_size(box).y / box_size(box).x, 720) : 640;
     Canvas canvas;

@@ -28,11 +28,13 @@ static PartSurvey survey_part(const Scene *scene, const Setup *setup, int part) 
                          .bounds = sample->bounds};
     double cells = 0;
     for (size_t i = sample->first; i < sample->first + sample->count; i++)
-        cells += set == SET_WALL ? host_get(&setup->particles, set, FIELD_VELOCITY, i, 3) : 1;
+        cells += set == SET_WALL ? host_get(&setup->particles, set, FIELD_VELOCITY, i, 3)
+                                 : host_rest_volume(&setup->particles, set, i);
     if (set == SET_FLUID && scene->bodies[part].opening)
         survey.bounds = plane_bounds(&setup->openings[part - scene_first_opening(scene)].plane, 0,
                                      0, scene->dimensions);
-    survey.sampled_volume = cells * particle_volume(&setup->model);
+    survey.sampled_volume =
+        cells * (set == SET_WALL ? particle_volume : unit_volume)(&setup->model);
     survey.mass = survey.sampled_volume * setup->parts[part].density;
     if (setup->parts[part].is_rigid) {
         const uint32_t rigid = setup->parts[part].rigid;

@@ -46,7 +46,7 @@ static void print_part(const Survey *survey, int part) {
     const Setup *setup = survey->setup;
     const PartSurvey *own = &survey->parts[part];
     const Shape *shape = scene_part_shape(scene, part);
-    const char *unit = scene->dimensions == 3 ? "m3" : "m2";
+    const char *unit = scene_is_planar(scene) ? "m2" : "m3";
     const bool body = part < scene->body_count;
     printf("\n%s%s%s: %zu particles\n", scene_part_title(scene, part).text, body ? " of " : "",
            body ? scene->materials[scene->bodies[part].material].name : "", own->particles);
@@ -60,15 +60,18 @@ static void print_part(const Survey *survey, int part) {
             shape->terrain->columns, shape->terrain->rows, shape->terrain->cell,
             shape->terrain->field.heights.dx, shape->terrain->field.bounds.low.z,
             shape->terrain->field.bounds.high.z);
-    if (body)
+    if (body && mirrors_present(&scene->mirrors))
+        printf("  volume   %.6g %s simulated\n  mass     %.6g kg%s\n", own->sampled_volume, unit,
+               own->mass, scene_is_planar(scene) ? " per metre" : "");
+    else if (body)
         printf("  volume   %.6g %s drawn%s, %.6g %s sampled (%+.2f%%)\n  mass     %.6g kg%s\n",
                own->drawn_volume, unit,
                shape->where.length && shape->kind != SHAPE_POOL ? " before 'where'" : "",
                own->sampled_volume, unit,
                100 * (own->sampled_volume / own->drawn_volume - 1) + 1e-9, own->mass,
-               scene->dimensions == 3 ? "" : " per metre");
+               scene_is_planar(scene) ? " per metre" : "");
     if (own->rigid)
-        printf("  rigid    %s\n", rigid_text(own->rigid, scene->dimensions).text);
+        printf("  rigid    %s\n", rigid_text(own->rigid, scene).text);
     print_floating(survey, part);
     printf("  bounds   ");
     print_bounds(scene, own->bounds);
@@ -82,7 +85,7 @@ static void print_opening(const Survey *survey, int k) {
     const Scene *scene = survey->scene;
     const Opening *opening = &survey->setup->openings[k];
     const Vec3 normal = opening->plane.normal;
-    const char *per = scene->dimensions == 3 ? "" : " per metre";
+    const char *per = scene_is_planar(scene) ? " per metre" : "";
     printf("\n%s of %s\n  open     %.6g m2%s\n  inward   %.4g %.4g",
            scene_part_title(scene, (int)opening->part).text,
            scene_material_of(scene, (int)opening->part)->name, open_area(survey->setup, k), per,
@@ -109,7 +112,7 @@ static void print_text(const Survey *survey, const Device *cpu, const char *pict
     for (int l = 0; l < scene->load_count; l++)
         printf("\n[load %s] on %s\n  area     %.5g %s\n", scene->loads[l].name,
                scene->bodies[scene->loads[l].body].name, survey->setup->loaded_areas[l],
-               scene->dimensions == 3 ? "m2" : "m2 per metre");
+               scene_is_planar(scene) ? "m2 per metre" : "m2");
     print_lines(survey);
     if (survey->choice_count > 0)
         printf("\nChosen automatically\n");

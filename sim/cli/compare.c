@@ -40,7 +40,7 @@ static void print_differences(const json_t *differences) {
 
 Status command_compare(const Options *options, Report *report) {
     char picture[PATH_SIZE];
-    Selection selection;
+    ProbeSelection selection;
     TRY(options_selection(options, &selection, report));
     TRY(name_picture(picture, options->words.out, report));
     json_t *differences = json_array();

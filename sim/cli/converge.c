@@ -62,7 +62,7 @@ static Status take_spacings(Job *job, const char *text, Report *report) {
                       LEAST_RATIO);
 }
 
-static Status check_scene(const Scene *scene, const Selection *selection, Report *report) {
+static Status check_scene(const Scene *scene, const ProbeSelection *selection, Report *report) {
     if (scene->probe_count == 0)
         return fail(report, STATUS_INPUT,
                     "%s has no probes, and a study compares their readings; add a [probe] for the "
@@ -102,7 +102,8 @@ static Status plan(Job *job, const char *spacings, Report *report) {
     return STATUS_OK;
 }
 
-static Status check_selection(const Selection *selection, const Probes *probes, Report *report) {
+static Status check_selection(const ProbeSelection *selection, const Probes *probes,
+                              Report *report) {
     const char **names = NULL;
     TRY(NEW(names, probes->columns, report));
     for (size_t c = 0; c < probes->columns; c++)
@@ -128,8 +129,9 @@ static Status survey_coarsest(Job *job, Check *check, Probes *probes, Report *re
         const PartSurvey *body = &check->survey.parts[b];
         const double misfit = body->sampled_volume / body->drawn_volume - 1;
         const Shape *shape = &job->scene.bodies[b].shape;
-        if (shape->kind == SHAPE_BOX && !body->rigid && !job->scene.bodies[b].opening &&
-            !shape->where.length && fabs(misfit) > NOTABLE_MISFIT &&
+        if (shape->kind == SHAPE_BOX && !mirrors_present(&job->scene.mirrors) && !body->rigid &&
+            !job->scene.bodies[b].opening && !shape->where.length &&
+            fabs(misfit) > NOTABLE_MISFIT &&
             overlaps_of_body(check->setup.overlaps, check->setup.overlap_count, b).count == 0)
             remark(report,
                    "Warning: at spacing %g m, %s is sampled %+.1f%% off its volume. That error is "

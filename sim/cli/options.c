@@ -263,17 +263,17 @@ Status options_folder(const Options *options, char folder[PATH_SIZE], Report *re
                               : fail(report, STATUS_INPUT, "the output folder's name is too long");
 }
 
-Status options_selection(const Options *options, Selection *selection, Report *report) {
+Status options_selection(const Options *options, ProbeSelection *selection, Report *report) {
     const char *times = options->words.of[WORD_TIME];
     FrameChoice choice;
     if (words_take_frames(&choice, &options->words, report) != STATUS_OK ||
         !(choice.first_time < choice.last_time))
         return fail(report, STATUS_INPUT, "--time takes FROM:TO in seconds, as in 2:6, not '%s'",
                     times);
-    *selection = (Selection){options->probes,
-                             options->probe_count,
-                             {choice.first_time, choice.last_time},
-                             options->time_heading ? options->time_heading : "time"};
+    *selection = (ProbeSelection){options->probes,
+                                  options->probe_count,
+                                  {choice.first_time, choice.last_time},
+                                  options->time_heading ? options->time_heading : "time"};
     return STATUS_OK;
 }
 

@@ -49,7 +49,7 @@ static inline Overrides options_overrides(const Options *options) {
 Status options_folder(const Options *options, char folder[PATH_SIZE], Report *report);
 
 // What a study takes of the probes.
-Status options_selection(const Options *options, Selection *selection, Report *report);
+Status options_selection(const Options *options, ProbeSelection *selection, Report *report);
 
 const char *options_help(void);
 

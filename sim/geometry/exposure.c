@@ -33,7 +33,7 @@ static bool in_other_wall(const WallUnion *walls, Vec3 point) {
 }
 
 static bool is_free(const WallUnion *walls, Vec3 point) {
-    point = period_wrap(walls->scene, point);
+    point = mirrors_fold(&walls->scene->mirrors, period_wrap(walls->scene, point));
     return !wall_contains(walls->wall, point) && !in_other_wall(walls, point);
 }
 
@@ -41,8 +41,9 @@ static bool is_free(const WallUnion *walls, Vec3 point) {
 static bool is_exposed(const WallUnion *walls, Vec3 point, Surface exit) {
     const Vec3 beyond =
         vec3_add_scaled(point, JOINT * walls->scene->spacing - exit.distance, exit.normal);
-    return period_contains(walls->scene, beyond) ? !in_other_wall(walls, beyond)
-                                                 : is_free(walls, beyond);
+    return period_contains(walls->scene, beyond) && !mirrors_near(&walls->scene->mirrors, beyond, 0)
+               ? !in_other_wall(walls, beyond)
+               : is_free(walls, beyond);
 }
 
 // The faces of the shape come first, then the seams at which a period cuts it off.
@@ -119,8 +120,7 @@ static Surface where_exit(const WallUnion *walls, Vec3 point) {
     return (Surface){-shortest, best};
 }
 
-// The distance is minus infinity if no exposed surface is found.
-static Surface nearest_exposed(const WallUnion *walls, Vec3 point, Surface nearest) {
+Surface nearest_exposed(const WallUnion *walls, Vec3 point, Surface nearest) {
     const bool settled = is_exposed(walls, point, nearest);
     Surface best = settled ? nearest : (Surface){.distance = -HUGE_VAL}, exit;
     if (!settled || has_period(walls->scene))

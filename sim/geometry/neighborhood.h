@@ -1,4 +1,5 @@
-// Finds the points that lie near each of some points on the host, across periodic seams too.
+// Finds the points that lie near each of some points on the host, across periodic seams and in
+// mirrors too.
 #ifndef SPUME_SIM_GEOMETRY_NEIGHBORHOOD_H
 #define SPUME_SIM_GEOMETRY_NEIGHBORHOOD_H
 
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
     size_t i, j, cursor;
     int image;
+    unsigned mirrors; // in which `j` is seen
     Vec3 offset;
 } Near;
 

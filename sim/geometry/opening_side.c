@@ -9,6 +9,7 @@ enum { SAMPLES = 512 };
 #define CLEARLY 3.0 // times as much on one side as on the other
 
 bool is_in_fixed_wall(const Surroundings *around, Vec3 point) {
+    point = mirrors_fold(&around->scene->mirrors, point);
     const Box near = box_around(point, SAME_PLACE * around->scene->spacing);
     size_t cursor = 0;
     for (int w; (w = box_tree_next(around->wall_tree, &near, &cursor)) != NONE;)
@@ -25,7 +26,7 @@ bool opening_is_free(const Surroundings *around, const Plane *plane, double x, d
     const Vec3 point = plane_point(plane, vec3(x, y, side * JUST_BESIDE * scene->spacing));
     return plane_covers(plane, vec3(x, y, 0), 0) &&
            (!has_period(scene) || period_contains(scene, point)) &&
-           !is_in_fixed_wall(around, point);
+           !mirrors_near(&scene->mirrors, point, 0) && !is_in_fixed_wall(around, point);
 }
 
 // In the plane's coordinates, within its rectangle grown by `margin`.

@@ -21,16 +21,26 @@ enum { ROUNDS = 8, MOVES = 12, FIRST_PINNING_ROUND = 3 };
 typedef struct {
     Solid solid;
     Where where;
+    Mirrors mirrors; // which count as faces
     double spacing;
     PackingPoints points;
 } Packing;
 
+static Surface nearer_face(const Packing *packing, Vec3 point, Surface surface) {
+    for (int a = 0; a < 3; a++)
+        if (-mirror_distance(&packing->mirrors, a, point) > surface.distance)
+            surface = (Surface){-mirror_distance(&packing->mirrors, a, point),
+                                axis_direction(a, -vec3_get(packing->mirrors.side, a))};
+    return surface;
+}
+
 // Right within so many spacings.
 static double distance_to(const Packing *packing, Vec3 point, double spacings) {
-    return where_cuts(&packing->where) ? cut_solid_nearest(&packing->solid, &packing->where, point,
-                                                           spacings * packing->spacing)
-                                             .distance
-                                       : solid_distance(&packing->solid, point);
+    const Surface surface = where_cuts(&packing->where)
+                                ? cut_solid_nearest(&packing->solid, &packing->where, point,
+                                                    spacings * packing->spacing)
+                                : (Surface){.distance = solid_distance(&packing->solid, point)};
+    return nearer_face(packing, point, surface).distance;
 }
 
 static double ghost_clearance(const void *context, Vec3 point) {
@@ -74,6 +84,7 @@ static Status gather_grains(Packing *packing, const Scan *lattice, const Vec3 *s
     scan.bounds = (Box){vec3_add_scaled(scan.bounds.low, -margin, vec3(1, 1, 1)),
                         vec3_add_scaled(scan.bounds.high, margin, vec3(1, 1, 1))};
     scan.where = (Where){0};
+    scan.mirrors = (Mirrors){0};
     scan.clearance = ghost_clearance;
     scan.make_site = make_ghost;
     scan.context = packing;
@@ -86,7 +97,8 @@ static Status gather_grains(Packing *packing, const Scan *lattice, const Vec3 *s
     for (size_t i = 0; i < count; i++) {
         const double depth =
             -distance_to(packing, sites[i], MOVING_DEPTH + REACH) / packing->spacing;
-        if (depth >= MOVING_DEPTH + REACH)
+        // The search for a cut can miss a corner, and a gap there would draw particles in.
+        if (depth >= MOVING_DEPTH + REACH && !where_cuts(&packing->where))
             continue;
         TRY(MAKE_ROOM(points->of, points->count, &points->capacity, report));
         points->of[points->count++] = (PackingPoint){
@@ -110,7 +122,8 @@ static void find_surfaces(Packing *packing) {
         PackingPoint *point = &packing->points.of[i];
         if (point->site == SIZE_MAX)
             continue;
-        const Surface surface = cut_solid_nearest(&near, &packing->where, point->at, near.reach);
+        const Surface surface = nearer_face(
+            packing, point->at, cut_solid_nearest(&near, &packing->where, point->at, near.reach));
         point->normal = surface.normal;
         point->height = -surface.distance < near.reach
                             ? vec3_dot(point->at, surface.normal) - surface.distance
@@ -185,6 +198,7 @@ Status packing_relax(const Solid *solid, const Scan *lattice, Ranks *ranks, Vec3
                      size_t count, Report *report) {
     Packing packing = {.solid = *solid,
                        .where = lattice->where,
+                       .mirrors = lattice->mirrors,
                        .spacing = lattice->spacing,
                        .points = {.dimensions = solid->dimensions, .ranks = ranks}};
     packing.solid.reach = (MOVING_DEPTH + REACH) * lattice->spacing;

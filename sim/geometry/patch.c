@@ -14,9 +14,13 @@ static bool contains(const Solid *solid, Vec3 point, double margin) {
     return solid_distance(solid, point) < margin && solid_where_holds(solid, point);
 }
 
+static Vec3 image_in_scene(const Patch *patch, Vec3 point) {
+    return mirrors_fold(&patch->scene->mirrors, period_wrap(patch->scene, point));
+}
+
 // The last body that holds the point, as the later one wins; or NONE.
 static int body_at(const Patch *patch, Vec3 point, int first) {
-    const Vec3 wrapped = period_wrap(patch->scene, point);
+    const Vec3 wrapped = image_in_scene(patch, point);
     for (int b = scene_first_opening(patch->scene); b-- > first;)
         if (contains(&patch->bodies[b], wrapped, 0))
             return b;
@@ -59,9 +63,9 @@ static bool is_picked(const Patch *patch, Vec3 point, Vec3 way) {
     const int beyond = body_at(patch, vec3_add_scaled(point, margin, way), 0);
     bool is_in_region = false;
     for (int side = -1; side <= 1 && !is_in_region; side++)
-        is_in_region = contains(
-            &patch->region, period_wrap(patch->scene, vec3_add_scaled(point, side * margin, way)),
-            patch->region.tolerance);
+        is_in_region = contains(&patch->region,
+                                image_in_scene(patch, vec3_add_scaled(point, side * margin, way)),
+                                patch->region.tolerance);
     return is_in_region && (beyond == NONE || !patch->is_welded[beyond]);
 }
 
@@ -80,7 +84,7 @@ static double picked_share(const Patch *patch, Vec3 at, int axis, Vec3 way, doub
     const Vec3 point = vec3_add_scaled(at, distance, way);
     const bool is_centre_picked = is_picked(patch, point, way);
     if (patch->region.shape.where.length == 0 &&
-        fabs(solid_distance(&patch->region, period_wrap(patch->scene, point))) > CLEARLY * spacing)
+        fabs(solid_distance(&patch->region, image_in_scene(patch, point))) > CLEARLY * spacing)
         return is_centre_picked;
     const int side = patch->scene->dimensions == 3 ? 8 : 64, samples = 64;
     double picked = 0;

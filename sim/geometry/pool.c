@@ -29,15 +29,15 @@ typedef struct {
 } Flood;
 
 static Cell cell_of(const Scene *scene, Vec3 at) {
-    at = vec3_scale(at, 1 / scene->spacing);
+    at = vec3_scale(vec3_sub(at, scene->lattice_origin), 1 / scene->spacing);
     return (Cell){{(int64_t)floor(at.x), (int64_t)floor(at.y), (int64_t)floor(at.z)}};
 }
 
 static Vec3 site_of(const Scene *scene, Cell column, int64_t layer) {
     column.index[scene->dimensions - 1] = layer;
     const double z = scene->dimensions == 3 ? (double)column.index[2] + 0.5 : 0;
-    return vec3_scale(vec3((double)column.index[0] + 0.5, (double)column.index[1] + 0.5, z),
-                      scene->spacing);
+    return vec3_add_scaled(scene->lattice_origin, scene->spacing,
+                           vec3((double)column.index[0] + 0.5, (double)column.index[1] + 0.5, z));
 }
 
 static bool holds_back(const Scene *scene, int body) {
@@ -150,7 +150,8 @@ static Status spread_from(Flood *flood, FreeRun from, Report *report) {
     const Vec3 foot = site_of(scene, from.column, from.low);
     for (int side = 0; side < 2 * flood->up; side++) {
         const Vec3 step = axis_direction(side / 2, side % 2 ? scene->spacing : -scene->spacing);
-        if (meets_opening(scene, from, step))
+        if (meets_opening(scene, from, step) ||
+            mirrors_near(&scene->mirrors, vec3_add(foot, step), 0))
             continue;
         Cell column = cell_of(scene, period_wrap(scene, vec3_add(foot, step)));
         column.index[flood->up] = 0;
@@ -175,7 +176,9 @@ static Status find_spring(Flood *flood, Report *report) {
     const Scene *scene = flood->scene;
     const Shape *shape = &flood->body->shape;
     const Origin origin = {.path = scene->path, .line = flood->body->line};
-    Cell column = cell_of(scene, period_wrap(scene, pose_apply(&shape->placement, shape->center)));
+    const Vec3 at = mirrors_fold(&scene->mirrors,
+                                 period_wrap(scene, pose_apply(&shape->placement, shape->center)));
+    Cell column = cell_of(scene, vec3_add_scaled(at, JOINT * scene->spacing, scene->mirrors.side));
     const int64_t layer = column.index[flood->up];
     column.index[flood->up] = 0;
     size_t first = 0, end = 0;

@@ -3,18 +3,20 @@
 #include "base/delivery.h"
 #include "base/memory.h"
 #include "sim/geometry/cut_cell.h"
+#include "sim/geometry/exposure.h"
 #include "sim/geometry/lattice_map.h"
 #include "sim/geometry/scan.h"
 
 #define DEEPEST 3.0      // spacings: no depth matters beyond this
 #define SAME_VOLUME 0.02 // a shape's own measure is exact, unless its parts overlap
 
-// All is as drawn.
+// All is in the frame of its lattice.
 typedef struct {
     Scene scene; // without periods, which do not cut a rigid body
     SceneWall source;
     Wall wall;
     const Solid *placed;
+    Pose frame;
     Vec3 origin;
     LatticeMap sites; // each cell's site, counted from 1; those of other ranks come after its own
     Ranks *ranks;
@@ -48,7 +50,22 @@ static bool make_piece(const void *context, Vec3 point, void *memory) {
     const WallUnion alone = {.scene = &sampler->scene, .wall = &sampler->wall};
     return (piece->inside.depth > cell_radius(&sampler->scene) ||
             cut_cell(&alone, point, &piece->inside)) &&
-           solid_where_holds(sampler->placed, pose_apply(&sampler->placed->shape.placement, point));
+           solid_where_holds(sampler->placed, pose_apply(&sampler->frame, point));
+}
+
+// In cells; a ring's times its circumference.
+static double volume_of(const RigidSampler *sampler, const Piece *piece) {
+    const double radius = pose_apply(&sampler->frame, piece->inside.position).x;
+    return piece->inside.fraction * (sampler->scene.geometry == AXISYMMETRIC ? 2 * PI * radius : 1);
+}
+
+// From the lattice's frame to that in which the body is drawn.
+static Moments as_drawn(const RigidSampler *sampler, Moments moments) {
+    const Pose *placement = &sampler->wall.outer.shape.placement;
+    moments.center = pose_undo(placement, moments.center);
+    moments.spread = mat3_product(mat3_transpose(placement->rotation),
+                                  mat3_product(moments.spread, placement->rotation));
+    return moments;
 }
 
 // A part of a cell counts as a slab along the surface.
@@ -58,8 +75,8 @@ static Status find_moments(const RigidSampler *sampler, const Piece *pieces, siz
     const Mat3 cell = mat3_diagonal(vec3(own, own, sampler->scene.dimensions == 3 ? own : 0));
     Moments moments = {0};
     FOR_EACH (piece, pieces, count) {
-        moments.volume += piece->inside.fraction;
-        moments.center = vec3_add_scaled(moments.center, piece->inside.fraction,
+        moments.volume += volume_of(sampler, piece);
+        moments.center = vec3_add_scaled(moments.center, volume_of(sampler, piece),
                                          vec3_sub(piece->inside.position, sampler->origin));
     }
     TRY(ranks_sum(sampler->ranks, (double *)&moments, sizeof moments / sizeof(double), report));
@@ -69,17 +86,19 @@ static Status find_moments(const RigidSampler *sampler, const Piece *pieces, siz
         const Vec3 arm = vec3_sub(inside->position, moments.center);
         const Mat3 slab = mat3_add_scaled(cell, own * (inside->fraction * inside->fraction - 1),
                                           mat3_outer(inside->normal, inside->normal));
-        moments.spread = mat3_add_scaled(moments.spread, inside->fraction / moments.volume,
+        moments.spread = mat3_add_scaled(moments.spread, volume_of(sampler, piece) / moments.volume,
                                          mat3_add_scaled(slab, 1, mat3_outer(arm, arm)));
     }
     TRY(ranks_sum(sampler->ranks, (double *)&moments.spread, 9, report));
     const Solid *solid = sampler->placed;
     const double drawn = solid->kind->measure(solid).volume;
     moments.volume *= pow(spacing, sampler->scene.dimensions);
-    if (solid->shape.where.length == 0 &&
+    const bool is_whole =
+        !mirrors_present(&sampler->scene.mirrors) && sampler->scene.geometry != AXISYMMETRIC;
+    if (is_whole && solid->shape.where.length == 0 &&
         (!solid->shape.mesh || fabs(drawn / moments.volume - 1) < SAME_VOLUME))
         moments.volume = drawn;
-    *found = moments;
+    *found = as_drawn(sampler, moments);
     return STATUS_OK;
 }
 
@@ -120,7 +139,11 @@ static void find_surface(const RigidSampler *sampler, Vec3 site, WallSite *bound
     const double spacing = sampler->scene.spacing;
     boundary->depth = DEEPEST * spacing;
     if (sampler->placed->shape.kind != SHAPE_POINTS) {
-        const Surface surface = solid_nearest(&sampler->wall.outer, boundary->position);
+        Surface surface = solid_nearest(&sampler->wall.outer, boundary->position);
+        if (mirrors_near(&sampler->scene.mirrors, boundary->position, DEEPEST * spacing)) {
+            const WallUnion alone = {&sampler->scene, DEEPEST * spacing, .wall = &sampler->wall};
+            surface = nearest_exposed(&alone, boundary->position, surface);
+        }
         boundary->normal = surface.normal;
         boundary->depth = fmin(fmax(-surface.distance, 0), boundary->depth);
     }
@@ -129,7 +152,8 @@ static void find_surface(const RigidSampler *sampler, Vec3 site, WallSite *bound
     for (int side = 0; side < 2 * sampler->scene.dimensions && boundary->depth > 1.1 * spacing;
          side++) {
         const Vec3 direction = axis_direction(side / 2, side % 2 ? 1 : -1);
-        if (site_at(sampler, vec3_add_scaled(site, spacing, direction)) == NONE) {
+        if (site_at(sampler, mirrors_fold(&sampler->scene.mirrors,
+                                          vec3_add_scaled(site, spacing, direction))) == NONE) {
             outward = vec3_add(outward, direction);
             exposed = true;
         }
@@ -152,7 +176,8 @@ static Status scan_pieces(const RigidSampler *sampler, Box bounds, const Ranks *
                        sampler,
                        sizeof(Piece),
                        ranks,
-                       {&sampler->placed->shape.where, &sampler->placed->shape.placement}};
+                       {&sampler->placed->shape.where, &sampler->frame},
+                       sampler->scene.mirrors};
     void *found = NULL;
     const Status status = scan_lattice(&scan, &found, count, report);
     free(*pieces);
@@ -230,7 +255,7 @@ static Box cells_beside(const RigidSampler *sampler, Box box) {
 
 static Status sample_rigid(RigidSampler *sampler, BodySites *sites, Piece **pieces,
                            Report *report) {
-    const Pose *placement = &sampler->placed->shape.placement;
+    const Pose *placement = &sampler->frame;
     const bool drawn = sampler->placed->shape.kind != SHAPE_POINTS && sites->count > 0;
     TRY(NEW(sites->boundary, sites->count, report));
     Box own = box_empty();
@@ -264,23 +289,30 @@ static Status sample_rigid(RigidSampler *sampler, BodySites *sites, Piece **piec
     return STATUS_OK;
 }
 
-Status rigid_sites_complete(BodySites *sites, const Solid *placed, const Scene *scene, Box cells,
-                            Ranks *ranks, Report *report) {
-    RigidSampler sampler = {.scene = *scene, .placed = placed, .origin = cells.low, .ranks = ranks};
+Status rigid_sites_complete(BodySites *sites, const Solid *placed, const Scene *scene,
+                            const BodyLattice *lattice, Ranks *ranks, Report *report) {
+    RigidSampler sampler = {.scene = *scene,
+                            .placed = placed,
+                            .frame = lattice->frame,
+                            .origin = lattice->cells.low,
+                            .ranks = ranks};
+    sampler.scene.mirrors = lattice->mirrors;
     for (int axis = 0; axis < 3; axis++)
         sampler.scene.periodic[axis] = false;
     if (placed->shape.kind == SHAPE_POINTS) {
         Vec3 first = sites->count > 0 ? sites->position[0] : vec3(0, 0, 0);
         TRY(ranks_best(ranks, sites->count > 0, &first, sizeof first, report));
-        sampler.origin = vec3_add_scaled(pose_undo(&placed->shape.placement, first),
-                                         -scene->spacing / 2, vec3(1, 1, 1));
+        sampler.origin =
+            vec3_add_scaled(pose_undo(&lattice->frame, first), -scene->spacing / 2, vec3(1, 1, 1));
     }
     if (scene->dimensions == 2)
         sampler.origin.z = 0;
     Wall *wall = &sampler.wall;
-    *wall = (Wall){
-        .source = &sampler.source, .outer = *placed, .square = placed->shape.kind == SHAPE_BOX};
-    wall->outer.shape.placement = (Pose){.rotation = mat3_identity()};
+    *wall = (Wall){.source = &sampler.source,
+                   .outer = lattice->solid,
+                   .square = placed->shape.kind == SHAPE_BOX &&
+                             mat3_trace(lattice->solid.shape.placement.rotation) == 3};
+    wall->outer.shape.where.length = 0; // It holds in the scene's frame, and is asked there.
     wall->outer.reach = DEEPEST * scene->spacing;
     wall->bounds = solid_bounds(&wall->outer);
     Piece *pieces = NULL;

@@ -1,6 +1,7 @@
 #include "sim/geometry/sampling.h"
 
 #include "base/memory.h"
+#include "sim/geometry/body_lattice.h"
 #include "sim/geometry/cut_cell.h"
 #include "sim/geometry/exposure.h"
 #include "sim/geometry/opening.h"
@@ -37,7 +38,7 @@ typedef struct {
 typedef struct {
     const Geometry *geometry;
     int index;
-    bool own_lattice; // the lattice is in the frame that the body is drawn in
+    const BodyLattice *own_lattice; // or NULL
 } BodyScan;
 
 static double body_clearance(const void *context, Vec3 point) {
@@ -45,7 +46,7 @@ static double body_clearance(const void *context, Vec3 point) {
     const Scene *scene = scan->geometry->scene;
     const Solid *solid = &scan->geometry->bodies[scan->index];
     if (scan->own_lattice)
-        return solid->kind->nearest(solid, point).distance + solid->tolerance;
+        return solid_distance(&scan->own_lattice->solid, point) + solid->tolerance;
     double distance = solid_distance(solid, point);
     // A site on the seam is inside a shape that is drawn from one end of the period to the other.
     if (fabs(distance) <= solid->tolerance && has_period(scene))
@@ -96,9 +97,10 @@ static Vec3 place_of(const Geometry *geometry, Vec3 site) {
     return has_period(geometry->scene) ? period_off_seam(geometry->scene, site, false) : site;
 }
 
-// Tells whether a placed site is within the period and the body's `where`.
+// Tells whether a placed site is within the period, the mirrors and the body's `where`.
 static bool is_wanted(const Geometry *geometry, int body, Vec3 site) {
     return (!has_period(geometry->scene) || period_contains(geometry->scene, site)) &&
+           !mirrors_near(&geometry->scene->mirrors, site, SAME_PLACE * geometry->scene->spacing) &&
            solid_where_holds(&geometry->bodies[body], place_of(geometry, site));
 }
 
@@ -113,22 +115,12 @@ static bool make_body_site(const void *context, Vec3 point, void *site) {
     const BodyScan *scan = context;
     *(Vec3 *)site = point;
     if (scan->own_lattice)
-        point = pose_apply(&scan->geometry->bodies[scan->index].shape.placement, point);
+        point = pose_apply(&scan->own_lattice->frame, point);
     const Scene *scene = scan->geometry->scene;
     const SceneBody *body = &scene->bodies[scan->index];
     return is_cut_later(scene, body) ||
            (body->pack ? solid_where_holds(&scan->geometry->bodies[scan->index], point)
                        : is_wanted(scan->geometry, scan->index, point));
-}
-
-// The whole number of cells that is nearest to the box in size, with the same centre.
-static Box centred_cells(Box box, double spacing) {
-    const Vec3 size = vec3_scale(vec3_sub(box.high, box.low), 1 / spacing);
-    const Vec3 cells =
-        vec3(round(size.x + SAME_PLACE), round(size.y + SAME_PLACE), round(size.z + SAME_PLACE));
-    const Vec3 center = vec3_scale(vec3_add(box.low, box.high), 0.5);
-    return (Box){vec3_add_scaled(center, -spacing / 2, cells),
-                 vec3_add_scaled(center, spacing / 2, cells)};
 }
 
 static void place_sites(BodySites *sites, const Pose *placement) {
@@ -155,9 +147,11 @@ static Status copy_points(const Shape *shape, BodySites *sites, Report *report) 
 static Status fill_shape(const Geometry *geometry, int index, BodySites *sites, Report *report) {
     const Scene *scene = geometry->scene;
     const SceneBody *body = &scene->bodies[index];
-    Solid solid = geometry->bodies[index];
-    const BodyScan context = {geometry, index, has_own_lattice(&scene->materials[body->material])};
-    Scan scan = {.bounds = period_clip(scene, geometry->body_bounds[index]),
+    const BodyLattice own = body_lattice(&geometry->bodies[index], scene, body->mirrors);
+    const BodyScan context = {geometry, index,
+                              has_own_lattice(&scene->materials[body->material]) ? &own : NULL};
+    Scan scan = {.origin = scene->lattice_origin,
+                 .bounds = period_clip(scene, geometry->body_bounds[index]),
                  .spacing = scene->spacing,
                  .dimensions = scene->dimensions,
                  .clearance = body_clearance,
@@ -165,20 +159,22 @@ static Status fill_shape(const Geometry *geometry, int index, BodySites *sites, 
                  .context = &context,
                  .site_size = sizeof(Vec3),
                  .ranks = geometry->ranks,
-                 .where.formula = is_cut_later(scene, body) ? NULL : &body->shape.where};
+                 .where.formula = is_cut_later(scene, body) ? NULL : &body->shape.where,
+                 .mirrors = scene->mirrors};
     if (context.own_lattice) {
-        scan.where.placement = &body->shape.placement;
-        scan.bounds = centred_cells(solid.kind->bounds(&solid), scene->spacing);
+        scan.where.placement = &own.frame;
+        scan.bounds = own.cells;
         scan.origin = scan.bounds.low;
-        solid.shape.placement = (Pose){.rotation = mat3_rotation(vec3(0, 0, 1), 0)};
+        scan.mirrors = own.mirrors;
     }
     void *found = NULL;
     TRY(scan_lattice(&scan, &found, &sites->count, report));
     sites->position = found;
     if (body->pack)
-        TRY(packing_relax(&solid, &scan, geometry->ranks, sites->position, sites->count, report));
+        TRY(packing_relax(context.own_lattice ? &own.solid : &geometry->bodies[index], &scan,
+                          geometry->ranks, sites->position, sites->count, report));
     if (context.own_lattice)
-        place_sites(sites, &body->shape.placement);
+        place_sites(sites, &own.frame);
     return STATUS_OK;
 }
 
@@ -206,7 +202,8 @@ static Status fill_pool(const Geometry *geometry, int index, BodySites *sites, R
                               geometry->pools,
                               index};
     TRY(pool_fill(geometry->pools, index, &context.around, report));
-    const Scan scan = {.bounds = geometry->pools[index].bounds,
+    const Scan scan = {.origin = scene->lattice_origin,
+                       .bounds = geometry->pools[index].bounds,
                        .spacing = scene->spacing,
                        .dimensions = scene->dimensions,
                        .clearance = pool_clearance,
@@ -322,12 +319,38 @@ static Status refuse_empty(const Geometry *geometry, int index, const Sites *sit
             body->name, scene_part_title(scene, last->part).text,
             last->part < scene->body_count ? "" : ". A container needs hollow = yes");
     const Box box = geometry->body_bounds[index];
+    if (mirrors_near(&scene->mirrors, box.low, scene->spacing / 2) &
+        mirrors_near(&scene->mirrors, box.high, scene->spacing / 2))
+        return fail_at(report, origin,
+                       "[body %s] lies behind %s, where only the images of the other side are; "
+                       "leave it out, or draw it on that side",
+                       body->name,
+                       scene->geometry == AXISYMMETRIC ? "the axis or a mirror" : "a mirror");
     return fail_at(report, origin,
                    "[body %s] holds no particle at spacing %g. Its bounds are (%g, %g, %g) to (%g, "
                    "%g, %g) m; make it thicker than the spacing, and see that no 'where' or period "
                    "takes all of it",
                    body->name, scene->spacing, box.low.x, box.low.y, box.low.z, box.high.x,
                    box.high.y, box.high.z);
+}
+
+// Such a point would stand for only half a particle.
+static Status refuse_points_on_mirrors(const Geometry *geometry, int index, const BodySites *sites,
+                                       Report *report) {
+    const Scene *scene = geometry->scene;
+    const Mirrors *mirrors = &scene->mirrors;
+    double counts[2] = {0, 0}; // on them, and within a spacing
+    FOR_EACH (site, sites->position, mirrors_present(mirrors) ? sites->count : 0)
+        for (int k = 0; k < 2; k++)
+            counts[k] += mirrors_near(mirrors, mirrors_fold(mirrors, *site),
+                                      (k ? 0.99 : 0.01) * scene->spacing) != 0;
+    TRY(ranks_sum(geometry->ranks, counts, COUNT_OF(counts), report));
+    return 2 * counts[0] <= counts[1]
+               ? STATUS_OK
+               : fail_at(report, (Origin){.path = scene->path, .line = scene->bodies[index].line},
+                         "a layer of the points of [body %s] lies on a mirror or the axis; give it "
+                         "an 'offset' of half a spacing, so that this lies between two layers",
+                         scene->bodies[index].name);
 }
 
 static Status sample_body(const Geometry *geometry, int index, Sites *sites, Report *report) {
@@ -339,6 +362,8 @@ static Status sample_body(const Geometry *geometry, int index, Sites *sites, Rep
     TRY(shape->kind == SHAPE_POINTS ? copy_points(shape, own, report)
         : shape->kind == SHAPE_POOL ? fill_pool(geometry, index, own, report)
                                     : fill_shape(geometry, index, own, report));
+    if (shape->kind == SHAPE_POINTS)
+        TRY(refuse_points_on_mirrors(geometry, index, own, report));
     TRY(remove_overlaps(geometry, index, sites, report));
     TRY(ranks_place(geometry->ranks, own->count, &own->portion.before, &own->portion.in_all,
                     report));
@@ -349,9 +374,8 @@ static Status sample_body(const Geometry *geometry, int index, Sites *sites, Rep
     if (!rigid)
         return STATUS_OK;
     const Solid *solid = &geometry->bodies[index];
-    return rigid_sites_complete(own, solid, scene,
-                                centred_cells(solid->kind->bounds(solid), scene->spacing),
-                                geometry->ranks, report);
+    const BodyLattice lattice = body_lattice(solid, scene, scene->bodies[index].mirrors);
+    return rigid_sites_complete(own, solid, scene, &lattice, geometry->ranks, report);
 }
 
 static double wall_clearance(const void *context, Vec3 point) {
@@ -409,7 +433,8 @@ static Status sample_wall(const Geometry *geometry, int index, WallSites *sites,
                                &geometry->wall_tree, index, report);
     const Box bounds =
         walls.wall->outer.shape.terrain ? solid_bounds(&walls.wall->outer) : walls.wall->bounds;
-    const Scan scan = {.bounds = period_clip(scene, bounds),
+    const Scan scan = {.origin = scene->lattice_origin,
+                       .bounds = period_clip(scene, bounds),
                        .spacing = scene->spacing,
                        .dimensions = scene->dimensions,
                        .clearance = wall_clearance,
@@ -417,7 +442,8 @@ static Status sample_wall(const Geometry *geometry, int index, WallSites *sites,
                        .context = &walls,
                        .site_size = sizeof(WallSite),
                        .ranks = geometry->ranks,
-                       .where.formula = &walls.wall->outer.shape.where};
+                       .where.formula = &walls.wall->outer.shape.where,
+                       .mirrors = scene->mirrors};
     void *found = NULL;
     if (status == STATUS_OK)
         status = scan_lattice(&scan, &found, &sites->count, report);
@@ -429,7 +455,7 @@ static Status sample_wall(const Geometry *geometry, int index, WallSites *sites,
     if (sites->portion.in_all == 0)
         return fail(report, STATUS_INPUT,
                     "%s:%d: [wall %s] has no part that material could touch; see that no other "
-                    "wall, 'open', 'where' or period takes all of it",
+                    "wall, 'open', 'where', period or mirror takes all of it",
                     scene->path, scene->walls[index].line, scene->walls[index].name);
     return warn_of_thin_cut(geometry, walls.wall, sites, report);
 }

@@ -138,7 +138,8 @@ static void scan_block(const Scan *scan, Block block, Slab *slab) {
 // False if there is no such cell.
 static bool find_cells(const Scan *scan, Block *block) {
     *block = (Block){.end = {1, 1, 1}};
-    const Box bounds = where_extent(&scan->where, scan->bounds, scan->spacing).bounds;
+    const Box bounds = mirrors_clip(
+        &scan->mirrors, where_extent(&scan->where, scan->bounds, scan->spacing).bounds, 0);
     const Vec3 low = vec3_sub(bounds.low, scan->origin), high = vec3_sub(bounds.high, scan->origin);
     for (int axis = 0; axis < 3; axis++) {
         if (axis == scan->dimensions)

@@ -22,6 +22,7 @@ typedef struct {
     size_t site_size;
     const Ranks *ranks; // each takes its share of the rows, in order
     Where where;        // cells in which it cannot hold are skipped
+    Mirrors mirrors;    // and so are those behind these
 } Scan;
 
 // Gives the sites for free(), with x running fastest, at any thread count.

@@ -31,7 +31,7 @@ typedef struct {
     uint32_t sample_count;
     // With a plane, or a region.
     const FlowState *flow;
-    double particles_in_region; // of fluid
+    double particles_in_region; // of fluid, each by its rest volume
 } Measured;
 
 typedef struct {

@@ -248,6 +248,8 @@ static void read_load(const Probes *probes, int p, const Engine *engine, double 
     const double *totals = probes->totals[probes->probes[p].slot].of;
     measured.force = vec3_scale(vec3_at(totals + TOTAL_FORCE), factor);
     measured.torque = vec3_scale(vec3_at(totals + TOTAL_TORQUE), factor);
+    if (engine->model.features & WITH_RINGS) // All the way round, what is radial cancels.
+        measured.force.x = measured.torque.z = 0;
     probe_method(measured.probe->type)->read(&measured, values);
 }
 

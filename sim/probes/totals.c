@@ -53,6 +53,7 @@ bool total_is_counted(const char *name) {
 
 void totals_from(const Engine *engine, const Totals *totals, double values[MOST_TOTALS]) {
     const double *of = totals->of;
+    const bool is_round = engine->model.features & WITH_RINGS;
     Vec3 gravity = engine->model.gravity;
     for (int a = 0; a < 3; a++) // A periodic axis has no height.
         if (engine->model.space.periodic[a])
@@ -61,12 +62,12 @@ void totals_from(const Engine *engine, const Totals *totals, double values[MOST_
         of[TOTAL_PARTICLES],
         engine_lost(engine, totals),
         of[TOTAL_MASS],
-        of[TOTAL_MOMENTUM],
+        is_round ? 0 : of[TOTAL_MOMENTUM],
         of[TOTAL_MOMENTUM + 1],
         of[TOTAL_MOMENTUM + 2],
         of[TOTAL_ANGULAR],
         of[TOTAL_ANGULAR + 1],
-        of[TOTAL_ANGULAR + 2],
+        is_round ? 0 : of[TOTAL_ANGULAR + 2],
         of[TOTAL_KINETIC],
         0 - vec3_dot(gravity, vec3_at(of + TOTAL_MOMENT)),
         of[TOTAL_INTERNAL],

@@ -4,6 +4,8 @@
 #include "base/order.h"
 #include "sim/setup/areas.h"
 
+#include <string.h>
+
 // Particles are sampled row by row, so a run of consecutive ones lies in a small box.
 enum { MOST_FOLLOWED = MOST_FITTED, RUN_LENGTH = 64 };
 
@@ -113,6 +115,25 @@ static size_t insert_in_order(size_t *chosen, size_t count, size_t i) {
     return count + (count < MOST_FOLLOWED);
 }
 
+// `at` and `places` are on the side that is simulated, and the places end up on the point's own.
+static void add_images(Tracer *tracer, Vec3 *places, Vec3 at, Vec3 nearest, double reach) {
+    const uint32_t originals = tracer->count;
+    for (unsigned mask = 1; mask <= ALL_MIRRORS; mask++)
+        for (uint32_t k = 0;
+             k < originals && tracer->count < MOST_FOLLOWED && !(mask & tracer->parting); k++) {
+            const Vec3 image = mirrored_point(&tracer->mirrors, vec3_add(at, places[k]), mask);
+            if (vec3_length(vec3_sub(image, nearest)) > reach)
+                continue;
+            tracer->ids[tracer->count] = tracer->ids[k];
+            tracer->images[tracer->count] = (uint8_t)mask;
+            places[tracer->count++] = vec3_sub(image, at);
+        }
+    for (uint32_t k = 0; k < tracer->count; k++) {
+        tracer->images[k] ^= (uint8_t)tracer->behind;
+        places[k] = mirrored_vector(places[k], tracer->behind);
+    }
+}
+
 // The ranks have the part's ids in order, so each adds its own after those of the earlier ones.
 static Status gather(Tracer *tracer, Vec3 *places, const Followed *followed, const Setup *setup,
                      const Nearest *nearest, TracerUse use, Vec3 at, Report *report) {
@@ -134,21 +155,27 @@ static Status gather(Tracer *tracer, Vec3 *places, const Followed *followed, con
     }
     tracer->count = (uint32_t)(total < MOST_FOLLOWED ? total : MOST_FOLLOWED);
     TRY(ranks_join_bits(setup->ranks, tracer->ids, tracer->count * sizeof *tracer->ids, report));
-    return ranks_join_bits(setup->ranks, places, tracer->count * sizeof(Vec3), report);
+    TRY(ranks_join_bits(setup->ranks, places, tracer->count * sizeof(Vec3), report));
+    add_images(tracer, places, at, nearest->at, reach);
+    return STATUS_OK;
 }
 
 // Sums for each of the tracer's particles, over its neighbours: of w r, and then of w r_t^2 r_n and
 // w r_t^2.
 static Status sum_around(const Followed *followed, const Setup *setup, const BodyParameters *part,
-                         const Vec3 *places, uint32_t count, Vec3 at, const Vec3 *normals,
+                         const Vec3 *places, const Tracer *tracer, Vec3 at, const Vec3 *normals,
                          Vec3 *sums, Report *report) {
     const SolverModel *model = &setup->model;
-    for (uint32_t k = 0; k < count; k++) {
-        const Vec3 own = vec3_add(at, places[k]);
-        sums[k] = vec3(0, 0, 0);
+    memset(sums, 0, tracer->count * sizeof *sums);
+    for (uint32_t item = 0; item < tracer->count * (ALL_MIRRORS + 1); item++) {
+        const uint32_t k = item / (ALL_MIRRORS + 1), mask = item & ALL_MIRRORS;
+        if ((mask ^ tracer->behind) & tracer->parting)
+            continue;
+        const Vec3 own = mirrored_point(&tracer->mirrors, vec3_add(at, places[k]), mask);
         for (Candidates near = candidates_within(SET_SOLID, own, solid_support(model, part));
              next_candidate(&near, followed, setup);) {
-            const Vec3 r = vec3_scale(offset_of(setup, SET_SOLID, near.i, own), 1 / model->spacing);
+            const Vec3 r = mirrored_vector(
+                vec3_scale(offset_of(setup, SET_SOLID, near.i, own), 1 / model->spacing), mask);
             const BodyParameters *other =
                 &setup->parts[host_words(&setup->particles, SET_SOLID, FIELD_PART)[near.i]];
             const double share =
@@ -165,7 +192,7 @@ static Status sum_around(const Followed *followed, const Setup *setup, const Bod
                 vec3_add(sums[k], vec3(round(weighted.x), round(weighted.y), round(weighted.z)));
         }
     }
-    return ranks_sum(setup->ranks, (double *)sums, 3 * (size_t)count, report);
+    return ranks_sum(setup->ranks, (double *)sums, 3 * (size_t)tracer->count, report);
 }
 
 // A particle near a surface fits its strain to neighbours on one side, so its stress is that of a
@@ -174,11 +201,11 @@ static Status sum_around(const Followed *followed, const Setup *setup, const Bod
 static Status fit_stress(Tracer *tracer, const Followed *followed, const Setup *setup,
                          uint32_t body, const Vec3 *places, Vec3 at, Report *report) {
     Vec3 normals[MOST_FOLLOWED], points[MOST_FOLLOWED];
-    TRY(sum_around(followed, setup, &setup->parts[body], places, tracer->count, at, NULL, normals,
+    TRY(sum_around(followed, setup, &setup->parts[body], places, tracer, at, NULL, normals,
                    report));
     FOR_EACH (normal, normals, tracer->count)
         *normal = vec3_scale(*normal, 1 / (vec3_length(*normal) + 1));
-    TRY(sum_around(followed, setup, &setup->parts[body], places, tracer->count, at, normals, points,
+    TRY(sum_around(followed, setup, &setup->parts[body], places, tracer, at, normals, points,
                    report));
     for (uint32_t k = 0; k < tracer->count; k++)
         points[k] = vec3_add_scaled(vec3_scale(places[k], 1 / setup->model.spacing),
@@ -200,22 +227,30 @@ static Status fit_stress(Tracer *tracer, const Followed *followed, const Setup *
 
 Status tracer_open(Tracer *tracer, Followed *followed, const Setup *setup, TracerUse use, int body,
                    Vec3 at, Report *report) {
-    *tracer = (Tracer){0};
+    const Mirrors *mirrors = &setup->model.space.mirrors;
+    const Vec3 folded = mirrors_fold(mirrors, at);
+    *tracer = (Tracer){.mirrors = *mirrors,
+                       .behind = mirrors_near(mirrors, at, 0),
+                       .first_radius = setup->model.features & WITH_RINGS
+                                           ? (folded.x > 0.01 * setup->model.spacing ? folded.x : 0)
+                                           : -1};
     Nearest nearest;
     for (SetId set = 0; set < SET_WALL; set++)
         if (followed->runs[set].count == 0)
             TRY(index_runs(&followed->runs[set], setup, set, report));
-    TRY(find_nearest(followed, setup, use, body, at, SUPPORT * setup->model.h, &nearest, report));
+    TRY(find_nearest(followed, setup, use, body, folded, SUPPORT * setup->model.h, &nearest,
+                     report));
     if (nearest.set == SET_WALL && body != NONE)
-        TRY(find_nearest(followed, setup, use, body, at, INFINITY, &nearest, report));
+        TRY(find_nearest(followed, setup, use, body, folded, INFINITY, &nearest, report));
     if (nearest.set == SET_WALL)
         return STATUS_OK;
     tracer->body = (int)nearest.part;
-    tracer->distance = vec3_length(vec3_sub(nearest.at, at));
+    tracer->distance = vec3_length(vec3_sub(nearest.at, folded));
+    tracer->parting = ~mirrors_present(mirrors) | setup->parts[nearest.part].apart_from_images;
     Vec3 places[MOST_FOLLOWED] = {0};
     TRY(NEW(tracer->ids, MOST_FOLLOWED, report));
     TRY(NEW(tracer->weights, MOST_FOLLOWED, report));
-    TRY(gather(tracer, places, followed, setup, &nearest, use, at, report));
+    TRY(gather(tracer, places, followed, setup, &nearest, use, folded, report));
     fit_weights(tracer, use, places, setup->model.spacing);
     if (use == TRACE_FIELD)
         TRY(fit_stress(tracer, followed, setup, nearest.part, places, at, report));
@@ -231,10 +266,14 @@ static const Located *located(const Followed *followed, uint32_t id) {
     return &followed->places[found - followed->ids];
 }
 
+static Vec3 place_of(const Tracer *tracer, const Followed *followed, uint32_t k) {
+    return mirrored_point(&tracer->mirrors, located(followed, tracer->ids[k])->place,
+                          tracer->images[k]);
+}
+
 // From the first, which keeps the digits at map coordinates.
 static Vec3 way_to(const Tracer *tracer, const Followed *followed, uint32_t k) {
-    return vec3_sub(located(followed, tracer->ids[k])->place,
-                    located(followed, tracer->ids[0])->place);
+    return vec3_sub(place_of(tracer, followed, k), place_of(tracer, followed, 0));
 }
 
 Vec3 tracer_place(const Tracer *tracer, const Followed *followed) {
@@ -243,7 +282,7 @@ Vec3 tracer_place(const Tracer *tracer, const Followed *followed) {
     Vec3 at = tracer->offset;
     for (uint32_t k = 1; k < tracer->count; k++)
         at = vec3_add_scaled(at, tracer->weights[k].value, way_to(tracer, followed, k));
-    return vec3_add(at, located(followed, tracer->ids[0])->place);
+    return vec3_add(at, place_of(tracer, followed, 0));
 }
 
 Mat3 tracer_deformation(const Tracer *tracer, const Followed *followed) {
@@ -251,6 +290,10 @@ Mat3 tracer_deformation(const Tracer *tracer, const Followed *followed) {
     for (uint32_t k = 1; k < tracer->count; k++)
         deformation = mat3_add_scaled(
             deformation, 1, mat3_outer(way_to(tracer, followed, k), tracer->weights[k].slope));
+    if (tracer->first_radius >= 0) // On the axis, the hoop and the radius stretch alike.
+        deformation.row[2].z = tracer->first_radius > 0
+                                   ? fabs(tracer_place(tracer, followed).x) / tracer->first_radius
+                                   : deformation.row[0].x;
     if (!tracer->is_in_sheet)
         return deformation;
     double volume = 1;
@@ -265,8 +308,11 @@ static Mat3 fitted_stress(const Tracer *tracer, const Followed *followed,
     Mat3 sum = {0};
     for (uint32_t k = 0; k < tracer->count; k++) {
         const double *s = located(followed, tracer->ids[k])->stress;
+        const Vec3 sign = mirrored_vector(vec3(1, 1, 1), tracer->images[k]);
+        const double xy = sign.x * sign.y * s[3], yz = sign.y * sign.z * s[4],
+                     zx = sign.z * sign.x * s[5];
         sum = mat3_add_scaled(sum, weights[k].value,
-                              (Mat3){{{s[0], s[3], s[5]}, {s[3], s[1], s[4]}, {s[5], s[4], s[2]}}});
+                              (Mat3){{{s[0], xy, zx}, {xy, s[1], yz}, {zx, yz, s[2]}}});
     }
     return sum;
 }

@@ -18,6 +18,10 @@ typedef struct {
 typedef struct {
     uint32_t count; // 0 if no material is near
     uint32_t *ids;
+    uint8_t images[MOST_FITTED]; // the mirrors in which each is seen
+    Mirrors mirrors;
+    unsigned behind, parting; // those that the point is behind, and those that part the body
+    double first_radius;      // of a ring, or -1
     FitWeight *weights, *stress_weights;
     Vec3 offset; // from the weighted sum of their places
     Mat3 rest;   // of the deformation gradient, along directions in which they do not spread

@@ -172,8 +172,10 @@ Status recording_capture(Recording *recording, Simulation *simulation, Report *r
     TRY(status);
     Ranks *ranks = simulation->ranks;
     Points *const sets[] = {&recording->particles, &recording->walls};
-    for (int label = 0; label < (int)COUNT_OF(sets); label++)
+    for (int label = 0; label < (int)COUNT_OF(sets); label++) {
+        sets[label]->mirrors = simulation->scene->mirrors;
         TRY(points_share(sets[label], label, ranks, report));
+    }
     return ranks_leads(ranks) ? capture_figures(recording, simulation, report)
                               : points_serve(sets, ranks, report);
 }

@@ -130,7 +130,7 @@ static Status sample_values(Colouring *colouring, Recording *recording, Reservoi
                             Report *report) {
     Points *points = &recording->particles;
     const Brush brush = brush_for(colouring, recording, points);
-    for (size_t piece = 0; piece < pieces_of(points->count); piece++) {
+    for (size_t piece = 0; piece < points_pieces(points); piece++) {
         TRY(points_fetch(points, piece, report));
         for (size_t i = 0; i < points->piece.count; i++) {
             const size_t body = number_in(brush.bodies, i);

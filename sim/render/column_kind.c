@@ -6,7 +6,7 @@
 
 ColumnKind column_kind(const Description *description, const char *heading) {
     const size_t length = strcspn(heading, ".");
-    const bool planar = description->dimensions == 2;
+    const bool planar = is_per_metre(description);
     int type = NONE;
     FOR_EACH (probe, description->probes.of, description->probes.count)
         if (strlen(probe->name) == length && strncmp(probe->name, heading, length) == 0)

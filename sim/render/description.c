@@ -12,7 +12,8 @@ static const char *const MATTERS[] = {"fluid", "solid", "soil", "rigid", NULL};
 static const char *const WALL_KINDS[] = {"filled", "hollow", NULL};
 static const char *const PROBE_KINDS[] = {PROBE_TYPES(PROBE_TYPE_NAME) NULL};
 
-static const char LIGHT_KIND[] = "gas";
+static const char LIGHT_KIND[] = "gas", ROUND[] = "axisymmetric";
+static const char *const AXES[] = {"x", "y", "z"};
 
 const char *matter_name(Matter matter) {
     return MATTERS[matter];
@@ -44,6 +45,29 @@ static json_t *materials_json(const Simulation *simulation) {
     return materials;
 }
 
+static void put_symmetry(json_t **object, const Scene *scene) {
+    if (!mirrors_present(&scene->mirrors))
+        return;
+    json_t *mirrors = json_object();
+    for (int a = 0; a < 3; a++)
+        if (mirrors_present(&scene->mirrors) >> a & 1)
+            json_put(&mirrors, AXES[a], json_double(vec3_get(scene->mirrors.at, a)));
+    json_put(object, "mirrors", mirrors);
+    if (scene->geometry == AXISYMMETRIC)
+        json_put(object, "geometry", json_text(ROUND));
+}
+
+// The sides do not matter to a picture.
+static void take_symmetry(Description *description, const json_t *object) {
+    Mirrors *mirrors = &description->mirrors;
+    description->has_rings = strcmp(json_text_at(object, "geometry"), ROUND) == 0;
+    for (int a = 0; a < 3; a++) {
+        const double at = json_double_at(json_object_get(object, "mirrors"), AXES[a]);
+        if (isfinite(at))
+            *mirrors = (Mirrors){vec3_with(mirrors->at, a, at), vec3_with(mirrors->side, a, 1)};
+    }
+}
+
 void description_put(json_t **object, const Simulation *simulation) {
     const Scene *scene = simulation->scene;
     json_t *bodies = json_array(), *walls = json_array(), *probes = json_array();
@@ -60,6 +84,7 @@ void description_put(json_t **object, const Simulation *simulation) {
     json_put(object, "scene", json_text(slash ? slash + 1 : scene->path));
     json_put(object, "dimensions", json_integer(scene->dimensions));
     json_put(object, "spacing", json_double(scene->spacing));
+    put_symmetry(object, scene);
     json_put(object, "bodies", bodies);
     json_put(object, "materials", materials_json(simulation));
     json_put(object, "walls", walls);
@@ -116,6 +141,7 @@ static Status take_scene(Description *description, const json_t *object, Report 
     (void)snprintf(description->title, NAME_SIZE, "%s", json_text_at(object, "scene"));
     description->dimensions = json_double_at(object, "dimensions") == 2 ? 2 : 3;
     description->spacing = json_double_at(object, "spacing");
+    take_symmetry(description, object);
     TRY(take_items(&description->bodies, json_object_get(object, "bodies"), MATTERS, report));
     take_materials(&description->bodies, json_object_get(object, "materials"));
     TRY(take_items(&description->walls, json_object_get(object, "walls"), WALL_KINDS, report));

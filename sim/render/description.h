@@ -29,9 +29,16 @@ typedef struct {
 typedef struct {
     char title[NAME_SIZE], status[16];
     int dimensions;
+    bool has_rings;
+    Mirrors mirrors; // The axis is one.
     double spacing, time;
     Items bodies, walls, probes, maps;
 } Description;
+
+// Whether masses and forces are for each metre of depth.
+static inline bool is_per_metre(const Description *description) {
+    return description->dimensions == 2 && !description->has_rings;
+}
 
 const char *matter_name(Matter matter);
 

@@ -34,13 +34,21 @@ Status mark_surfaces(Recording *recording, bool *has_surface, Report *report) {
 Status draw_surfaces(Canvas *layer, const Camera *camera, Recording *recording,
                      const Colouring *colouring, Report *report) {
     Points *points = &recording->figures[FIGURE_RIGID];
+    const Mirrors *mirrors = &recording->description.mirrors;
     for (size_t k = 0, body = 0; k + 3 <= points->count; k += 3) {
         Vec3 corners[3];
         TRY(fetch_cell(points, k, 3, corners, &body, report));
-        camera_triangle(camera, layer, corners,
-                        colouring->by_body ? distinct_colour(body)
-                                           : ramp_colour(matter_ramp(MATTER_RIGID),
-                                                         SHADES[body % COUNT_OF(SHADES)]));
+        const Colour colour = colouring->by_body ? distinct_colour(body)
+                                                 : ramp_colour(matter_ramp(MATTER_RIGID),
+                                                               SHADES[body % COUNT_OF(SHADES)]);
+        for (unsigned mask = 0; mask <= ALL_MIRRORS; mask++) {
+            if (mask & ~mirrors_present(mirrors))
+                continue;
+            Vec3 image[3];
+            for (int c = 0; c < 3; c++)
+                image[c] = mirrored_point(mirrors, corners[c], mask);
+            camera_triangle(camera, layer, image, colour);
+        }
     }
     return STATUS_OK;
 }

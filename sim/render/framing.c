@@ -119,7 +119,7 @@ static Box without_spray(Reservoir axes[3], double spacing) {
 static Status sample_places(Recording *recording, Reservoir *samples, Report *report) {
     const PointData *data = &recording->particles.piece;
     const PointArray *bodies = point_data_array(data, "body");
-    for (size_t piece = 0; piece < pieces_of(recording->particles.count); piece++) {
+    for (size_t piece = 0; piece < points_pieces(&recording->particles); piece++) {
         TRY(points_fetch(&recording->particles, piece, report));
         for (size_t i = 0; i < data->count; i++) {
             const Matter matter = matter_of_body(&recording->description, number_in(bodies, i));
@@ -149,7 +149,7 @@ static void take_in(Framing *framing, Box own) {
 }
 
 static Status enclose(Box *box, Points *points, Report *report) {
-    for (size_t piece = 0; piece < pieces_of(points->count); piece++) {
+    for (size_t piece = 0; piece < points_pieces(points); piece++) {
         TRY(points_fetch(points, piece, report));
         FOR_EACH (point, points->piece.position, points->piece.count)
             if (vec3_dot(*point, *point) < 1e60)

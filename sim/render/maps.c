@@ -122,7 +122,7 @@ static Status draw_ground(Canvas *canvas, const Camera *camera, Recording *recor
     const PointData *data = &recording->walls.piece;
     const PointArray *normals = point_data_array(data, "normal");
     const double half = fmax(0.6 * recording->description.spacing, 0.5 / camera->scale);
-    for (size_t piece = 0; piece < pieces_of(recording->walls.count); piece++) {
+    for (size_t piece = 0; piece < points_pieces(&recording->walls); piece++) {
         TRY(points_fetch(&recording->walls, piece, report));
         for (size_t i = 0; normals && normals->components == 3 && i < data->count; i++) {
             const float *normal = &normals->values[3 * i];

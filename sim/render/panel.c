@@ -60,14 +60,15 @@ static Status draw_particles(Canvas *layer, const Camera *camera, Recording *rec
     Points *points = &recording->particles;
     const double spacing = recording_grain(recording), grain = camera->scale * spacing;
     // Small bodies that lie far apart would vanish.
-    const bool specks = grain * sqrt((double)points->count) < SPECKS_PIXELS && grain < 1;
+    const bool specks =
+        grain * sqrt((double)(points->count * points_copies(points))) < SPECKS_PIXELS && grain < 1;
     const double radius =
         specks
             ? SPECK_RADIUS / camera->scale
             : spacing * (grain < DISTINCT_PIXELS || recording->grid ? CLOSED_BALL : DISTINCT_BALL);
     const Brush brush = brush_for(colouring, recording, points);
     // From the top down, so that most are hidden when their turn comes.
-    for (size_t piece = pieces_of(points->count); piece-- > 0;) {
+    for (size_t piece = points_pieces(points); piece-- > 0;) {
         TRY(points_fetch(points, piece, report));
         for (size_t i = points->piece.count; i-- > 0;) {
             const Vec3 at = points->piece.position[i];
@@ -155,7 +156,7 @@ static Status shape_and_draw_walls(Canvas *layer, const Camera *camera, Recordin
     const double spacing = recording->description.spacing;
     for (size_t w = 0; w < walls->count; w++)
         shapes[w] = (WallShape){.bounds = box_empty(), .hollow = normals && walls->of[w].kind == 1};
-    for (size_t piece = 0; piece < pieces_of(recording->walls.count); piece++) {
+    for (size_t piece = 0; piece < points_pieces(&recording->walls); piece++) {
         TRY(points_fetch(&recording->walls, piece, report));
         for (size_t i = 0; i < data->count; i++) {
             const size_t wall = number_in(numbers, i);
@@ -166,7 +167,7 @@ static Status shape_and_draw_walls(Canvas *layer, const Camera *camera, Recordin
         }
     }
     const double radius = (framing->flat ? FLAT_WALL_PATCH : WALL_PATCH) * spacing;
-    for (size_t piece = 0; piece < pieces_of(recording->walls.count); piece++) {
+    for (size_t piece = 0; piece < points_pieces(&recording->walls); piece++) {
         TRY(points_fetch(&recording->walls, piece, report));
         for (size_t i = 0; i < data->count; i++) {
             const Vec3 at = data->position[i], normal = normal_of(normals, i, camera->toward);

@@ -112,13 +112,29 @@ static Status pass_request(Ranks *ranks, Request *request, Report *report) {
     return ranks_broadcast(ranks, request, sizeof *request, 0, report);
 }
 
+// Every array of three components is a vector.
+static void reflect_piece(Points *points, size_t copy) {
+    PointData *data = &points->piece;
+    unsigned mask = 0;
+    while (copy--)
+        mask = (mask - mirrors_present(&points->mirrors)) & mirrors_present(&points->mirrors);
+    for (size_t i = 0; mask && i < data->count; i++) {
+        data->position[i] = mirrored_point(&points->mirrors, data->position[i], mask);
+        FOR_EACH (array, data->arrays, data->array_count)
+            for (unsigned a = 0; a < 3 && array->values && array->components == 3; a++)
+                array->values[3 * i + a] *= mask >> a & 1 ? -1.0F : 1.0F;
+    }
+}
+
 Status points_fetch(Points *points, size_t piece, Report *report) {
     if (points->holds_piece && points->held == piece)
         return STATUS_OK;
     points->holds_piece = false;
-    TRY(pass_request(points->ranks, &(Request){points->label, piece}, report));
-    TRY((points->file.stream ? read_piece : collect_piece)(points, piece, report));
-    points->piece.count = points_in_piece(points->count, piece);
+    const size_t pieces = points->count ? pieces_of(points->count) : 1, source = piece % pieces;
+    TRY(pass_request(points->ranks, &(Request){points->label, source}, report));
+    TRY((points->file.stream ? read_piece : collect_piece)(points, source, report));
+    points->piece.count = points_in_piece(points->count, source);
+    reflect_piece(points, piece / pieces);
     points->held = piece;
     points->holds_piece = true;
     return STATUS_OK;

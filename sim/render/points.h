@@ -2,6 +2,7 @@
 #ifndef SPUME_SIM_RENDER_POINTS_H
 #define SPUME_SIM_RENDER_POINTS_H
 
+#include "base/mirror.h"
 #include "base/ranks.h"
 #include "sim/input/point_file.h"
 
@@ -21,7 +22,8 @@ typedef struct {
 
 // Start from a zeroed one, which has no points. Whatever happens, points_close releases it.
 typedef struct {
-    size_t count;
+    size_t count;    // without the images
+    Mirrors mirrors; // The pieces come once more for each image in these.
     PointData piece; // Its arrays stay in place.
     bool holds_piece;
     size_t held;
@@ -36,6 +38,13 @@ typedef struct {
 
 // `wanted` names the arrays to load, and ends with NULL. Without it, all are.
 Status points_open(Points *points, const char *path, const char *const *wanted, Report *report);
+// 1, 2, 4 or 8: the points themselves, and then their images.
+static inline size_t points_copies(const Points *points) {
+    return (size_t)1 << __builtin_popcount(mirrors_present(&points->mirrors));
+}
+static inline size_t points_pieces(const Points *points) {
+    return pieces_of(points->count) * points_copies(points);
+}
 // Loads `piece`. Of shared points, only the leader may ask.
 Status points_fetch(Points *points, size_t piece, Report *report);
 void points_close(Points *points);

@@ -57,7 +57,7 @@ static void sort_probe(Reader *reader, const char *heading, size_t column) {
 }
 
 static void sort_total(Reader *reader, const char *heading, size_t column) {
-    const char *unit = reader->description->dimensions == 2 ? "J/m" : "J";
+    const char *unit = is_per_metre(reader->description) ? "J/m" : "J";
     if (strcmp(heading, "kinetic_energy") == 0)
         add_trace(reader, "energy", unit, "kinetic", column, false);
     else if (strcmp(heading, "potential_energy") == 0)

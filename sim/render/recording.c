@@ -71,6 +71,7 @@ Status recording_load_walls(Recording *recording, long number, Report *report) {
     recording->still_walls = still;
     recording->wall_loads++;
     points_close(&recording->walls);
+    recording->walls.mirrors = recording->description.mirrors;
     if (still)
         TRY(path_join(path, recording->folder, walls_name(recording->extension).text, report));
     return access(path, F_OK) == 0 ? points_open(&recording->walls, path, wanted, report)
@@ -158,6 +159,8 @@ Status recording_load(Recording *recording, const Frame *frame, Report *report) 
     TRY(recording->grid ? recording_load_grid(recording, frame, report)
                         : points_open(&recording->particles, path,
                                       recording->loads_every_array ? NULL : wanted, report));
+    if (!recording->grid)
+        recording->particles.mirrors = recording->description.mirrors;
     TRY(load_surface(recording, frame, wanted, report));
     TRY(recording_load_walls(recording, frame->number, report));
     for (FigureKind kind = 0; kind < FIGURE_KINDS; kind++)

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t has_failed;
     Vec3 position, velocity;
     Vec3 reference; // where it began, in ranges of FIELD_REFERENCE
+    double rest_volume;
 } Grain;
 
 typedef struct {
@@ -50,7 +51,8 @@ static Grain grain_of(const Capture *capture, size_t i) {
                        host_get(host, SET_SOLID, FIELD_HISTORY, i, 1) >= 1,
                    motion.position,
                    motion.velocity,
-                   reference_of(host, i)};
+                   reference_of(host, i),
+                   host_rest_volume(host, SET_SOLID, i)};
 }
 
 // Of two sound particles within each other's kernel, by the rules of physics/solid/cracks.h.
@@ -116,7 +118,7 @@ static Status order_by_id(Heap *heap, uint32_t *scratch, Report *report) {
 }
 
 static void add_grain(Fragment *fragment, const SolverModel *model, const Grain *grain) {
-    const double mass = model->parts[grain->body].density * particle_volume(model);
+    const double mass = model->parts[grain->body].density * unit_volume(model) * grain->rest_volume;
     if (fragment->particles++ == 0)
         fragment->body = grain->body, fragment->first = grain->id;
     fragment->mass += mass;

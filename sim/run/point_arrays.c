@@ -110,7 +110,9 @@ static void put_material(const Sheet *sheet, size_t row, const BodyParameters *p
         const double pressure = shown_pressure(host_get(host, SET_FLUID, FIELD_PRESSURE, i, 0),
                                                host_get(host, SET_FLUID, FIELD_POINT, i, 3));
         put(sheet->to[ARRAY_DENSITY], row, 0,
-            part->density * (1 + shown_compression(part, pressure)));
+            part->has_energy
+                ? part->density / (1 + host_get(host, SET_FLUID, FIELD_SHOCK_STATE, i, 0))
+                : part->density * (1 + shown_compression(part, pressure)));
         put(sheet->to[ARRAY_PRESSURE], row, 0, pressure);
     }
 }
@@ -137,6 +139,8 @@ static void put_particle(const Sheet *sheet, size_t row, SetId set, size_t i) {
     put(sheet->to[ARRAY_BODY], row, 0, body);
     for (int a = 0; a < 3; a++)
         put(sheet->to[ARRAY_VELOCITY], row, a, vec3_get(motion.velocity, a));
+    put(sheet->to[ARRAY_MASS], row, 0,
+        model->parts[body].density * unit_volume(model) * host_rest_volume(host, set, i));
     put_material(sheet, row, &model->parts[body], i);
     if (set == SET_SOLID && sheet->fragments)
         put(sheet->to[ARRAY_FRAGMENT], row, 0, sheet->fragments[i]);

@@ -23,7 +23,7 @@ static const char *const EXTENSIONS[] = {"vtk", "vtu"};
 
 // From here on, every view.py of one release has the same text. These are their CRC-32s, in order.
 #define SCRIPT_BODY "\nRAMPS = {"
-static const uint32_t SCRIPT_BODY_CHECKSUMS[] = {0xec47cf65, 0xe92893fa, 0x241ad690};
+static const uint32_t SCRIPT_BODY_CHECKSUMS[] = {0xec47cf65, 0xe92893fa, 0x241ad690, 0x6e6062b3};
 
 // The text is NULL unless the file begins with `start`. Whatever this returns, the caller frees it.
 static Status read_text(char **text, const Folder *folder, const char *name, const char *start,

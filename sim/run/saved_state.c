@@ -141,7 +141,8 @@ static Status survey_set(const RecordReader *reader, const Engine *engine, SetId
                          Census *census, Report *report) {
     const StateItem count = count_item(set, &census->counts[set]);
     TRY(item_read(reader, count, report));
-    if (census->counts[set] > engine->sets[set].in_all && !(engine->model.features & WITH_OPENINGS))
+    if (census->counts[set] > engine->sets[set].in_all &&
+        !(engine->model.features & CHANGING_FLUID_FEATURES))
         return misfit(reader, count.name, report);
     for (Field f = 0; f < FIELD_COUNT; f++) {
         const StateItem item = engine_field_item(engine, set, f);

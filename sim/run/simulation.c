@@ -115,8 +115,7 @@ void simulation_announce(const Simulation *simulation, Report *report) {
     for (uint32_t r = 0; r < setup->model.rigid_count && r < MOST_TOLD; r++)
         remark(report, "%s has a mass of %.6g kg, %s",
                scene_part_title(scene, (int)setup->rigid_bodies[r].part).text,
-               setup->rigid_bodies[r].mass,
-               rigid_text(&setup->rigid_properties[r], scene->dimensions).text);
+               setup->rigid_bodies[r].mass, rigid_text(&setup->rigid_properties[r], scene).text);
     if (setup->model.rigid_count > MOST_TOLD)
         remark(report, "spume check tells of all %u rigid bodies.", setup->model.rigid_count);
 }

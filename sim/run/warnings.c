@@ -7,8 +7,8 @@
 static void warn_of_boiling(Warned *warned, const Totals *totals, double time, Report *report) {
     if (!warned->of_rarefaction && totals->of[TOTAL_RAREFIED] > 0)
         remark(report,
-               "Warning: at t = %g s, some gas has expanded threefold. Its particles can part no "
-               "further, so its pressure stops falling.",
+               "Warning: at t = %g s, some gas has expanded as far as its particles can follow, so "
+               "its pressure stops falling.",
                time);
     warned->of_rarefaction |= totals->of[TOTAL_RAREFIED] > 0;
     if (warned->of_boiling || totals->of[TOTAL_BOILING] == 0)

@@ -1,6 +1,7 @@
 #include "sim/scene/arrays.h"
 
 #include "base/spelling.h"
+#include "kernels/physics/eos/table.h"
 #include "sim/input/text.h"
 #include "sim/scene/heat.h"
 
@@ -18,6 +19,7 @@ static const ArrayInfo ARRAYS[] = {
     [ARRAY_DAMAGE] = {"damage", 1, false},
     [ARRAY_TEMPERATURE] = {"temperature", 1, false},
     [ARRAY_FRAGMENT] = {"fragment", 1, true},
+    [ARRAY_MASS] = {"mass", 1, false},
     [ARRAY_VORTICITY] = {"vorticity", 3, false},
     [ARRAY_NEIGHBORS] = {"neighbors", 1, true},
     [ARRAY_FREE_SURFACE] = {"free_surface", 1, true},
@@ -71,6 +73,10 @@ static unsigned default_arrays(const Scene *scene) {
                       (scene_has_heat(scene) ? ARRAY_BIT(ARRAY_TEMPERATURE) : 0);
     FOR_EACH (body, scene->bodies, scene->body_count) {
         const SceneMaterial *material = &scene->materials[body->material];
+        if (scene->geometry == AXISYMMETRIC ||
+            (material->model == MODEL_FLUID &&
+             (material->eos == EOS_gas || material->solid_eos != SOLID_EOS_LINEAR)))
+            arrays |= ARRAY_BIT(ARRAY_MASS); // Its particles may differ in that.
         if (material->model >= FIRST_SOLID_MODEL)
             arrays |= ARRAY_BIT(ARRAY_STRESS) | ARRAY_BIT(ARRAY_VON_MISES) |
                       (material->traits & YIELDS ? ARRAY_BIT(ARRAY_PLASTIC_STRAIN) : 0) |

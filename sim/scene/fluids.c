@@ -1,6 +1,7 @@
 #include "sim/scene/fluids.h"
 
 #include "kernels/physics/fluid/keys.h"
+#include "sim/scene/solid_eos.h"
 
 #include <string.h>
 
@@ -119,6 +120,15 @@ static Status complete_rheology(const Reading *reading, const Section *section,
     return STATUS_OK;
 }
 
+static Status complete_shock_equation(const Reading *reading, const Section *section,
+                                      SceneMaterial *material) {
+    TRY(solid_eos_read(reading, section, material));
+    if (material->solid_eos != SOLID_EOS_LINEAR && is_given(material->sound_speed))
+        return fail_at(reading->report, section_origin(section, "sound_speed"),
+                       "a shock equation gives the true speed of sound; leave 'sound_speed' out");
+    return STATUS_OK;
+}
+
 Status fluid_material_complete(const Reading *reading, const Section *section,
                                SceneMaterial *material) {
 #define X(row) ROW(row),
@@ -131,6 +141,7 @@ Status fluid_material_complete(const Reading *reading, const Section *section,
     if (material->model == MODEL_GAS)
         complete_gas(section, material);
     TRY(complete_rheology(reading, section, material));
+    TRY(complete_shock_equation(reading, section, material));
 #define X(row, feature)                                                                            \
     {                                                                                              \
         const Entry *given = NULL;                                                                 \

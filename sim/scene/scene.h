@@ -2,9 +2,12 @@
 #ifndef SPUME_SIM_SCENE_SCENE_H
 #define SPUME_SIM_SCENE_SCENE_H
 
+#include "base/mirror.h"
 #include "sim/scene/sections/table.h"
 
 typedef enum { FRAMES_BINARY, FRAMES_ASCII, FRAMES_COMPRESSED } FrameFormat;
+
+typedef enum { PLANE_STRAIN, PLANE_STRESS, AXISYMMETRIC } PlanarGeometry;
 
 struct Scene {
     char *path;
@@ -14,7 +17,7 @@ struct Scene {
     size_t files_length;
 
     int dimensions;
-    bool is_plane_stress;
+    int geometry; // a PlanarGeometry
     double spacing, end_time;
     double planned_end; // that automatic values are chosen for: an extended run keeps its first
     Vec3 gravity;
@@ -26,6 +29,8 @@ struct Scene {
     bool has_early_waves;    // a run that began with first-order pistons goes on with them
     bool periodic[3];
     Vec3 period_low, period_high;
+    Mirrors mirrors;             // the axis of an axisymmetric scene is one
+    Vec3 lattice_origin;         // a corner of the cells of fluid, soil and walls
     Vec3 bounds_min, bounds_max; // infinite where not given
 
     double frame_interval; // 0 for no frames
@@ -48,6 +53,16 @@ struct Scene {
     NAMED_SECTIONS(X)
 #undef X
 };
+
+// The axis is a mirror too, but rings go all the way round.
+static inline unsigned scene_halving_mirrors(const Scene *scene) {
+    return mirrors_present(&scene->mirrors) & (scene->geometry == AXISYMMETRIC ? ~1U : ~0U);
+}
+
+// Whether masses and forces are for each metre of depth.
+static inline bool scene_is_planar(const Scene *scene) {
+    return scene->dimensions == 2 && scene->geometry != AXISYMMETRIC;
+}
 
 // Grids are written with the frames, and so not without them.
 static inline int scene_written_grids(const Scene *scene) {

@@ -3,7 +3,7 @@
 //     area = -V sum w (B_i + B_j) r,    B = (sum w r (x) r)^-1
 //
 // That is 0 deep inside, and spreads over the outer layers. A load that is spread in the same way
-// leaves the stress right up to the surface.
+// leaves the stress right up to the surface. Rings add their hoop terms: see physics/ring.h.
 #include "sim/setup/areas.h"
 
 #include "base/memory.h"
@@ -35,13 +35,24 @@ static void sum_areas(const SolverModel *model, const BodyParameters *part,
     const double face = particle_volume(model) / model->spacing;
 #pragma omp parallel for schedule(dynamic, 256)
     for (size_t i = 0; i < count; i++) {
+        const double per_radius = model->features & WITH_RINGS ? 1 / cloud->places[i].x : 0;
+        double share = 0;
         areas[i] = vec3(0, 0, 0);
         for (Near near = {.i = i}; neighborhood_next(cloud, &near);) {
-            const Mat3 both = mat3_add_scaled(corrections[i], 1, corrections[near.j]);
-            areas[i] = vec3_add_scaled(
-                areas[i], -face * solid_weight(model, part, vec3_length(near.offset)),
-                mat3_apply(&both, vec3_scale(near.offset, 1 / model->spacing)));
+            const Vec3 offset = vec3_scale(near.offset, 1 / model->spacing);
+            const Vec3 theirs = mirrored_vector(
+                mat3_apply(&corrections[near.j], mirrored_vector(offset, near.mirrors)),
+                near.mirrors);
+            const double weight = solid_weight(model, part, vec3_length(near.offset));
+            Vec3 own = mat3_apply(&corrections[i], offset);
+            own.y *= per_radius > 0 && (near.mirrors & 1) ? -1 : 1;
+            share += weight * (1 + near.offset.x * per_radius) * theirs.x * offset.x;
+            areas[i] =
+                vec3_add_scaled(areas[i], -face * weight,
+                                vec3_add_scaled(own, 1 + near.offset.x * per_radius, theirs));
         }
+        areas[i].x += face * model->spacing * per_radius *
+                      layer_hoop_weight((float)share, (float)(cloud->places[i].x / model->spacing));
     }
 }
 

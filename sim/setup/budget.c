@@ -108,7 +108,9 @@ static Estimate estimate_part(const Scene *scene, int part, double support) {
     const bool own_lattice =
         !wall && has_own_lattice(&scene->materials[scene->bodies[part].material]);
     const Measure measure = solid.kind->measure(&solid);
-    const Box whole = own_lattice ? solid_bounds(&solid) : period_clip(scene, solid_bounds(&solid));
+    const Box whole = mirrors_clip(
+        &scene->mirrors,
+        own_lattice ? solid_bounds(&solid) : period_clip(scene, solid_bounds(&solid)), 0);
     const WhereExtent where = where_extent(&(Where){&solid.shape.where, NULL}, whole, spacing);
     const bool is_packed = !wall && scene->bodies[part].pack; // before `where` cuts it
     const Box bounds = is_packed ? whole : where.bounds;

@@ -15,7 +15,7 @@ HOST_DEVICE_INLINE int64_t floor_to_integer(double x) {
 }
 
 HOST_DEVICE_INLINE Cell lattice_cell_at(const SolverModel *model, Vec3 at) {
-    at = vec3_scale(at, 1 / model->spacing);
+    at = vec3_scale(vec3_sub(at, model->lattice_origin), 1 / model->spacing);
     return (Cell){{floor_to_integer(at.x), floor_to_integer(at.y), floor_to_integer(at.z)}};
 }
 

@@ -58,6 +58,7 @@ static void warn_of_weakening(const BodyParameters *part, const Scene *scene, in
 
 void warn_of_cracks(const Setup *setup, const Scene *scene, int body, Report *report) {
     const BodyParameters *part = &setup->parts[body];
+    const double *constant = part->constants;
     if (part->traits & CRACKS) {
         warn_of_strengths(part, scene, body, report);
         warn_of_weakening(part, scene, body, report);
@@ -67,4 +68,9 @@ void warn_of_cracks(const Setup *setup, const Scene *scene, int body, Report *re
         warn_of_part(scene, body, report,
                      "fails at its spall_strength without spending energy, so its cracks spread "
                      "and depend on the spacing; for rock, concrete or glass, use model = brittle");
+    else if (part->solid_model == SOLID_MODEL_johnson_cook &&
+             constant[johnson_cook_fracture_energy] > 0 && constant[johnson_cook_d1] == 0 &&
+             constant[johnson_cook_d2] == 0)
+        warn_of_part(scene, body, report,
+                     "never spends its fracture_energy, since it does not break without d1 or d2");
 }

@@ -57,6 +57,8 @@ static Status plan_lattice(Lattice *lattice, const Setup *setup, Report *report)
     for (size_t i = 0; i < setup->particles.of[SET_FLUID].count; i++)
         box = box_with(box, host_get_vector(&setup->particles, SET_FLUID, FIELD_POSITION, i));
     TRY(ranks_join_boxes(setup->ranks, &box, report));
+    const Vec3 origin = setup->model.lattice_origin;
+    box = (Box){vec3_sub(box.low, origin), vec3_sub(box.high, origin)};
     for (lattice->side = setup->model.spacing;; lattice->side *= 2) {
         double cells = 1;
         for (int a = 0; a < 3; a++) {
@@ -67,7 +69,8 @@ static Status plan_lattice(Lattice *lattice, const Setup *setup, Report *report)
                                      : vec3_get(box.high, a) / lattice->side + MARGIN + 1 - first;
             lattice->low =
                 vec3_with(lattice->low, a,
-                          a >= space->dimensions ? -lattice->side / 2 : first * lattice->side);
+                          a >= space->dimensions ? -lattice->side / 2
+                                                 : vec3_get(origin, a) + first * lattice->side);
             lattice->counts[a] = (int64_t)fmin(fmax(count, 1), MOST_CELLS);
             cells *= (double)lattice->counts[a];
         }
@@ -86,6 +89,15 @@ static void mark_particle(Lattice *lattice, Vec3 at, uint16_t mark) {
         if (cell)
             *cell |= (uint16_t)(COVERED | (k == 13 ? mark : 0));
     }
+}
+
+// Its images cover what lies behind the mirrors.
+static void mark_with_images(Lattice *lattice, Vec3 at, uint16_t mark) {
+    const Mirrors *mirrors = &lattice->model->space.mirrors;
+    const unsigned near = mirrors_near(mirrors, at, MARGIN * lattice->side);
+    for (unsigned mask = 0; mask <= near; mask++)
+        if ((mask & near) == mask)
+            mark_particle(lattice, mirrored_point(mirrors, at, mask), mask ? 0 : mark);
 }
 
 // An inlet lets nothing out.
@@ -142,10 +154,11 @@ static Status find_trapped_gas(Lattice *lattice, Setup *setup, const Scene *scen
     TRY(plan_lattice(lattice, setup, report));
     for (SetId set = 0; set < SET_COUNT; set++)
         for (size_t i = 0; i < host->of[set].count; i++)
-            mark_particle(lattice, host_get_vector(host, set, FIELD_POSITION, i),
-                          is_compressible(&setup->parts[host_words(host, set, FIELD_PART)[i]]) ? GAS
-                          : set != SET_WALL ? MOVABLE
-                                            : 0);
+            mark_with_images(lattice, host_get_vector(host, set, FIELD_POSITION, i),
+                             is_compressible(&setup->parts[host_words(host, set, FIELD_PART)[i]])
+                                 ? GAS
+                             : set != SET_WALL ? MOVABLE
+                                               : 0);
     FOR_EACH (opening, setup->openings, setup->model.opening_count)
         if (is_inlet(opening->kind))
             cover_inlet(lattice, &opening->plane);

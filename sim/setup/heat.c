@@ -156,7 +156,7 @@ Status setup_temperatures(Setup *setup, const Scene *scene, Report *report) {
         if (part->is_rigid) // Its particles share its mass.
             part->heat_capacity *=
                 setup->rigid_bodies[part->rigid].mass /
-                (part->density * (double)sample->in_all * particle_volume(model));
+                (part->density * setup->rigid_properties[part->rigid].cells_volume);
         start_body(setup, scene, p);
         if (part->conductivity > 0)
             model->conduction_rate = fmax(

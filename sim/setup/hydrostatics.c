@@ -262,8 +262,10 @@ static Status check_on_lattice(Hydrostatics *work, int body, Report *report) {
              k++) {
             const Cell cell = cell_at(&setup->model, own.at[k]);
             for (int a = 0; a <= work->up; a++)
-                so_far.off_lattice |= fabs(vec3_get(own.at[k], a) / setup->model.spacing -
-                                           (double)cell.index[a] - 0.5) > 0.01;
+                so_far.off_lattice |=
+                    fabs(vec3_get(vec3_sub(own.at[k], setup->model.lattice_origin), a) /
+                             setup->model.spacing -
+                         (double)cell.index[a] - 0.5) > 0.01;
             so_far.off_lattice |= cell.index[work->up] < so_far.layer;
             so_far.layer = cell.index[work->up];
         }

@@ -37,7 +37,8 @@ static void sample_velocity(Moment *moment, const Setup *setup, const Opening *o
             velocity =
                 vec3_with(velocity, a, formula_evaluate(&opening->velocity[a], cell->site, time));
         moment->speed = fmax(moment->speed, vec3_length(velocity));
-        flow += cell->area * vec3_dot(velocity, opening->plane.normal), area += cell->area;
+        const double own = cell->area * rest_volume_at(&setup->model, cell->site);
+        flow += own * vec3_dot(velocity, opening->plane.normal), area += own;
     }
     moment->flow = area > 0 ? flow * moment->area / area : 0;
 }
@@ -50,7 +51,7 @@ static Moment moment_of(const Setup *setup, const Scene *scene, const Opening *o
     const bool has_level = signal_is_given(&source->level);
     Moment moment = {.level = has_level ? signal_at(&source->level, time) : opening->bottom + full};
     if (opening->kind == OPENING_FLOW)
-        moment.flow = signal_at(&source->flow, time);
+        moment.flow = opening->share * signal_at(&source->flow, time);
     if (opening->kind == OPENING_FLOW && !has_level)
         moment.level =
             opening->bottom + opening_critical_depth(opening, setup->opening_cells, moment.flow);
@@ -105,12 +106,18 @@ static Status follow_run(Inflow *inflow, const Setup *setup, const Scene *scene,
 // Hagen and Poiseuille's loss along the scene, for a pipe and for a slot.
 static double viscous_loss(const Setup *setup, const Opening *opening, double speed) {
     const Plane *plane = &opening->plane;
-    const double width =
-        2 * (setup->model.space.dimensions == 3 ? fmin(plane->half_width, plane->half_height)
-                                                : plane->half_height);
-    const double wall_rate = (plane->is_round ? 8 : 6) * speed / width;
+    const Mirrors *mirrors = &setup->model.space.mirrors;
+    const bool is_half =
+        !plane->is_round &&
+        mirrors_near_box(mirrors, plane_bounds(plane, 0, 0, setup->model.space.dimensions),
+                         opening->spacing);
+    const bool is_round = plane->is_round || (is_half && (setup->model.features & WITH_RINGS));
+    const double width = (is_half ? 4 : 2) * (setup->model.space.dimensions == 3
+                                                  ? fmin(plane->half_width, plane->half_height)
+                                                  : plane->half_height);
+    const double wall_rate = (is_round ? 8 : 6) * speed / width;
     return is_inlet(opening->kind) && (setup->model.features & WITH_NO_SLIP)
-               ? (plane->is_round ? 4 : 2) * flow_stress(&setup->parts[opening->part], wall_rate) *
+               ? (is_round ? 4 : 2) * flow_stress(&setup->parts[opening->part], wall_rate) *
                      opening->length / width
                : 0;
 }
@@ -133,7 +140,7 @@ static double volume_to_come(const Setup *setup, const Scene *scene) {
         entering +=
             opening->kind == OPENING_LEVEL || opening->kind == OPENING_PRESSURE ? INFINITY : 0;
     }
-    const double present = (double)setup->in_all[SET_FLUID] * particle_volume(&setup->model);
+    const double present = (double)setup->in_all[SET_FLUID] * setup_inflow_particle(setup, 0);
     // Around fluid that is there, a level alone adds what stands above its first value.
     if (scene->inlet_count == 0 && present > 0)
         channel = fmin(channel, present + rise);
@@ -159,6 +166,8 @@ Status setup_inflows(Setup *setup, const Scene *scene, Report *report) {
         opening->peak_pressure = fmax(inflow->high_pressure, -inflow->low_pressure);
     }
     setup->model.fluid_to_come =
-        round(volume_to_come(setup, scene) / particle_volume(&setup->model));
+        setup->model.opening_count > 0
+            ? round(volume_to_come(setup, scene) / setup_inflow_particle(setup, 0))
+            : 0;
     return STATUS_OK;
 }

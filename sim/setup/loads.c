@@ -1,5 +1,6 @@
 // Each load's share of each particle. All ranks make the whole table, since particles change ranks.
 #include "base/memory.h"
+#include "sim/geometry/body_lattice.h"
 #include "sim/geometry/packing.h"
 #include "sim/geometry/patch.h"
 #include "sim/geometry/period.h"
@@ -81,6 +82,7 @@ static Status share_load(Loading *loading, int l, const Patch *patch, Shell *she
     for (size_t k = 0; k < shell->count; k++)
         if (is_within(loading, patch, shell->places[k], 0))
             shell->shares[k] = patch_share(patch, shell->places[k], shell->areas[k]);
+    double in_plane = 0;
     const double face = particle_volume(&setup->model) / setup->model.spacing;
     for (size_t k = 0; k < shell->count; k++) {
         const PatchShare *found = &shell->shares[k];
@@ -89,9 +91,10 @@ static Status share_load(Loading *loading, int l, const Patch *patch, Shell *she
         common.area = found->area, common.normal = found->normal, common.size = found->size;
         TRY(MAKE_ROOM(loading->entries, loading->count, &loading->capacity, report));
         loading->entries[loading->count++] = (Entry){shell->ids[k], (uint32_t)l, common};
-        setup->loaded_areas[l] += found->size;
+        setup->loaded_areas[l] += found->size * volume_around(&setup->model, shell->places[k]);
+        in_plane += found->size;
     }
-    if (setup->loaded_areas[l] < 0.05 * face)
+    if (in_plane < 0.05 * face)
         return fail(report, STATUS_INPUT,
                     "%s:%d: [load %s] holds none of the surface of [body %s]; draw its shape "
                     "around a part of that "
@@ -115,16 +118,18 @@ static Status add_load(Loading *loading, int l, Report *report) {
         loading->is_welded[b] = b != load->body && parts[b].set == SET_SOLID &&
                                 parts[b].group == parts[load->body].group;
     const double support = solid_support(&loading->setup->model, &parts[load->body]);
-    const Patch patch = {scene,
-                         loading->bodies,
-                         loading->is_welded,
-                         load->body,
-                         solid_from_shape(&load->shape, scene, NULL),
-                         has_own_lattice(scene_material_of(scene, load->body))
-                             ? mat3_transpose(body->shape.placement.rotation)
-                             : mat3_identity(),
-                         AREA_DEPTH * support,
-                         2 * support + (body->pack ? MOVING_DEPTH * scene->spacing : 0)};
+    const Patch patch = {
+        scene,
+        loading->bodies,
+        loading->is_welded,
+        load->body,
+        solid_from_shape(&load->shape, scene, NULL),
+        has_own_lattice(scene_material_of(scene, load->body))
+            ? mat3_transpose(
+                  body_lattice(&loading->bodies[load->body], scene, body->mirrors).frame.rotation)
+            : mat3_identity(),
+        AREA_DEPTH * support,
+        2 * support + (body->pack ? MOVING_DEPTH * scene->spacing : 0)};
     Shell shell = {0};
     const Status status = share_load(loading, l, &patch, &shell, report);
     void *const arrays[] = {shell.places, shell.areas, shell.ids, shell.shares};

@@ -142,6 +142,8 @@ static double true_sound(const BodyParameters *part) {
 
 // `sound` is the densest fluid's. A light fluid under a dense one bears the dense one's pressure.
 static double usual_sound(const Setup *setup, BodyParameters *part, double sound, double densest) {
+    if (part->solid_eos != SOLID_EOS_LINEAR)
+        return sqrt(part->bulk_modulus / part->density);
     if (part->eos == EOS_gas)
         return fmin(true_sound(part), setup->has_trapped_gas ? INFINITY
                                       : part->is_light > 0   ? GAS_SOUND * sound
@@ -175,8 +177,9 @@ static void choose_for_fluid(Setup *setup, BodyParameters *part, const SceneMate
     if (part->gradient_correction > 0)
         model->features |= WITH_CORRECTED_FLUID;
     choose_viscosity(part, material, model,
-                     setup->has_trapped_gas ? fmin(part->sound_speed, GAS_SOUND * speed / MACH)
-                                            : part->sound_speed);
+                     setup->has_trapped_gas || part->solid_eos != SOLID_EOS_LINEAR
+                         ? fmin(part->sound_speed, GAS_SOUND * speed / MACH)
+                         : part->sound_speed);
 }
 
 static double lowest_displacement(const SolverModel *model, const Scene *scene, int up) {
@@ -321,6 +324,18 @@ static void choose_for_bodies(Setup *setup, const Scene *scene, const Speeds *sp
     }
 }
 
+// Over the scene's h, for vapour. A Point's range bounds it, and so does a period.
+#define MOST_SMOOTHING 4.0
+
+static double most_smoothing(const SolverModel *model) {
+    double most = MOST_SMOOTHING;
+    for (int a = 0; a < 3; a++)
+        if (model->space.periodic[a])
+            most = fmin(most,
+                        vec3_get(model->space.period, a) / (SHORTEST_PERIOD * SUPPORT * model->h));
+    return fmax(most, 1);
+}
+
 // Still water on the lattice is stable up to a cfl of 1.32, and that limit falls as the particles
 // are crowded. This one is under the limits measured in corners, slots and shafts.
 #define CROWDED_CFL 1.27
@@ -340,6 +355,7 @@ Status setup_numerics(Setup *setup, const Scene *scene, Report *report) {
     setup->usual_cfl = fluid ? fmin(FLUID_CFL, CROWDED_CFL / (1 + overfill)) : SOLID_CFL;
     model->cfl = given_or(scene->cfl, setup->usual_cfl);
     model->fixed_step = given_or(scene->time_step, 0);
+    model->most_smoothing = most_smoothing(model);
     choose_bounds(model, scene, &speeds);
     if (scene->wall_count == 0) // Everything falls freely.
         model->head_gravity = vec3(0, 0, 0);

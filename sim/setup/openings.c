@@ -13,6 +13,10 @@ static OpeningKind kind_of(const SceneOpening *opening, bool is_hole) {
                                                  : OPENING_FREE;
 }
 
+static double whole_area(const SolverModel *model, const OpeningCell *cell) {
+    return cell->area * volume_around(model, cell->site);
+}
+
 static void take_cells(Setup *setup, const OpeningSites *sites, uint32_t index) {
     const Opening *opening = &setup->openings[index];
     OpeningCell *cells = setup->opening_cells + opening->first_cell;
@@ -23,7 +27,7 @@ static void take_cells(Setup *setup, const OpeningSites *sites, uint32_t index) 
     for (uint32_t row = 0; row < opening->rows; row++) {
         double area = 0;
         for (uint32_t column = 0; column < opening->columns; column++)
-            area += sites->cells[column * opening->rows + row].area;
+            area += whole_area(&setup->model, &sites->cells[column * opening->rows + row]);
         for (uint32_t column = 0; column < opening->columns; column++) {
             OpeningCell *cell = &cells[column * opening->rows + row];
             *cell = sites->cells[column * opening->rows + row];
@@ -65,15 +69,31 @@ static void add_opening(Setup *setup, const Scene *scene, const OpeningSites *si
                   .head_gravity = scene->wall_count > 0 ? model->head_gravity : vec3(0, 0, 0),
                   .length = sites->length};
     memcpy(opening->velocity, scene->bodies[body].opening->velocity, sizeof opening->velocity);
+    opening->share = mirrors_share(
+        &scene->mirrors,
+        plane_bounds(&scene->bodies[body].opening->place.plane, 0, 0, scene->dimensions),
+        scene_halving_mirrors(scene), scene->spacing / 2);
     take_cells(setup, sites, model->opening_count++);
     model->opening_column_count += sites->columns;
     model->opening_cell_count += sites->columns * sites->rows;
 }
 
+// One that lies behind a mirror measures at its image.
+static Plane folded_plane(const SolverModel *model, Plane plane) {
+    const Mirrors *mirrors = &model->space.mirrors;
+    const unsigned mask = mirrors_hiding(
+        mirrors, plane_bounds(&plane, 0, 0, model->space.dimensions), model->spacing / 2);
+    plane.center = mirrored_point(mirrors, plane.center, mask);
+    plane.normal = mirrored_vector(plane.normal, mask);
+    plane.across = mirrored_vector(plane.across, mask);
+    plane.up = mirrored_vector(plane.up, mask);
+    return plane;
+}
+
 // Fluid that leaves by an outlet counts as a positive flow. The margin keeps a jet's edge.
 static Plane plane_of_probe(const Setup *setup, const SceneProbe *probe) {
     if (probe->opening == NONE)
-        return probe->place.plane;
+        return folded_plane(&setup->model, probe->place.plane);
     const Opening *opening = &setup->openings[probe->opening];
     Plane plane = opening->plane;
     plane.normal = vec3_scale(plane.normal, is_inlet(opening->kind) ? 1 : -1);

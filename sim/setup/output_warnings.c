@@ -17,7 +17,7 @@ static int body_at(const Setup *setup, const Scene *scene, const SceneProbe *pro
     for (int body = 0; body < scene->body_count; body++) {
         const double height =
             vec3_get(is_vertical ? setup->samples[body].bounds.low : probe->at, up);
-        if (holds(setup, body, vec3_with(probe->at, up, height)))
+        if (holds(setup, body, mirrors_fold(&scene->mirrors, vec3_with(probe->at, up, height))))
             return body;
     }
     return NONE;

@@ -54,10 +54,11 @@ static double solid_in_wet_cells(const void *context, const BoundaryParticle *pa
         Vec3 at = particle->site.position;
         double volume = particle->site.fraction;
         for (int a = 0; a < dimensions; a++) {
-            const double place = vec3_get(at, a) / spacing - 0.5,
+            const double origin = vec3_get(overfill->setup->model.lattice_origin, a);
+            const double place = (vec3_get(at, a) - origin) / spacing - 0.5,
                          cell = floor(place) + (corner >> a & 1);
             volume *= 1 - fabs(place - cell);
-            at = vec3_with(at, a, (cell + 0.5) * spacing);
+            at = vec3_with(at, a, origin + (cell + 0.5) * spacing);
         }
         sum += is_wet(overfill, at) ? round(UNIT * volume) : 0;
     }

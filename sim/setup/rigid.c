@@ -13,8 +13,16 @@ static Vec3 free_axes(unsigned locks) {
     return vec3(!(locks & 1), !(locks & 2), !(locks & 4));
 }
 
-static void constrain(RigidBody *rigid, const SceneRigid *source, int dimensions) {
-    const unsigned locks = source->locks | (dimensions == 2 ? LOCK_Z | LOCK_RX | LOCK_RY : 0);
+// A body that goes on beyond a mirror can neither leave it nor tilt. A ring moves along the axis.
+static unsigned locks_of(const Scene *scene, const SceneBody *body) {
+    unsigned locks = body->rigid.locks | (scene->dimensions == 2 ? LOCK_Z | LOCK_RX | LOCK_RY : 0);
+    const unsigned mirrors = body->mirrors | (scene->geometry == AXISYMMETRIC);
+    for (unsigned mirror = 1; mirror <= LOCK_Z; mirror *= 2)
+        locks |= mirrors & mirror ? mirror | (ALL_MIRRORS & ~mirror) * LOCK_RX : 0;
+    return locks;
+}
+
+static void constrain(RigidBody *rigid, const SceneRigid *source, unsigned locks) {
     rigid->sliding = source->hinged ? vec3(0, 0, 0) : free_axes(locks);
     for (int a = 0; a < 3; a++)
         if (signal_is_given(&source->move[a]))
@@ -23,16 +31,24 @@ static void constrain(RigidBody *rigid, const SceneRigid *source, int dimensions
                                     : mat3_diagonal(free_axes(locks >> 3));
 }
 
+// Of the shape as it is drawn, for which its mass and its loads are given.
+static double simulated_share(const Scene *scene, const SceneBody *body) {
+    const Solid solid = solid_from_shape(&body->shape, scene, NULL);
+    return mirrors_share(&scene->mirrors, solid_bounds(&solid),
+                         body->mirrors & scene_halving_mirrors(scene), scene->spacing / 2);
+}
+
 // A given centre of mass leaves the shape's radii of gyration as they are.
 static void set_mass_properties(RigidBody *rigid, RigidProperties *properties, const Scene *scene,
                                 int b, const Moments *moments) {
     const SceneBody *body = &scene->bodies[b];
     const SceneRigid *source = &body->rigid;
     const Pose *placement = &body->shape.placement;
-    rigid->mass = source->mass > 0 ? source->mass
+    const double share = rigid->share = simulated_share(scene, body);
+    rigid->mass = source->mass > 0 ? share * source->mass
                                    : moments->volume * scene->materials[body->material].density;
     rigid->placement = placement->rotation;
-    rigid->inertia = source->inertia.z > 0 ? mat3_diagonal(source->inertia)
+    rigid->inertia = source->inertia.z > 0 ? mat3_diagonal(vec3_scale(source->inertia, share))
                                            : mat3_scale(inertia_of(moments->spread), rigid->mass);
     if (scene->dimensions == 2)
         rigid->inertia = mat3_scale(mat3_identity(), rigid->inertia.row[2].z);
@@ -40,6 +56,9 @@ static void set_mass_properties(RigidBody *rigid, RigidProperties *properties, c
     properties->inertia = rigid_inertia(rigid, placement->rotation);
     properties->center =
         pose_apply(placement, source->has_center ? source->center : moments->center);
+    for (int a = 0; a < 3; a++) // That of the whole body.
+        if (body->mirrors >> a & 1)
+            properties->center = vec3_with(properties->center, a, vec3_get(scene->mirrors.at, a));
     rigid->center = source->hinged ? vec3_sub(properties->center, source->hinge_at) : vec3(0, 0, 0);
     rigid->inertia = mat3_add_scaled(properties->inertia, rigid->mass,
                                      inertia_of(mat3_outer(rigid->center, rigid->center)));
@@ -63,9 +82,10 @@ static void set_initial_state(RigidState *state, const RigidBody *rigid, const S
                "%s:%d: [body %s] is given a velocity that its %s does not allow; that part of it "
                "is dropped",
                scene->path, body->line, body->name,
-               body->rigid.hinged  ? "hinge"
-               : body->rigid.locks ? "lock"
-                                   : "driven axis");
+               body->rigid.hinged                 ? "hinge"
+               : body->rigid.locks                ? "lock"
+               : mirrors_present(&scene->mirrors) ? "symmetry"
+                                                  : "driven axis");
     for (int a = 0; a < 3; a++)
         state->velocity =
             vec3_add(state->velocity, axis_direction(a, first_rate(&body->rigid.move[a], scene)));
@@ -84,6 +104,10 @@ void setup_rigid_velocities(Setup *setup, uint32_t r) {
     }
 }
 
+// To a unit volume. Until they are summed, two volumes count in those, which round alike on any
+// ranks.
+#define VOLUME_STEPS 1024.0
+
 static void place_particles(Setup *setup, int b, const BodySites *sites) {
     const BodyParameters *part = &setup->parts[b];
     const RigidState *state = &setup->rigid_starts[part->rigid];
@@ -99,9 +123,11 @@ static void place_particles(Setup *setup, int b, const BodySites *sites) {
         if (setup->model.features & WITH_COUPLING)
             host_set(host, SET_SOLID, FIELD_INTERFACE_VELOCITY, i, 3, boundary->fraction);
         properties->reach = fmax(properties->reach, vec3_length(arm));
-        properties->sampled_volume += boundary->fraction * particle_volume(&setup->model);
+        const double rest = rest_volume_at(&setup->model, boundary->position);
+        properties->sampled_volume += boundary->fraction * rest * unit_volume(&setup->model);
+        properties->cells_volume += round(VOLUME_STEPS * rest) / VOLUME_STEPS;
         properties->surface_layer_volume +=
-            boundary->depth < setup->model.spacing; // counted, until it is summed
+            boundary->depth < setup->model.spacing ? round(VOLUME_STEPS * rest) / VOLUME_STEPS : 0;
     }
 }
 
@@ -155,12 +181,13 @@ Status setup_rigid_body(Setup *setup, const Scene *scene, int b, const BodySites
     RigidState *state = &setup->rigid_starts[part->rigid];
     *rigid = (RigidBody){.hinge_axis = source->hinge_axis,
                          .spring_to = source->spring_to,
-                         .spring_stiffness = source->spring_stiffness,
+                         .spring_stiffness =
+                             simulated_share(scene, &scene->bodies[b]) * source->spring_stiffness,
                          .spring_length = source->spring_length,
                          .part = (uint32_t)b,
                          .first_id = (uint32_t)first_id,
                          .particles = (uint32_t)sites->portion.in_all};
-    constrain(rigid, source, scene->dimensions);
+    constrain(rigid, source, locks_of(scene, &scene->bodies[b]));
     set_mass_properties(rigid, properties, scene, b, &sites->moments);
     set_initial_state(state, rigid, scene, b, properties->center, report);
     const Vec3 tied = source->has_spring_from
@@ -177,7 +204,9 @@ Status setup_rigid_body(Setup *setup, const Scene *scene, int b, const BodySites
     TRY(ranks_max(setup->ranks, &properties->reach, 1, report));
     TRY(ranks_sum(setup->ranks, &properties->sampled_volume, 1, report));
     TRY(ranks_sum(setup->ranks, &properties->surface_layer_volume, 1, report));
-    properties->surface_layer_volume *= particle_volume(&setup->model);
+    TRY(ranks_sum(setup->ranks, &properties->cells_volume, 1, report));
+    properties->cells_volume *= unit_volume(&setup->model);
+    properties->surface_layer_volume *= unit_volume(&setup->model);
     return STATUS_OK;
 }
 
@@ -186,7 +215,7 @@ static double tidy(double value, double scale) {
     return fabs(value) < 1e-9 * scale ? 0 : value;
 }
 
-RigidText rigid_text(const RigidProperties *properties, int dimensions) {
+RigidText rigid_text(const RigidProperties *properties, const Scene *scene) {
     const Vec3 c = vec3(tidy(properties->center.x, properties->reach),
                         tidy(properties->center.y, properties->reach),
                         tidy(properties->center.z, properties->reach));
@@ -195,7 +224,9 @@ RigidText rigid_text(const RigidProperties *properties, int dimensions) {
     // More at map coordinates.
     const int digits = (int)fmin(fmax(log10(1 + vec3_length(c) / properties->reach) + 4, 6), 15);
     RigidText text;
-    if (dimensions == 2)
+    if (scene->geometry == AXISYMMETRIC)
+        (void)snprintf(text.text, sizeof text.text, "centre of mass at y = %.*g m", digits, c.y);
+    else if (scene->dimensions == 2)
         (void)snprintf(text.text, sizeof text.text,
                        "centre of mass (%.*g, %.*g) m, inertia %.6g kg m2 per metre", digits, c.x,
                        digits, c.y, row[2].z);

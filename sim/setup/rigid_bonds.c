@@ -54,7 +54,7 @@ static Status bond(Setup *setup, const Scene *scene, int solid, RigidBody *rigid
         host_set_vector(host, SET_SOLID, FIELD_ARM, i, arm);
         host_set_vector(host, SET_SOLID, FIELD_ARM_NORMAL, i, solid_nearest(&body, at).normal);
         host_set(host, SET_SOLID, FIELD_ARM_NORMAL, i, 3, -1.0 - r);
-        mobility = fmax(mobility, rigid_mobility(setup, r, arm));
+        mobility = fmax(mobility, volume_around(&setup->model, at) * rigid_mobility(setup, r, arm));
     }
     rigid->bonded += (uint32_t)in_all;
     TRY(ranks_max(setup->ranks, &mobility, 1, report));

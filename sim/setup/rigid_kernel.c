@@ -21,6 +21,7 @@ typedef struct {
     size_t *earlier;   // for each: the source before it in its cell, plus one
     LatticeMap cells;
     int64_t (*sums)[SUMS];
+    unsigned mirrors; // that the body goes on beyond
 } Work;
 
 static Cell cell_at(Vec3 at) {
@@ -41,20 +42,32 @@ static void add_pair(int64_t *sums, Vec3 d, double fraction) {
     }
 }
 
-static void add_neighbors(const Work *work, Vec3 at, int64_t *sums) {
+static void add_neighbors(const Work *work, Vec3 at, unsigned mirrors, int64_t *sums) {
     const Cell own = cell_at(at);
     for (int n = 0; n < 27; n++) {
         const Cell cell = {
             {own.index[0] + n % 3 - 1, own.index[1] + n / 3 % 3 - 1, own.index[2] + n / 9 - 1}};
         const LatticeEntry *entry = lattice_map_find(&work->cells, cell);
         for (size_t k = entry ? (size_t)entry->number : 0; k > 0; k = work->earlier[k - 1])
-            add_pair(sums, vec3_sub(work->sources[k - 1].at, at), work->sources[k - 1].fraction);
+            add_pair(sums, mirrored_vector(vec3_sub(work->sources[k - 1].at, at), mirrors),
+                     work->sources[k - 1].fraction);
     }
 }
 
 static Neighbor source_of(const Setup *setup, const WallSite *site, Vec3 pivot) {
     return (Neighbor){vec3_scale(vec3_sub(site->position, pivot), 1 / setup->model.h),
                       site->fraction};
+}
+
+static void add_with_images(const Work *work, const Setup *setup, WallSite site, Vec3 pivot,
+                            int64_t *sums) {
+    const Mirrors *mirrors = &setup->model.space.mirrors;
+    const Vec3 own = site.position;
+    for (unsigned mask = 0; mask <= work->mirrors; mask++) {
+        site.position = mirrored_point(mirrors, own, mask);
+        if ((mask & work->mirrors) == mask)
+            add_neighbors(work, source_of(setup, &site, pivot).at, mask, sums);
+    }
 }
 
 static Status add_share(Work *work, const Setup *setup, const BodySites *sites, Vec3 pivot,
@@ -76,7 +89,7 @@ static Status add_share(Work *work, const Setup *setup, const BodySites *sites, 
 #pragma omp parallel for schedule(dynamic, 256)
     for (size_t k = 0; k < sites->count; k++)
         if (sites->boundary[k].depth < deepest)
-            add_neighbors(work, source_of(setup, &sites->boundary[k], pivot).at, work->sums[k]);
+            add_with_images(work, setup, sites->boundary[k], pivot, work->sums[k]);
     return STATUS_OK;
 }
 
@@ -98,7 +111,8 @@ static Status sum_kernels(Work *work, Setup *setup, int body, const BodySites *s
 }
 
 Status setup_rigid_kernels(Setup *setup, int body, const BodySites *sites, Report *report) {
-    Work work = {0};
+    Work work = {.mirrors = mirrors_present(&setup->model.space.mirrors) &
+                            ~setup->parts[body].apart_from_images};
     const Status status = sum_kernels(&work, setup, body, sites, report);
     free(work.sources);
     free(work.earlier);

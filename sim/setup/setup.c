@@ -24,7 +24,8 @@ static double default_smoothing(const Scene *scene) {
 
 static void describe_space(SolverModel *model, const Scene *scene) {
     *model = (SolverModel){
-        .space = {.dimensions = scene->dimensions},
+        .space = {.dimensions = scene->dimensions, .mirrors = scene->mirrors},
+        .lattice_origin = scene->lattice_origin,
         .spacing = scene->spacing,
         .h = scene->spacing *
              (is_given(scene->smoothing) ? scene->smoothing : default_smoothing(scene)),
@@ -34,10 +35,6 @@ static void describe_space(SolverModel *model, const Scene *scene) {
         .double_precision = scene->double_precision,
     };
 }
-
-// In kernel supports. A particle must meet only one image of a neighbour, which takes two, and the
-// rest is for the skin of the neighbour lists.
-#define SHORTEST_PERIOD 2.6
 
 static Status describe_periods(SolverModel *model, const Scene *scene, Report *report) {
     for (int a = 0; a < 3; a++) {
@@ -76,6 +73,8 @@ static void describe_body(Setup *setup, const Scene *scene, int b) {
         part->is_turbulent = material->is_turbulent;
         setup->model.features |= material->is_turbulent ? WITH_TURBULENCE : 0;
         setup->model.fluid_density = material->density;
+        if (material->solid_eos != SOLID_EOS_LINEAR)
+            setup_shock_equation(setup, part, material);
     } else if (material->model == MODEL_RIGID) {
         part->is_rigid = true;
         part->rigid_share = 1;
@@ -161,6 +160,7 @@ static Status describe_parts(Setup *setup, const Scene *scene, Report *report) {
     model->rigid_bodies = setup->rigid_bodies;
     model->rigid_starts = setup->rigid_starts;
     setup_solid_groups(setup, scene);
+    setup_mirrors(setup, scene);
     describe_interactions(setup, scene);
     for (int w = 0; w < scene->wall_count; w++)
         describe_wall(setup, scene, w);
@@ -199,6 +199,7 @@ Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
     sites.overlaps = NULL;
     sites_free(&sites);
     TRY(status);
+    TRY(setup_rest_volumes(setup, report));
     TRY(setup_temperatures(setup, scene, report));
     TRY(setup_roughness(setup, scene, report));
     TRY(setup_drives(setup, scene, report));
@@ -212,11 +213,13 @@ Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
     TRY(setup_paddles(setup, scene, report));
     TRY(setup_gases(setup, scene, report));
     TRY(setup_numerics(setup, scene, report));
+    TRY(setup_fluid_shocks(setup, scene, report));
     setup_opening_drive(setup);
     TRY(setup_step_limits(setup, scene, report));
     TRY(setup_absorbers(setup, scene, report));
     warn_of_pulses(setup, scene, report);
     warn_of_openings(setup, scene, report);
+    warn_of_mirrors(setup, scene, report);
     warn_of_lines(setup, scene, report);
     warn_of_fluids(setup, scene, report);
     return warn_of_parts(setup, scene, report);

@@ -9,6 +9,10 @@
 
 // A constant in this folder that names no source is Spume's own choice, and is not derived.
 
+// In kernel supports. A particle must meet only one image of a neighbour, which takes two, and the
+// rest is for the skin of the neighbour lists.
+#define SHORTEST_PERIOD 2.6
+
 // How a part came out. This rank's particles of it lie together in their set.
 typedef struct {
     size_t first, count, in_all;
@@ -25,10 +29,11 @@ typedef struct {
     double volume, sampled_volume;
     double surface_layer_volume; // of its outermost particles
     Vec3 center;
-    Mat3 inertia; // about that centre
-    double reach; // of its particles, from its pivot
-    double swing; // m that its joints let it fall
-    double rate;  // 1/s: the inverse of the longest step that its lines, joints and bonds allow
+    Mat3 inertia;        // about that centre
+    double cells_volume; // of its particles, as whole cells
+    double reach;        // of its particles, from its pivot
+    double swing;        // m that its joints let it fall
+    double rate; // 1/s: the inverse of the longest step that its lines, joints and bonds allow
 } RigidProperties;
 
 // Of the largest body of fluid at the start, or else of the first opening that has a level.
@@ -116,6 +121,12 @@ static inline bool setup_is_light(const Setup *setup, size_t i) {
     return setup->parts[host_words(&setup->particles, SET_FLUID, FIELD_PART)[i]].is_light > 0;
 }
 
+// m3 of a typical particle that an opening adds.
+static inline double setup_inflow_particle(const Setup *setup, uint32_t opening) {
+    return particle_volume(&setup->model) *
+           volume_around(&setup->model, setup->openings[opening].plane.center);
+}
+
 // Whether a joint keeps two parts from touching.
 static inline bool setup_are_jointed(const Setup *setup, int first, int second) {
     const size_t row = setup->parts[first].contact_row;
@@ -137,6 +148,8 @@ void setup_shock_equation(Setup *setup, BodyParameters *part, const SceneMateria
 // Makes one continuum of the bodies that are welded together.
 void setup_solid_groups(Setup *setup, const Scene *scene);
 Status setup_hardening(Setup *setup, const Scene *scene, Report *report);
+// Finds which solids meet their images as other bodies.
+void setup_mirrors(Setup *setup, const Scene *scene);
 void setup_fluid_parts(Setup *setup, const Scene *scene);
 Status setup_heat_parts(Setup *setup, const Scene *scene, Report *report);
 Status setup_maps(Setup *setup, const Scene *scene, Report *report);
@@ -167,11 +180,16 @@ Status setup_gases(Setup *setup, const Scene *scene, Report *report);
 // The greatest share by which boundaries off the lattice crowd the fluid. It needs the parts'
 // bounds.
 Status measure_overfill(const Setup *setup, const Scene *scene, double *share, Report *report);
+// Once the speeds of sound are chosen: gives the fluids that need one their energy equation.
+Status setup_fluid_shocks(Setup *setup, const Scene *scene, Report *report);
+// Gives the particles their first volumes, in a scene where those can differ.
+Status setup_rest_volumes(Setup *setup, Report *report);
 Status setup_numerics(Setup *setup, const Scene *scene, Report *report);
 void setup_opening_drive(Setup *setup);
 Status setup_step_limits(Setup *setup, const Scene *scene, Report *report);
 Status setup_absorbers(Setup *setup, const Scene *scene, Report *report);
 void warn_of_openings(const Setup *setup, const Scene *scene, Report *report);
+void warn_of_mirrors(const Setup *setup, const Scene *scene, Report *report);
 void warn_of_lines(const Setup *setup, const Scene *scene, Report *report);
 void warn_of_impact(const Setup *setup, const Scene *scene, int body, Report *report);
 void warn_of_cracks(const Setup *setup, const Scene *scene, int body, Report *report);
@@ -199,7 +217,7 @@ typedef struct {
     char text[256];
 } RigidText;
 
-RigidText rigid_text(const RigidProperties *properties, int dimensions);
+RigidText rigid_text(const RigidProperties *properties, const Scene *scene);
 // Of a point of the scene, on a body or with NONE on the ground.
 Attachment setup_attachment(const Setup *setup, int body, Vec3 at);
 // Of a joint or a line at this line of the scene, that reaches its body across a periodic seam.

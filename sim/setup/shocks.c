@@ -1,5 +1,6 @@
 // A solid's shock equation, and the impacts that a scene's equations cannot serve.
 #include "base/memory.h"
+#include "kernels/physics/eos/shock.h"
 #include "sim/setup/setup.h"
 
 // Over the density at rest. Tillotson's vapour may thin out without end.
@@ -9,7 +10,9 @@
 void setup_shock_equation(Setup *setup, BodyParameters *part, const SceneMaterial *material) {
     const bool is_tillotson = material->solid_eos == SOLID_EOS_TILLOTSON;
     const double slope = material->hugoniot_slope;
-    setup->model.features |= WITH_SHOCKS;
+    setup->model.features |= part->set == SET_FLUID ? WITH_COMPRESSIBLE
+                             : is_tillotson         ? WITH_SHOCKS | WITH_VARYING_H
+                                                    : WITH_SHOCKS;
     part->solid_eos = material->solid_eos;
     part->hugoniot_slope = slope;
     part->gruneisen = material->gruneisen;
@@ -19,7 +22,65 @@ void setup_shock_equation(Setup *setup, BodyParameters *part, const SceneMateria
     part->least_density = is_tillotson ? THINNEST_VAPOR : LEAST_DENSITY;
     // There the Hugoniot's pressure has no bound.
     part->most_density = slope > 1 ? fmin(slope / (slope - 1), DENSEST_SHOCK) : DENSEST_SHOCK;
-    part->heat_capacity = part->density * material_constant(material, "specific_heat");
+    if (part->set == SET_SOLID)
+        part->heat_capacity = part->density * material_constant(material, "specific_heat");
+}
+
+// A gas at its true stiffness, or a liquid that is given a shock equation.
+static bool needs_energy(const BodyParameters *part) {
+    return part->set == SET_FLUID &&
+           (part->solid_eos != SOLID_EOS_LINEAR || (part->eos == EOS_gas && !is_softened(part)));
+}
+
+#define DENSEST_GAS 1e3 // over its density at the start
+#define FIRST_SHOCK                                                                                \
+    2.0 // over the speed of sound: a jump in the start is steeper than any later one
+
+// A hot gas cools as it expands, so only the first step is set for it.
+static Status find_first_sound(Setup *setup, const Scene *scene, Report *report) {
+    const HostParticles *host = &setup->particles;
+    SolverModel *model = &setup->model;
+    model->first_sound_speed = model->sound_speed;
+    for (size_t i = 0; i < host->of[SET_FLUID].count; i++) {
+        const BodyParameters *gas = &setup->parts[host_words(host, SET_FLUID, FIELD_PART)[i]];
+        const double absolute =
+            scene->ambient_pressure + host_get(host, SET_FLUID, FIELD_PRESSURE, i, 0);
+        if (gas->has_energy && gas->eos == EOS_gas)
+            model->first_sound_speed =
+                fmax(model->first_sound_speed, sqrt(gamma_of(gas) * absolute / gas->density));
+    }
+    model->first_sound_speed = FIRST_SHOCK * (model->first_sound_speed + setup->expected_speed);
+    return ranks_max(setup->ranks, &model->first_sound_speed, 1, report);
+}
+
+Status setup_fluid_shocks(Setup *setup, const Scene *scene, Report *report) {
+    SolverModel *model = &setup->model;
+    double others = 0, coldest = INFINITY;
+    FOR_EACH (part, setup->parts, scene->body_count) {
+        part->has_energy = needs_energy(part);
+        if (part->has_energy && part->eos == EOS_gas)
+            coldest = fmin(coldest, part->sound_speed);
+        else if (part->set == SET_FLUID)
+            others = fmax(others, signal_speed(part));
+        model->features |=
+            part->has_energy ? WITH_FLUID_SHOCKS | WITH_RESAMPLING | WITH_UNEQUAL_VOLUMES : 0;
+    }
+    if (!(model->features & WITH_FLUID_SHOCKS))
+        return STATUS_OK;
+    TRY(find_first_sound(setup, scene, report));
+    if (!(model->features & WITH_COUPLING)) // The solids' substeps are counted for the whole run.
+        model->sound_speed = fmax(others, isfinite(coldest) ? coldest : 0);
+    FOR_EACH (part, setup->parts, scene->body_count) {
+        if (!part->has_energy)
+            continue;
+        part->ambient_pressure = scene->ambient_pressure;
+        part->impact_speed = 2 * (setup->expected_speed + model->first_sound_speed);
+        if (part->eos == EOS_gas) {
+            part->least_density = THINNEST_VAPOR, part->most_density = DENSEST_GAS;
+            part->tensile_strength = scene->ambient_pressure;
+        }
+    }
+    return setup_rest_volumes(setup, report);
 }
 
 static double impedance(const BodyParameters *part) {
@@ -68,9 +129,6 @@ static const char *limit_of(const BodyParameters *part, double mach, bool is_she
     if (mach > BOILING_SHOCK && part->solid_eos == SOLID_EOS_MIE_GRUNEISEN)
         return "that would boil it, which eos = mie_gruneisen does not model; once the shock is "
                "released, only eos = tillotson serves";
-    if (mach > BOILING_SHOCK)
-        return "that would boil it. The shock is right, but vapour stops pushing once its "
-               "particles have parted, so a cloud spreads too slowly";
     if (part->spall_strength == 0 && !(part->traits & CRACKS))
         return "as that is released, it will bear far more tension than real matter does; give its "
                "material a spall_strength";

@@ -155,7 +155,7 @@ void setup_solid_part(Setup *setup, const Scene *scene, int body) {
     part->bulk_modulus = young / (3 * (1 - 2 * poisson));
     if (material->solid_eos != SOLID_EOS_LINEAR)
         setup_shock_equation(setup, part, material);
-    setup->model.features |= scene->is_plane_stress ? WITH_PLANE_STRESS : 0;
+    setup->model.features |= scene->geometry == PLANE_STRESS ? WITH_PLANE_STRESS : 0;
     part->shear_modulus = young / (2 * (1 + poisson));
     const double stiffness = part->bulk_modulus + 4 * part->shear_modulus / 3;
     part->sound_speed = sqrt(stiffness / part->density);

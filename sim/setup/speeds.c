@@ -207,13 +207,19 @@ static Energies energies_of_fluid(const Parts *parts) {
     return energies;
 }
 
+static Box with_images(const Parts *parts, Box box) {
+    const Mirrors *mirrors = &parts->scene->mirrors;
+    const unsigned near = mirrors_near_box(mirrors, box, parts->scene->spacing);
+    return near && box.low.x <= box.high.x ? mirrors_unfold(mirrors, box, near) : box;
+}
+
 // The speed to which gravity g along a periodic axis can drive a flow of width w. It is the lesser
 // of a bound on laminar flow, g w^2 / (4 nu), and TURBULENT_SPEED sqrt(g w). Solids only fall.
 #define TURBULENT_SPEED 10
 
 static double width_of(const Parts *parts, unsigned sets) {
     const Scene *scene = parts->scene;
-    const Vec3 size = box_size(box_of_sets(parts, sets));
+    const Vec3 size = box_size(with_images(parts, box_of_sets(parts, sets)));
     double width = 0;
     for (int a = 0; a < scene->dimensions; a++)
         width = fmax(width, scene->periodic[a] ? 0 : vec3_get(size, a));
@@ -252,7 +258,7 @@ static double sustained_squared(const Parts *parts, const Energies *energies, un
 
 // The least side of the box around it, among the axes that are not periodic.
 static double depth_of_fluid(const Parts *parts) {
-    const Vec3 size = box_size(box_of_sets(parts, OF_FLUID));
+    const Vec3 size = box_size(with_images(parts, box_of_sets(parts, OF_FLUID)));
     double depth = INFINITY;
     for (int a = 0; a < parts->scene->dimensions; a++)
         if (!parts->scene->periodic[a])
@@ -263,14 +269,14 @@ static double depth_of_fluid(const Parts *parts) {
 // A wall squeezes a layer if it moves, and lies against the middle of the layer's broad face.
 static double gap_length(const Parts *parts, double depth) {
     const Scene *scene = parts->scene;
-    const Box fluid = box_of_sets(parts, OF_FLUID);
+    const Box fluid = with_images(parts, box_of_sets(parts, OF_FLUID));
     double length = 0;
     bool is_pressed = false;
     for (int a = 0; a < scene->dimensions; a++) {
         const double size = vec3_get(box_size(fluid), a) + scene->spacing;
         length = fmax(length, scene->periodic[a] ? 0 : size / 2);
         for (int k = 0; k < 2 * scene->wall_count && size == depth; k++) {
-            const Box wall = box_of(&parts->extents[scene->body_count + k / 2]);
+            const Box wall = with_images(parts, box_of(&parts->extents[scene->body_count + k / 2]));
             const Vec3 middle = box_center(fluid);
             const Vec3 face = vec3_with(middle, a, vec3_get(k % 2 ? fluid.high : fluid.low, a));
             is_pressed |= parts->walls[k / 2].travel > 0 && !box_is_near(&wall, middle, 0) &&

@@ -10,7 +10,7 @@ static double effective_density(const Setup *setup, const BodyParameters *part) 
     const bool fixed = vec3_length(rigid->sliding) + mat3_trace(rigid->turning) == 0;
     return fixed ? INFINITY
                  : rigid->mass / fmax(setup->rigid_properties[part->rigid].surface_layer_volume,
-                                      particle_volume(&setup->model));
+                                      unit_volume(&setup->model));
 }
 
 typedef struct {

@@ -160,7 +160,7 @@ static void warn_of_body(const Setup *setup, const Scene *scene, int body, Repor
     const double fraction =
         (kept + taken) * particle_volume(&setup->model) / setup->samples[body].drawn_volume;
     if (fabs(fraction - 1) > VOLUME_ERROR && !setup->parts[body].is_rigid &&
-        solid.shape.where.length == 0 && !has_period(scene))
+        solid.shape.where.length == 0 && !has_period(scene) && !mirrors_present(&scene->mirrors))
         warn_of_part(scene, body, report,
                      "is sampled with %.0f%% of its drawn volume; use a smaller spacing",
                      100 * fraction);
@@ -201,7 +201,7 @@ static void warn_of_numerics(const Setup *setup, const Scene *scene, Report *rep
                scene->path, LEAST_FLUID_SMOOTHING);
     for (int body = 0; body < scene->body_count; body++) {
         const BodyParameters *part = &setup->parts[body];
-        if (part->set == SET_FLUID && (part->eos != EOS_gas || is_softened(part)) &&
+        if (part->set == SET_FLUID && !part->has_energy &&
             part->sound_speed < LOW_SOUND * setup->fluid_speed)
             warn_of_part(
                 scene, body, report,

@@ -19,7 +19,7 @@ typedef struct {
 } DataSet;
 
 typedef struct {
-    const Selection *selection;
+    const ProbeSelection *selection;
     DataSet *sets;
     size_t count, records;
     const char **columns;
@@ -222,7 +222,7 @@ static Status compare_all(Comparison *comparison, const char *const *paths, size
     return picture_save(&comparison->figure.canvas, picture, report);
 }
 
-Status compare_runs(const char *const *paths, size_t count, const Selection *selection,
+Status compare_runs(const char *const *paths, size_t count, const ProbeSelection *selection,
                     const char *picture, json_t **differences, Report *report) {
     Comparison comparison = {selection, .differences = differences};
     const Status status = compare_all(&comparison, paths, count, picture, report);

@@ -7,7 +7,7 @@
 
 // Each path is a run's folder or a record's file. It draws the picture, and adds to the JSON array
 // `differences` an object for each column, run and reference.
-Status compare_runs(const char *const *paths, size_t count, const Selection *selection,
+Status compare_runs(const char *const *paths, size_t count, const ProbeSelection *selection,
                     const char *picture, json_t **differences, Report *report);
 
 #endif

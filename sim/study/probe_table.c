@@ -77,14 +77,14 @@ static bool selects(const char *probe, const char *column) {
            (!column[length] || (column[length] == '.' && !probe[length]));
 }
 
-const char *selection_heading(const Selection *selection, const char *column) {
+const char *selection_heading(const ProbeSelection *selection, const char *column) {
     FOR_EACH (probe, selection->probes, selection->probe_count)
         if (selects(*probe, column))
             return strchr(*probe, '=') ? strchr(*probe, '=') + 1 : column;
     return selection->probe_count == 0 ? column : NULL;
 }
 
-Status selection_check(const Selection *selection, const char *const *columns, size_t count,
+Status selection_check(const ProbeSelection *selection, const char *const *columns, size_t count,
                        Report *report) {
     FOR_EACH (probe, selection->probes, selection->probe_count) {
         WordList known = {0};

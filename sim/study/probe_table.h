@@ -27,12 +27,12 @@ typedef struct {
     size_t probe_count;
     Interval times;
     const char *time_heading; // in a record
-} Selection;
+} ProbeSelection;
 
 // What a record would call the column, or NULL if it is not selected.
-const char *selection_heading(const Selection *selection, const char *column);
+const char *selection_heading(const ProbeSelection *selection, const char *column);
 // Fails for a name that selects none of the columns.
-Status selection_check(const Selection *selection, const char *const *columns, size_t count,
+Status selection_check(const ProbeSelection *selection, const char *const *columns, size_t count,
                        Report *report);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     double spacings[LEVELS];
     char folders[LEVELS][PATH_SIZE];
-    Selection selection;
+    ProbeSelection selection;
 
     ProbeTable tables[LEVELS];
     RefinedColumn *columns;

@@ -20,7 +20,8 @@ static int32_t phase_of(const Description *description, size_t body) {
 
 // Counts and flags make no sense between the particles.
 static void choose_arrays(SurfaceSources *sources, const PointData *data) {
-    static const char *const whole[] = {"id", "body", "fragment", "neighbors", "free_surface"};
+    static const char *const whole[] = {"id",       "body",      "mass",
+                                        "fragment", "neighbors", "free_surface"};
     FOR_EACH (array, data->arrays, data->array_count) {
         bool is_taken = array->values && sources->width + array->components <= MOST_VALUES;
         FOR_EACH (name, whole, COUNT_OF(whole))
@@ -39,7 +40,8 @@ static void choose_arrays(SurfaceSources *sources, const PointData *data) {
 static void take_piece(SurfaceSources *sources, const PointData *data,
                        const Description *description) {
     const PointArray *bodies = point_data_array(data, "body"),
-                     *densities = point_data_array(data, "density");
+                     *densities = point_data_array(data, "density"),
+                     *masses = point_data_array(data, "mass");
     float *values = sources->values + sources->count * sources->width;
     FOR_EACH (taken, sources->arrays, sources->array_count) {
         const float *from = point_data_array(data, taken->name)->values;
@@ -64,7 +66,12 @@ static void take_piece(SurfaceSources *sources, const PointData *data,
                           : 0;
         }
         source.position = vec3_scale(data->position[i], 1 / sources->spacing);
-        const double volume = densities && density > 0 ? density / densities->values[i] : 1;
+        const double cell = pow(sources->spacing, sources->dimensions) *
+                            (description->has_rings ? 2 * PI * fabs(data->position[i].x) : 1);
+        const double volume =
+            densities && density > 0
+                ? (masses ? masses->values[i] / cell : density) / densities->values[i]
+                : 1;
         source.volume = (float)fmin(fmax(volume, 1 / MOST_SWELLING), MOST_SWELLING);
         sources->of[sources->count++] = source;
     }
@@ -75,15 +82,16 @@ Status sources_read(SurfaceSources *sources, Recording *recording, Report *repor
     Points *particles = &recording->particles, *walls = &recording->walls;
     *sources = (SurfaceSources){description->dimensions, description->spacing,
                                 .phases = description->bodies.count + 1};
+    const size_t count = particles->count * points_copies(particles);
     choose_arrays(sources, &particles->piece);
-    TRY(NEW(sources->of, particles->count + walls->count, report));
-    TRY(NEW(sources->values, particles->count * sources->width, report));
-    for (size_t piece = 0; piece < pieces_of(particles->count); piece++) {
+    TRY(NEW(sources->of, count + walls->count * points_copies(walls), report));
+    TRY(NEW(sources->values, count * sources->width, report));
+    for (size_t piece = 0; piece < points_pieces(particles); piece++) {
         TRY(points_fetch(particles, piece, report));
         take_piece(sources, &particles->piece, description);
     }
     const PointArray *fractions = point_data_array(&walls->piece, "fraction");
-    for (size_t piece = 0; piece < pieces_of(walls->count); piece++) {
+    for (size_t piece = 0; piece < points_pieces(walls); piece++) {
         TRY(points_fetch(walls, piece, report));
         for (size_t i = 0; i < walls->piece.count; i++)
             sources->of[sources->count++] =

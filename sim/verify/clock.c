@@ -13,6 +13,8 @@ static Survey survey(const Snapshot *state) {
     Survey all = {.drift = box_empty()};
     for (SetId set = 0; set < SET_COUNT; set++)
         for (Particle p = {state, set, 0}; p.i < state->host.of[set].count; p.i++) {
+            if (image_of(p))
+                continue;
             const Vec3 velocity = vector_of(p, FIELD_VELOCITY), at = vector_of(p, FIELD_POSITION);
             const Vec3 strayed = vec3_sub(at, vector_of(p, FIELD_ANCHOR));
             const double dt = state->clock.dt_next;
@@ -23,6 +25,9 @@ static Survey survey(const Snapshot *state) {
             all.drift_scale = fmax(all.drift_scale, position_scale(model, at));
             all.lost |= word_of(p, FIELD_GROUP) == GROUP_ABSENT;
         }
+    if (all.drift.low.x <= all.drift.high.x) // The images drift the other way.
+        all.drift =
+            mirrors_unfold(&(Mirrors){0}, all.drift, mirrors_present(&model->space.mirrors));
     return all;
 }
 

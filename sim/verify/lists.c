@@ -18,6 +18,7 @@ typedef struct {
     HostRows rows; // of the set that is checked
     double support, slack;
     double global_skin;
+    bool has_extra_reach;
     double excess;           // m that rounding may add to a radius
     const CubeGrid *cubes;   // of the local skin,
     float *skins[SET_COUNT]; // and that set's for each other; NULL without one
@@ -27,13 +28,16 @@ typedef struct {
 static bool belongs(Particle self, Interaction with, Particle other) {
     const Pairing pairing = interaction_info(with).pairing;
     const uint32_t group = word_of(self, FIELD_GROUP);
-    if (self.set == other.set && self.i == other.i)
+    if ((self.set == other.set && self.i == other.i) || image_of(self))
         return false;
     if (pairing == PAIRS_ANY)
         return true;
-    return pairing == PAIRS_SAME_GROUP
-               ? group == word_of(other, FIELD_GROUP) && group < FIRST_RIGID_GROUP
-               : group != word_of(other, FIELD_GROUP);
+    const uint32_t theirs =
+        image_of(other)
+            ? image_group(&other.state->model->parts[word_of(other, FIELD_PART)], image_of(other))
+            : word_of(other, FIELD_GROUP);
+    return pairing == PAIRS_SAME_GROUP ? group == theirs && group < FIRST_RIGID_GROUP
+                                       : group != theirs;
 }
 
 static inline double squared_distance(const Space *space, Vec3 a, Vec3 b) {
@@ -60,8 +64,11 @@ static void check_segment(const Lists *lists, Particle self, Interaction with,
     const Particles *others = is_on ? &lists->sorted->host.of[info.other] : &(Particles){0};
     const Vec3 *anchors = others->field[FIELD_ANCHOR], anchor = vector_of(self, FIELD_ANCHOR);
     const float *skins = is_on ? lists->skins[info.other] : NULL;
-    const double radius =
-        lists->support + (skins ? skins[cube_of(lists->cubes, anchor)] : lists->global_skin);
+    const float *extra = lists->has_extra_reach && info.other == self.set
+                             ? lists->sorted->host.of[self.set].field[FIELD_EXTRA_REACH]
+                             : NULL;
+    const double radius = lists->support + (extra ? extra[self.i] : 0) +
+                          (skins ? skins[cube_of(lists->cubes, anchor)] : lists->global_skin);
     const double near = pow(radius, 2);
     const double far = pow(radius + lists->excess + 4 * lists->slack, 2);
     const uint32_t id = word_of(self, FIELD_ID);
@@ -168,7 +175,8 @@ static Status check_set(Lists *lists, Engine *engine, SetId set, Finding *findin
 
 Status check_lists(Engine *engine, const Snapshot *sorted, Finding *finding, Report *report) {
     Lists lists = {.sorted = sorted,
-                   .support = engine->clock.reach,
+                   .support = engine_row_reach(engine),
+                   .has_extra_reach = engine_row_reach(engine) < engine->clock.reach,
                    .global_skin = engine->clock.skin,
                    .cubes = &engine->state.skin.grid};
     Status status = find_paths(&lists, engine, report);

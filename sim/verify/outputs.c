@@ -1,5 +1,6 @@
 #include "sim/verify/outputs.h"
 
+#include "base/float_bits.h"
 #include "kernels/data/joint_system.h"
 
 // The components of a vector or a tensor share the scale of the largest. `former` may be NULL.
@@ -26,6 +27,10 @@ static Output *put_field(Output *to, Particle was, Particle now, Field field) {
     const SolverModel *model = was.state->model;
     const FieldInfo *info = field_info(field);
     const uint32_t id = word_of(was, FIELD_ID);
+    if (field == FIELD_EXTRA_REACH) {
+        *to = (Output){info->name, id, float_of_bits(word_of(now, field)), model->h, true};
+        return to + 1;
+    }
     if (field_element(field) == ELEMENT_uint32_t) {
         const uint32_t *words = host_words(&now.state->host, now.set, field);
         FOR_EACH (word, words + (size_t)now.i * info->elements, info->elements)

@@ -111,7 +111,10 @@ Status snapshot_take(Snapshot *snapshot, Engine *engine, Report *report) {
         for (Field f = 0; f < FIELD_COUNT; f++) {
             if (!engine->state.of[set].field[f])
                 continue;
-            TRY(engine_download_field(engine, set, f, state->of[set].field[f], report));
+            // With the images, which engine_download_field leaves out.
+            TRY(device->ops->download(
+                device, state->of[set].field[f], engine->state.of[set].field[f],
+                state->present[set] * field_bytes(f, model->double_precision), report));
             if (!model->double_precision && is_in_working_precision(f))
                 widen(state->of[set].field[f], f, state->present[set]);
         }

@@ -41,6 +41,10 @@ static inline uint32_t word_of(Particle p, Field field) {
     return host_words(&p.state->host, p.set, field)[p.i];
 }
 
+static inline uint32_t image_of(Particle p) {
+    return p.state->host.of[p.set].field[FIELD_IMAGE] ? word_of(p, FIELD_IMAGE) : 0;
+}
+
 // In metres, from a position to one of its Points, which lies near.
 Vec3 point_offset(Particle p, Field field, Vec3 position);
 

@@ -48,8 +48,8 @@ typedef struct {
 typedef struct {
     const Grid *grid;
     uint32_t *starts;
-    Former *former; // those that were present, by id
-    uint32_t count;
+    Former *former;         // those that were present, by id
+    uint32_t count, images; // the second are new
     bool is_still;
 } Order;
 
@@ -57,18 +57,21 @@ static void check_order(const Snapshot *before, const Snapshot *after, SetId set
                         Finding *finding) {
     const uint32_t cells = order->grid->cell_count;
     finding_equal(finding, NO_PARTICLE, "particles present", after->host.of[set].count,
-                  order->count);
-    finding_equal(finding, NO_PARTICLE, "particles in cells", order->starts[cells], order->count);
+                  order->count + order->images);
+    finding_equal(finding, NO_PARTICLE, "particles in cells", order->starts[cells],
+                  order->count + order->images);
     uint32_t cell = 0, previous = 0;
     for (Particle now = {after, set, 0}; now.i < after->host.of[set].count; now.i++) {
         const uint32_t id = word_of(now, FIELD_ID);
         Former *former = bsearch(&id, order->former, order->count, sizeof *former, compare_words);
-        if (!former || former->is_taken) {
+        if (!image_of(now) && (!former || former->is_taken)) {
             finding_equal(finding, id, "unused particles with this id", 0, 1);
             continue;
         }
-        former->is_taken = true;
-        check_carried((Particle){before, set, former->place}, now, order->is_still, finding);
+        if (former) {
+            former->is_taken = true;
+            check_carried((Particle){before, set, former->place}, now, order->is_still, finding);
+        }
 
         while (cell < cells && order->starts[cell + 1] <= now.i)
             cell++;
@@ -106,7 +109,8 @@ Status check_sort(Engine *engine, const Snapshot *before, const Snapshot *after,
     for (SetId set = 0; set < SET_COUNT; set++) {
         if (before->host.of[set].count == 0)
             continue;
-        Order order = {.is_still = !engine_moves(engine, set)};
+        Order order = {.images = engine->sets[set].images.count,
+                       .is_still = !engine_moves(engine, set)};
         const Status status = check_set(engine, before, after, set, &order, finding, report);
         free(order.former);
         free(order.starts);

@@ -159,7 +159,8 @@ static Status check_launch(Verifier *verifier, Engine *engine, const Stage *stag
     TRY(snapshot_take(&verifier->after, engine, report));
     TRY(check_stage(&evidence, &result.finding, report));
     // What prepares a list build is told of only if it differs.
-    return (stage->rate == EACH_LIST_BUILD || stage->rate == EACH_RENEWAL) &&
+    return (stage->rate == EACH_LIST_BUILD || stage->rate == EACH_RENEWAL ||
+            stage->rate == EACH_RESAMPLING || stage->rate == EACH_SPLIT) &&
                    !finding_differs(&result.finding)
                ? STATUS_OK
                : close_result(verifier, &result, report);
@@ -175,6 +176,8 @@ static Status verify_stage(Monitor *monitor, Engine *engine, const Stage *stage,
 
 static Status begin_phase(Monitor *monitor, Engine *engine, Phase phase, Report *report) {
     Verifier *verifier = (Verifier *)monitor;
+    if (phase == PHASE_HALO) // A stale image shows in the next stage that reads it.
+        return STATUS_OK;
     verifier->is_sorting = phase == PHASE_SORT;
     if (phase == PHASE_TICK)
         TRY(engine->driver->step.read_reductions(&engine->state, &verifier->reductions, report));
@@ -184,6 +187,8 @@ static Status begin_phase(Monitor *monitor, Engine *engine, Phase phase, Report 
 static Status end_phase(Monitor *monitor, Engine *engine, Phase phase, Report *report) {
     Verifier *verifier = (Verifier *)monitor;
     Device *device = engine->state.device;
+    if (phase == PHASE_HALO)
+        return STATUS_OK;
     verifier->is_sorting = false;
     StageResult result = open_result(verifier, engine,
                                      phase == PHASE_SORT   ? "sort"

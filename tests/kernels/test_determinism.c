@@ -153,6 +153,11 @@ static void the_list_interval_changes_only_rounding(void **state) {
     static const uint32_t intervals[] = {0, 7}; // automatic, and forced
     for (size_t s = 0; s < SCENE_COUNT; s++) {
         Rig *rig = rig_open(backend, EVERY_SCENE[s], NULL);
+        // Particles split, and vapour's reach grows, when the lists are built.
+        if (rig->model->features & (WITH_RESAMPLING | WITH_VARYING_H)) {
+            rig_close(rig);
+            continue;
+        }
         rig->model->list_steps = 1;
         HostParticles every_step = result_of(rig, LONG_RUN);
         assert_true(rig->engine->list_builds >= LONG_RUN);

@@ -58,6 +58,39 @@ static void a_crack_spends_the_fracture_energy_at_any_spacing(void **state) {
     }
 }
 
+// It hardly flows before it softens.
+static void a_metal_spends_its_fracture_energy_at_any_spacing(void **state) {
+    skip_under_asan();
+    static const char scene[] = PLANE
+        "geometry = plane_stress\n[material stone]\nmodel = johnson_cook\ndensity = 7800\n"
+        "youngs_modulus = 2e11\npoisson_ratio = 0.3\na = 3e8\nb = 0\nn = 1\nc = 0\nm = 1\n"
+        "room_temperature = 294\nmelting_temperature = 1e5\nspecific_heat = 450\nd1 = 0.001\n"
+        "fracture_energy = 3e4\n[body bar]\nmaterial = stone\nshape = box\nmin = -6 -3 mm\nmax = 6 "
+        "3 mm\n"
+        "where = abs(x) > 0.001 or abs(y) < 0.002\n"
+        "[grip left]\nof = bar\nshape = box\nmin = -1 -1\nmax = -0.005 1\nmove_x = 0\n"
+        "[grip right]\nof = bar\nshape = box\nmin = 0.005 -1\nmax = 1 1\nmove_x = 1e4 * t^2\n";
+    const char *const spacings[] = {"simulation.spacing=0.001", "simulation.spacing=0.0005"};
+    FOR_EACH (spacing, spacings, COUNT_OF(spacings)) {
+        Rig *rig = rig_open(backend_of(state), scene, *spacing, NULL);
+        assert_near(rig_read(rig, 2.2e-4).all.of[TOTAL_INTERNAL] / (3e4 * 0.004), 1, 0.25);
+        rig_close(rig);
+    }
+}
+
+static void a_notch_along_the_lattice_moves_no_particle(void **state) {
+    static const char scene[] =
+        PLANE STONE "model = elastic\n[body bar]\nmaterial = stone\nshape = box\n"
+                    "min = -24 -12 mm\nmax = 24 12 mm\nwhere = abs(x) > 0.004 or abs(y) < 0.008\n";
+    Rig *rig = rig_open(backend_of(state), scene, NULL);
+    for (size_t i = 0; i < rig->particles->of[SET_SOLID].count; i++) {
+        const Vec3 at =
+            vec3_scale(host_get_vector(rig->particles, SET_SOLID, FIELD_POSITION, i), 1000);
+        assert_near(hypot(at.x - floor(at.x) - 0.5, at.y - floor(at.y) - 0.5), 0, 0.3);
+    }
+    rig_close(rig);
+}
+
 static void a_prism_is_crushed_at_its_strength(void **state) {
     skip_under_asan();
     static const char scene[] = PLANE STONE BRITTLE BAR
@@ -169,6 +202,8 @@ int main(void) {
         ON_BOTH_AND_TILES(a_pulled_sheet_is_as_stiff_as_a_rod_and_thins),
         ON_BOTH(a_warm_sheet_starts_as_if_its_edges_were_held),
         ON_BOTH_AND_TILES(a_crack_spends_the_fracture_energy_at_any_spacing),
+        ON_BOTH(a_metal_spends_its_fracture_energy_at_any_spacing),
+        ON_BOTH(a_notch_along_the_lattice_moves_no_particle),
         ON_BOTH(a_prism_is_crushed_at_its_strength),
         ON_BOTH(a_bar_that_flies_apart_gives_two_fragments),
         ON_BOTH_AND_TILES(plates_that_meet_at_6700_metres_a_second_reach_the_hugoniot),

@@ -63,7 +63,7 @@ static void boxes_share_the_work_and_miss_no_neighbour(void **state) {
     Problem *problem = must_allocate(1, sizeof *problem);
     uint64_t seed = 7;
     for (int periodic = 0; periodic < 2; periodic++) {
-        problem->space = (Space){3, {periodic, periodic, false}, corner, {1, 1, 0}};
+        problem->space = (Space){3, {periodic, periodic, false}, corner, .period = {1, 1, 0}};
         for (int i = 0; i < POINTS; i++) {
             const Vec3 at = random_point(&seed, 3);
             const Vec3 heaped = {at.x * at.x + periodic * (i % 3 - 1), at.y, 0.5 * at.z * at.z};

@@ -179,6 +179,14 @@ class View(unittest.TestCase):
                 clouds["fluid"][0].GetBounds()[5], 0.05 if frames == "0" else 0.06, delta=0.005
             )
 
+    def test_a_mirror_shows_the_whole(self) -> None:
+        subprocess.run(self.command(TANK, "simulation.mirror_x=0"), check=True)
+        runpy.run_path(str(self.out / "view.py"))
+        self.assertTrue(shown())
+        for data, _ in shown().values():
+            low, high = data.GetBounds()[:2]
+            self.assertAlmostEqual(low, -high, places=6)
+
     def test_a_run_without_frames_says_so(self) -> None:
         subprocess.run(self.command(TANK, "output.interval=none"), check=True)
         with self.assertRaisesRegex(RuntimeError, "holds no frames"):

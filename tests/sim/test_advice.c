@@ -308,6 +308,11 @@ static void follow(Sketch *sketch, TextLine *line) {
         move(sketch, line, after(message, "it belongs in ["));
         return;
     }
+    if (after(message, "; set gravity = 0")) {
+        add_named(sketch, line->kind, after(message, "; set "));
+        line_of(sketch, line->kind, "gravity")->value = "0";
+        return;
+    }
     if (after(message, "; use shape = ")) {
         start_section(sketch, line->kind, variant_named(line->kind, after(message, "shape = ")));
         return;

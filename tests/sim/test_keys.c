@@ -56,6 +56,7 @@ static const Trial trials[] = {
     {"cfl", NULL, "0.3", NULL}, {"time_step", NULL, "5e-5", NULL}, {"precision", NULL, NULL, NULL}, // every test in double
     {"periodic_x", NULL, "-0.05 0.11", NULL}, {"periodic_y", NULL, "-0.06 0.07", NULL},
     {"periodic_z", NULL, "0 0.08", NULL},
+    {"mirror_x", NULL, NULL, NULL}, {"mirror_y", NULL, NULL, NULL}, {"mirror_z", NULL, NULL, NULL}, // test_symmetry
     {"bounds_min", NULL, "-1 0.0049| -1", NULL}, {"bounds_max", NULL, "0.096 1| 1", NULL},
     {"interval", NULL, "0.001", NULL}, {"probe_interval", NULL, "0.0007", NULL},
     {"checkpoint_interval", NULL, NULL, NULL}, // test_restart

@@ -214,7 +214,28 @@ const char SHATTER_SCENE[] =
     "[body ball]\nmaterial = aluminium\nshape = box\nmin = -0.0042 0.0063\nmax = -0.0002 0.0103\n"
     "velocity = 3000 200\n";
 
+const char ROUND_SCENE[] =
+    "[simulation]\ndimensions = 2\ngeometry = axisymmetric\nspacing = 0.01\nend_time = 1\n"
+    "[material water]\npreset = water\n[material wood]\nmodel = rigid\ndensity = 500\n"
+    "[material wax]\nmodel = plastic\ndensity = 900\nyoungs_modulus = 1e6\npoisson_ratio = 0.3\n"
+    "yield_stress = 2e3\n[wall floor]\nshape = box\nmin = 0 -0.03\nmax = 0.2 0\n"
+    "[body disc]\nmaterial = wax\nshape = box\nmin = 0 0\nmax = 0.06 0.03\n"
+    "[body drop]\nmaterial = water\nshape = box\nmin = 0 0.03\nmax = 0.08 0.09\n"
+    "velocity_x = 30 * x * sign(0.05 - x)\nvelocity_y = -1\n"
+    "[body ball]\nmaterial = wood\nshape = sphere\ncenter = 0 0.12\nradius = 0.03\nvelocity = 0 "
+    "-2\n";
+
+const char BLAST_SCENE[] =
+    "[simulation]\nspacing = 0.01\nend_time = 1\ngravity = 0\nmirror_x = 0\nmirror_z = 0.003\n"
+    "periodic_y = 0 0.08\n[material air]\npreset = air\n"
+    "[material foam]\nmodel = elastic\ndensity = 50\nyoungs_modulus = 1e7\npoisson_ratio = 0.3\n"
+    "[wall room]\nshape = box\nmin = -0.06 -1 -0.047\nmax = 0.06 1 0.053\nhollow = yes\n"
+    "[body air]\nmaterial = air\nshape = box\nmin = 0 0 0.003\nmax = 0.06 0.08 0.053\n"
+    "pressure = 2e6 * exp(-(x^2 + z^2) / 4e-4)\n"
+    "[body block]\nmaterial = foam\nshape = box\nmin = 0.03 0.02 -0.017\nmax = 0.06 0.05 0.023\n";
+
 const char *const EVERY_SCENE[SCENE_COUNT] = {
-    SPLASH_SCENE, ROLLING_SCENE, DROP_SCENE,    BLOCKS_SCENE, CUBE_SCENE,   BULLET_SCENE,
-    CLAY_SCENE,   FLAP_SCENE,    FLOTSAM_SCENE, SEABED_SCENE, FLUME_SCENE,  RIVER_SCENE,
-    LOADED_SCENE, RIGGED_SCENE,  MELT_SCENE,    AIR_SCENE,    SHATTER_SCENE};
+    SPLASH_SCENE, ROLLING_SCENE, DROP_SCENE,   BLOCKS_SCENE,  CUBE_SCENE,
+    BULLET_SCENE, CLAY_SCENE,    FLAP_SCENE,   FLOTSAM_SCENE, SEABED_SCENE,
+    FLUME_SCENE,  RIVER_SCENE,   LOADED_SCENE, RIGGED_SCENE,  MELT_SCENE,
+    AIR_SCENE,    SHATTER_SCENE, ROUND_SCENE,  BLAST_SCENE};

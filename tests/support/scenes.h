@@ -41,11 +41,15 @@ extern const char MELT_SCENE[];
 extern const char AIR_SCENE[];
 // 2-D, in plane stress: a ball at 3 km/s shatters a brittle slab. Both have Tillotson's equation.
 extern const char SHATTER_SCENE[];
+// Rings: water falls onto a plastic disc and spreads, under a rigid ball.
+extern const char ROUND_SCENE[];
+// 3-D, between two mirrors: a blast in a gas meets an elastic block.
+extern const char BLAST_SCENE[];
 
 // 2-D: a block sinks onto a floor, and catches a row of water under it. It is not in EVERY_SCENE.
 extern const char SINKING_SCENE[];
 
-enum { SCENE_COUNT = 17 };
+enum { SCENE_COUNT = 19 };
 extern const char *const EVERY_SCENE[SCENE_COUNT];
 
 #endif

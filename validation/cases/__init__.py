@@ -1,6 +1,7 @@
 """Every case. Each module lists its own in FULL, and quick ones that need no records in COARSE."""
 
 from . import (
+    blasts,
     buoyancy,
     channels,
     contact,
@@ -24,6 +25,7 @@ from . import (
     soil,
     still,
     structures,
+    symmetry,
     terrain,
     vessels,
     viscous,
@@ -43,6 +45,7 @@ MODULES = (
     heat,
     drops,
     gases,
+    blasts,
     waves,
     seas,
     dam_breaks,
@@ -60,6 +63,7 @@ MODULES = (
     moorings,
     mechanisms,
     structures,
+    symmetry,
 )
 FULL = [case for module in MODULES for case in module.FULL]
 COARSE = [case for module in MODULES for case in module.COARSE]

@@ -4,6 +4,7 @@
 #define SPUME_KERNELS_PHYSICS_BOUNDARY_BUFFER_H
 
 #include "kernels/physics/boundary/opening.h"
+#include "kernels/physics/eos/shock.h"
 
 #define SAMPLED_DEPTH 2.0 // spacings in front of the plane, from which the cells take the flow
 
@@ -18,12 +19,16 @@ DEVICE_INLINE bool joins_buffer(const View *view, const Opening *opening, uint32
             vec3_dot(view->opening.cells[lane].velocity, opening->plane.normal) < 0);
 }
 
-DEVICE_INLINE void count_crossing(const View *view, uint32_t lane, int sum) {
-    add_to_sum(column_sums(view, view->opening_cells[lane].column) + sum, 1);
+// `sum` is SUM_ENTERED or SUM_LEFT.
+DEVICE_INLINE void count_crossing(const View *view, uint32_t i, uint32_t column, int sum) {
+    const double rest = rest_volume(view, SET_FLUID, i, view->features);
+    add_to_sum(column_sums(view, column) + sum, 1);
+    add_to_sum(column_sums(view, column) + SUM_DRAWN, sum == SUM_LEFT ? rest : -rest);
 }
 
 // Of a particle that is in no buffer.
-DEVICE_INLINE uint32_t tag_at(const View *view, Vec3 position) {
+DEVICE_INLINE uint32_t tag_at(const View *view, uint32_t i) {
+    const Vec3 position = view->of[SET_FLUID].position[i];
     uint32_t tag = 0;
     for (uint32_t k = 0; k < view->opening_count; k++) {
         const Opening *opening = &view->openings[k];
@@ -33,7 +38,7 @@ DEVICE_INLINE uint32_t tag_at(const View *view, Vec3 position) {
             continue;
         const uint32_t lane = lane_at(view, opening, at);
         if (lane != NO_LANE && at.z < 0 && joins_buffer(view, opening, lane, at.z)) {
-            count_crossing(view, lane, SUM_LEFT);
+            count_crossing(view, i, view->opening_cells[lane].column, SUM_LEFT);
             return opening_tag(view, k, true);
         }
         tag = lane != NO_LANE && at.z > -opening->spacing ? opening_tag(view, k, false) : tag;
@@ -52,7 +57,7 @@ DEVICE_INLINE void opening_crossing_apply(const View *view, StageItem item,
     const Arrays *fluid = &view->of[SET_FLUID];
     const uint32_t tag = fluid->opening[item.i];
     if (!(tag & IN_BUFFER)) {
-        const uint32_t now = tag_at(view, fluid->position[item.i]);
+        const uint32_t now = tag_at(view, item.i);
         if (now != tag)
             fluid->opening[item.i] = now;
         return;
@@ -62,10 +67,9 @@ DEVICE_INLINE void opening_crossing_apply(const View *view, StageItem item,
     if (at.z <= 0)
         return;
     const uint32_t lane = lane_at(view, opening, at);
-    add_to_sum(column_sums(view, lane == NO_LANE ? opening->first_column
-                                                 : view->opening_cells[lane].column) +
-                   SUM_ENTERED,
-               1);
+    count_crossing(view, item.i,
+                   lane == NO_LANE ? opening->first_column : view->opening_cells[lane].column,
+                   SUM_ENTERED);
     fluid->opening[item.i] = tag / OPENING_FLAGS * OPENING_FLAGS;
 }
 
@@ -89,13 +93,15 @@ DEVICE_INLINE void add_to_lane(const View *view, const Opening *opening, uint32_
     const double head = pressure + own->density * opening->gravity *
                                        (height_of(view, cell->site) - opening->bottom);
     int64_t *sums = cell_sums(view, lane), *column = column_sums(view, cell->column);
-    add_to_sum(sums + SUM_WEIGHT, weight);
-    add_to_sum(sums + SUM_SPEED, weight * speed);
-    add_to_sum(sums + SUM_PRESSURE, weight * pressure / own->bulk_modulus);
-    add_to_sum(sums + SUM_INTERIOR, weight * fluid->interior[i]);
-    add_to_sum(column + SUM_WEIGHT, weight);
-    add_to_sum(column + SUM_SPEED, weight * speed);
-    add_to_sum(column + SUM_PRESSURE, weight * head / own->bulk_modulus);
+    const double in_cell = weight * summed_volume(view, SET_FLUID, i, view->features);
+    const double in_column = weight * rest_volume(view, SET_FLUID, i, view->features);
+    add_to_sum(sums + SUM_WEIGHT, in_cell);
+    add_to_sum(sums + SUM_SPEED, in_cell * speed);
+    add_to_sum(sums + SUM_PRESSURE, in_cell * pressure / own->bulk_modulus);
+    add_to_sum(sums + SUM_INTERIOR, in_cell * fluid->interior[i]);
+    add_to_sum(column + SUM_WEIGHT, in_column);
+    add_to_sum(column + SUM_SPEED, in_column * speed);
+    add_to_sum(column + SUM_PRESSURE, in_column * head / own->bulk_modulus);
     add_to_sum(column + SUM_EXPOSED, weight * fluid->velocity[i].w);
 }
 
@@ -171,6 +177,8 @@ DEVICE_INLINE void take_cell_state(const View *view, const Opening *opening, uin
     fluid->interior[i] = (real)cell->interior;
     fluid->pressure[i] = (real)(cell->pressure + head);
     fluid->pressure[i] = limited_pressure(view, i);
+    if (has_energy(view, i, view->features))
+        fluid->shock_state[i] = unshocked_state(fluid_of(view, opening), fluid->pressure[i]);
     set_fluid_velocity(
         view, i,
         real3_of(opening->kind == OPENING_LEVEL
@@ -181,7 +189,7 @@ DEVICE_INLINE void take_cell_state(const View *view, const Opening *opening, uin
 static inline void buffer_declare(Stage *stage, const SolverModel *model) {
     declare_for_openings(stage, model,
                          BIT_OF(POSITION) | BIT_OF(VELOCITY) | BIT_OF(MIDWAY) | BIT_OF(PRESSURE) |
-                             BIT_OF(INTERIOR));
+                             BIT_OF(INTERIOR) | BIT_OF(SHOCK_STATE));
     stage->reduces = true;
 }
 

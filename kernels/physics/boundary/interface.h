@@ -58,7 +58,7 @@ static inline void interface_load_declare(Stage *stage, const SolverModel *model
     stage->runs = model->features & WITH_COUPLING;
     stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(INTERIOR) |
                                 BIT_OF(INTERFACE_REACTION) | BIT_OF(INTERFACE_PARTNER) |
-                                BIT_OF(FLUID_VOLUME) | BIT_OF(SHEAR_STRESS);
+                                BIT_OF(FLUID_VOLUME) | BIT_OF(SUMMED_VOLUME) | BIT_OF(SHEAR_STRESS);
     if (model->features & WITH_SURFACE_TENSION)
         stage->gathers[SET_FLUID] |=
             BIT_OF(VELOCITY) | BIT_OF(SURFACE_STRESS) | BIT_OF(BORNE_TENSION);
@@ -76,14 +76,18 @@ typedef struct {
     Point at;
     Quad normal;
     Real3 velocity; // of the surface
-    uint32_t id;
+    uint32_t i, id;
     Real3 swing; // that velocity, less its pivot's
 } interface_load_Self;
 
 DEVICE_INLINE interface_load_Self interface_load_load(const View *view, uint32_t i) {
     const Arrays *solid = &view->of[SET_SOLID];
-    interface_load_Self self = {solid->interface_point[i], solid->interface_normal[i],
-                                xyz(solid->interface_velocity[i]), solid->id[i], real3(0, 0, 0)};
+    interface_load_Self self = {solid->interface_point[i],
+                                solid->interface_normal[i],
+                                xyz(solid->interface_velocity[i]),
+                                i,
+                                solid->id[i],
+                                real3(0, 0, 0)};
     if (view->viscous && is_rigid(view, i)) {
         const Real3 rate = real3_of(view->rigid.angular_velocities[solid->part[i]]);
         const Real3 gain =
@@ -96,7 +100,7 @@ DEVICE_INLINE interface_load_Self interface_load_load(const View *view, uint32_t
 
 DEVICE_INLINE void interface_load_pair(const View *view, const interface_load_Self *self,
                                        Neighbors j, interface_load_Lanes *sums) {
-    const Pair pair = pair_with(view, j, FIELD_POINT, self->at);
+    const Pair pair = exchanging_pair(view, j, FIELD_POINT, self->at, self->i);
     const wide pressures = 2 * GATHER_PARAMETER(view, j, background_pressure) +
                            boundary_pressure_sum(view, j, &pair, self->at.w);
     accumulate(&sums->force, -pair.slope * pressures, pair.d);
@@ -124,7 +128,8 @@ DEVICE_INLINE void interface_load_pair(const View *view, const interface_load_Se
 DEVICE_INLINE void interface_load_finish(const View *view, uint32_t i,
                                          const interface_load_Sums *sums, Reductions *reductions) {
     (void)reductions;
-    const real unit = view->gradient * view->volume * volume_fraction(view, SET_SOLID, i);
+    const real unit =
+        view->gradient * cell_volume(view, SET_SOLID, i) * volume_fraction(view, SET_SOLID, i);
     view->of[SET_SOLID].interface_load[i] =
         quad(real3_add_scaled(sums->constraint_force, unit, sums->force), 0);
     if (view->features & WITH_RIGID)

@@ -73,7 +73,8 @@ static inline void lane_filling_declare(Stage *stage, const SolverModel *model) 
                          BIT_OF(PART) | BIT_OF(GROUP) | BIT_OF(OPENING) | BIT_OF(POSITION) |
                              BIT_OF(VELOCITY) | BIT_OF(MIDWAY) | BIT_OF(POINT) | BIT_OF(PRESSURE) |
                              BIT_OF(INTERIOR) | BIT_OF(TEMPERATURE) | BIT_OF(TEMPERATURE_REST) |
-                             BIT_OF(CONDUCTIVITY));
+                             BIT_OF(CONDUCTIVITY) | BIT_OF(REST_VOLUME) | BIT_OF(SUMMED_VOLUME) |
+                             BIT_OF(SHOCK_STATE));
     stage->reduces = true;
 }
 
@@ -91,6 +92,11 @@ DEVICE_INLINE void lane_filling_apply(const View *view, StageItem item, Reductio
     fluid->opening[i] = opening_tag(view, cell->opening, true);
     fluid->position[i] = vec3_add_scaled(cell->site, -depth, opening->plane.normal);
     take_cell_state(view, opening, i, lane);
+    if (view->features & WITH_UNEQUAL_VOLUMES) {
+        const double radius = fmax(cell->site.x / view->spacing, LEAST_RADIUS);
+        fluid->rest_volume[i] = view->features & WITH_RINGS ? (real)radius : 1;
+        fluid->summed_volume[i] = 1;
+    }
     if (view->features & WITH_HEAT) {
         take_opening_temperature(view, opening, i);
         fluid->conductivity[i] = (real)fluid_of(view, opening)->conductivity;

@@ -266,9 +266,8 @@ DEVICE_INLINE Kick kick_within_walls(const View *view, Interaction with, uint32_
         real3_add_scaled(xyz(arrays->velocity[i]), kick_time(view, set), acceleration), is_at_risk);
     store_acceleration(view, set, i, real3_add_scaled(acceleration, 1, kick.reaction), reductions);
     if (view->features & WITH_LOADS)
-        arrays->wall_reaction[i] = quad(
-            real3_scale(kick.reaction, (real)parameters_of(view, set, i)->density * view->volume),
-            (real)kick.wall);
+        arrays->wall_reaction[i] =
+            quad(real3_scale(kick.reaction, mass_of(view, set, i)), (real)kick.wall);
     return kick;
 }
 
@@ -290,7 +289,7 @@ DEVICE_INLINE Real3 constrain_by_solids(const View *view, uint32_t i, Real3 acce
             partner = read_word(view, worst.disc, FIELD_ID);
         }
     }
-    const real mass = (real)parameters_of(view, SET_FLUID, i)->density * view->volume;
+    const real mass = mass_of(view, SET_FLUID, i);
     fluid->interface_reaction[i] = quad(real3_scale(change, mass / time), 0);
     fluid->interface_partner[i] = partner;
     return real3_add_scaled(acceleration, 1 / time, change);

@@ -66,16 +66,16 @@ DEVICE_INLINE double pump_factor(const View *view, const Opening *opening, Colum
                                  double flow, double area) {
     int64_t gone = 0;
     for (uint32_t k = opening->first_column; k < opening->first_column + opening->columns; k++)
-        gone += column_sums(view, k)[SUM_LEFT] - column_sums(view, k)[SUM_ENTERED];
+        gone += column_sums(view, k)[SUM_DRAWN];
     const double scale = PUMP_LAYERS * opening->spacing * area;
     const double owed =
-        state->owed - flow * view->clock->dt - sum_value(gone) * (double)view->volume;
+        state->owed - flow * view->clock->dt - sum_value(gone) * (double)view->unit_volume;
     state->owed = view->clock->dt > 0 ? fmin(fmax(owed, -scale / 3), scale / 3) : 0;
     return 1 + state->owed / scale;
 }
 
 DEVICE_INLINE void update_inlet(const View *view, const Opening *opening, ColumnState *state) {
-    const double flow = prescribed(view, opening->flow);
+    const double flow = opening->share * prescribed(view, opening->flow);
     state->level = opening->level != NO_SIGNAL ? prescribed(view, opening->level)
                    : opening->kind == OPENING_FLOW
                        ? natural_level(view, opening, flow, state->level)
@@ -154,7 +154,7 @@ DEVICE_INLINE void update_pressure(const View *view, const Opening *opening, Col
     const BodyParameters *fluid = fluid_of(view, opening);
     const ColumnMeans means = means_of(view, opening, opening->first_column, opening->columns);
     const double cells = opening_wet_area(opening, view->opening_cells, INFINITY) *
-                         opening->spacing / (double)view->volume;
+                         opening->spacing / (double)view->unit_volume;
     const bool is_full =
         !opening->is_hole && means.exposed < 0.25 && means.weight > FULL_SHARE * cells;
     const double crossings = fluid->sound_speed / opening->length;

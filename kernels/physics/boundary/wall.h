@@ -123,7 +123,7 @@ DEVICE_INLINE void add_rough_impulse(const View *view, uint32_t i, real pressure
     const Quad normal = wall->normal[i];
     if (pressure == 0 || normal.w * view->h >= view->spacing)
         return;
-    const real area = view->volume / view->spacing;
+    const real area = cell_volume(view, SET_WALL, i) / view->spacing;
     wall->wall_impulse[i] =
         quad(real3_add_scaled(xyz(wall->wall_impulse[i]),
                               -pressure * area * kick_time(view, SET_WALL), xyz(normal)),

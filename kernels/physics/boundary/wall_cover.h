@@ -22,7 +22,7 @@
 
 static inline void wall_cover_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_LOADS;
-    stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(FLUID_VOLUME);
+    stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(FLUID_VOLUME) | BIT_OF(SUMMED_VOLUME);
     stage->gathers[SET_WALL] = BIT_OF(POINT) | BIT_OF(VELOCITY);
     stage->gathers[SET_SOLID] = BIT_OF(INTERFACE_POINT) | BIT_OF(INTERFACE_VELOCITY);
     stage->writes = BIT_OF(COVER_EXCESS);
@@ -58,7 +58,8 @@ DEVICE_INLINE void wall_cover_pair(const View *view, const wall_cover_Self *self
     const wide weight = kernel_at(wide3_minus(pair.d, real3_scale(self->from_wall, -1))) *
                         (1 - at_least(1 - SUPPORT_FADE * pair.taper, 0));
     if (is_fluid)
-        sums->fluid += weight * gather_fluid_volume(view, j, view->features);
+        sums->fluid += weight * gather_fluid_volume(view, j, view->features) *
+                       gather_summed_volume(view, j, view->features);
     else
         sums->boundary += weight * gather_boundary_motion(view, j).fraction;
 }
@@ -71,7 +72,7 @@ DEVICE_INLINE void wall_cover_finish(const View *view, uint32_t i, const wall_co
     const Arrays *fluid = &view->of[SET_FLUID];
     const Real3 from_wall = xyz(fluid->nearest_wall[i]);
     const real squared = real3_dot(from_wall, from_wall), q = REAL(sqrt)(squared);
-    const real own = (real)kernel_shape(q) * fluid_volume(view, i, view->features);
+    const real own = (real)kernel_shape(q) * fluid_cells(view, i, view->features);
     const real reached = 1 - R(LOST_FILL) * (real)(view->dimensions + 1) * squared * squared;
     const real room = reached / view->peak - sums->boundary;
     const real cover = (own + sums->fluid) / real_max(room, R(1e-3));

@@ -13,14 +13,14 @@
 
 static inline void wall_load_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_LOADS;
-    stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(VELOCITY) |
-                                BIT_OF(VISCOSITY) | BIT_OF(INTERIOR) | BIT_OF(WALL_DRAG) |
-                                BIT_OF(NEAREST_WALL) | BIT_OF(SECOND_WALL) | BIT_OF(COVER_EXCESS) |
-                                BIT_OF(ID) | BIT_OF(FLUID_VOLUME) | BIT_OF(SHEAR_STRESS) |
-                                BIT_OF(SURFACE_STRESS) | BIT_OF(BORNE_TENSION);
+    stage->gathers[SET_FLUID] =
+        BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(VELOCITY) | BIT_OF(VISCOSITY) | BIT_OF(INTERIOR) |
+        BIT_OF(WALL_DRAG) | BIT_OF(NEAREST_WALL) | BIT_OF(SECOND_WALL) | BIT_OF(COVER_EXCESS) |
+        BIT_OF(ID) | BIT_OF(FLUID_VOLUME) | BIT_OF(SHEAR_STRESS) | BIT_OF(SURFACE_STRESS) |
+        BIT_OF(BORNE_TENSION) | BIT_OF(SUMMED_VOLUME);
     if (model->features & WITH_SOIL)
         stage->gathers[SET_SOLID] = BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(TRACTION_X) |
-                                    BIT_OF(TRACTION_Y) | BIT_OF(TRACTION_Z);
+                                    BIT_OF(TRACTION_Y) | BIT_OF(TRACTION_Z) | BIT_OF(SUMMED_VOLUME);
     if (model->features & WITH_SEAMS)
         stage->gathers[SET_SOLID] |=
             BIT_OF(INTERFACE_POINT) | BIT_OF(INTERFACE_VELOCITY) | BIT_OF(LAST_SEAM);
@@ -40,6 +40,7 @@ typedef struct {
     real seam_pressure, friction;
     bool follows_law;
     Real3 swing, velocity;
+    uint32_t i;
 } wall_load_Self;
 
 // The velocity of its surface, relative to the axis that the wall turns about.
@@ -68,7 +69,8 @@ DEVICE_INLINE wall_load_Self wall_load_load(const View *view, uint32_t i) {
                                  (real)parameters_of(view, SET_WALL, i)->friction,
                                  parameters_of(view, SET_WALL, i)->follows_law > 0,
                                  wall_swing(view, i),
-                                 xyz(wall->velocity[i])};
+                                 xyz(wall->velocity[i]),
+                                 i};
     return self;
 }
 
@@ -133,7 +135,7 @@ DEVICE_INLINE void wall_load_pair(const View *view, const wall_load_Self *self, 
         add_seam_load(view, self, j, &sums->force);
     if (j.with == WALL_SOLID && !(view->features & WITH_SOIL))
         return;
-    const Pair pair = pair_with(view, j, FIELD_POINT, self->at);
+    const Pair pair = exchanging_pair(view, j, FIELD_POINT, self->at, self->i);
     if (j.with == WALL_SOLID) {
         add_soil_load(view, self, j, &pair, &sums->soil_force);
         return;
@@ -149,7 +151,8 @@ DEVICE_INLINE void wall_load_pair(const View *view, const wall_load_Self *self, 
 DEVICE_INLINE void wall_load_finish(const View *view, uint32_t i, const wall_load_Sums *sums,
                                     Reductions *reductions) {
     (void)reductions;
-    const real unit = view->gradient * view->volume * volume_fraction(view, SET_WALL, i);
+    const real unit =
+        view->gradient * cell_volume(view, SET_WALL, i) * volume_fraction(view, SET_WALL, i);
     const Arrays *wall = &view->of[SET_WALL];
     const real excess = sums->cover_excess / (sums->cover_weight + R(1e-6));
     const Real3 pressure = real3_scale(sums->pressure_force, unit * (1 - excess));

@@ -68,8 +68,8 @@ DEVICE_INLINE void wall_seam_finish(const View *view, uint32_t i, const wall_sea
 
 static inline void wetted_area_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_SEAMS;
-    stage->gathers[SET_FLUID] =
-        boundary_pressure_gathers(model) | BIT_OF(INTERIOR) | BIT_OF(SQUEEZE);
+    stage->gathers[SET_FLUID] = boundary_pressure_gathers(model) | BIT_OF(INTERIOR) |
+                                BIT_OF(SQUEEZE) | BIT_OF(SUMMED_VOLUME);
     stage->gathers[SET_SOLID] =
         BIT_OF(INTERFACE_POINT) | BIT_OF(INTERFACE_VELOCITY) | BIT_OF(LAST_SEAM);
     stage->gathers[SET_WALL] = BIT_OF(POINT) | BIT_OF(VELOCITY) | BIT_OF(LAST_SEAM);
@@ -110,7 +110,8 @@ DEVICE_INLINE void wetted_area_pair(const View *view, const wetted_area_Self *se
     const bool is_fluid = j.with == SOLID_FLUID;
     const Pair pair =
         pair_with(view, j, is_fluid ? FIELD_POINT : boundary_field(j.with, FIELD_POINT), self->at);
-    const wide fraction = is_fluid ? wide_of(1) : gather_boundary_motion(view, j).fraction;
+    const wide fraction = is_fluid ? gather_summed_volume(view, j, view->features)
+                                   : gather_boundary_motion(view, j).fraction;
     const wide slope = pair.slope * fraction, weight = pair_weight(&pair) * fraction;
     if (!is_fluid && j.with != SOLID_SOLID) {
         sums->across += weight;
@@ -213,7 +214,9 @@ DEVICE_INLINE void wetted_area_finish(const View *view, uint32_t i, const wetted
                              normal);
     solid->seam[i] = seam;
     solid->interface_load[i] =
-        quad(real3_add_scaled(xyz(solid->interface_load[i]), fraction * view->volume, force), 0);
+        quad(real3_add_scaled(xyz(solid->interface_load[i]),
+                              fraction * cell_volume(view, SET_SOLID, i), force),
+             0);
 }
 
 #endif

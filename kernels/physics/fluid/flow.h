@@ -38,9 +38,11 @@ DEVICE_INLINE void add_passage(const View *view, uint32_t i, Vec3 move, bool end
                      before = now - vec3_dot(move, plane->normal) / view->spacing;
         int64_t *sums =
             view->opening.flow_sums + (size_t)FLOW_SUMS * k + FLOW_KINDS * (i % FLOW_COPIES);
-        add_to_sum(sums + SUM_PASSING, passed_share(now) - passed_share(before));
-        add_to_sum(sums + SUM_CROSSING, (now > COUNTING_LINE) - (before > COUNTING_LINE));
-        add_to_sum(sums + SUM_UNDER_WAY, ends_step ? passed_share(now) - (now > COUNTING_LINE) : 0);
+        const double rest = rest_volume(view, SET_FLUID, i, view->features);
+        add_to_sum(sums + SUM_PASSING, rest * (passed_share(now) - passed_share(before)));
+        add_to_sum(sums + SUM_CROSSING, rest * ((now > COUNTING_LINE) - (before > COUNTING_LINE)));
+        add_to_sum(sums + SUM_UNDER_WAY,
+                   ends_step ? rest * (passed_share(now) - (now > COUNTING_LINE)) : 0);
     }
 }
 
@@ -87,7 +89,7 @@ DEVICE_INLINE void flow_total_apply(const View *view, StageItem item, Reductions
     for (int k = 0; k < FLOW_SUMS; k++)
         all[k % FLOW_KINDS] += sums[k], sums[k] = 0;
     FlowState *state = &view->opening.flows[item.i];
-    const double dt = view->clock->dt, each = (double)view->volume;
+    const double dt = view->clock->dt, each = (double)view->unit_volume;
     const double under_way = sum_value(all[SUM_UNDER_WAY]) * each,
                  passing = sum_value(all[SUM_PASSING]) * each;
     state->crossed = dt > 0 ? state->crossed + sum_value(all[SUM_CROSSING]) * each : -under_way;

@@ -10,12 +10,15 @@
 
 #include "kernels/physics/boundary/squeeze.h"
 #include "kernels/physics/fluid/absorber.h"
+#include "kernels/physics/fluid/resampling.h"
 #include "kernels/physics/terms/table.h"
 
 #define FEATURES_OF_TERM(name, needs) | (needs)
-#define strain_FEATURES (WITH_COMPRESSIBLE STRAIN_TERMS(FEATURES_OF_TERM))
+#define strain_FEATURES (WITH_COMPRESSIBLE | WITH_UNEQUAL_VOLUMES STRAIN_TERMS(FEATURES_OF_TERM))
 // A solid's drag takes each particle's own viscosity.
-#define stress_FEATURES (WITH_COMPRESSIBLE | WITH_TURBULENCE STRESS_TERMS(FEATURES_OF_TERM))
+#define stress_FEATURES                                                                            \
+    (WITH_COMPRESSIBLE | WITH_UNEQUAL_VOLUMES | WITH_RESAMPLING |                                  \
+     WITH_TURBULENCE STRESS_TERMS(FEATURES_OF_TERM))
 
 // The named combinations hold just the terms that their scenes need. The general one holds all, and
 // tests at run time which are on.
@@ -78,7 +81,8 @@ typedef struct {
 
 static inline void strain_declare(Stage *stage, const SolverModel *model, Features compiled) {
     const FieldSet motion = BIT_OF(MIDWAY) | BIT_OF(VELOCITY);
-    stage->gathers[SET_FLUID] = motion | BIT_OF(FLUID_VOLUME) | BIT_OF(ADDED_SHARE);
+    stage->gathers[SET_FLUID] =
+        motion | BIT_OF(FLUID_VOLUME) | BIT_OF(SUMMED_VOLUME) | BIT_OF(ADDED_SHARE);
     stage->gathers[SET_WALL] = motion;
     stage->gathers[SET_SOLID] = BIT_OF(MIDWAY) | BIT_OF(INTERFACE_VELOCITY);
     stage->writes = BIT_OF(VISCOUS) | DRIFT_WRITES;
@@ -98,6 +102,7 @@ DEVICE_INLINE strain_Self strain_load(const View *view, uint32_t i, Features com
     self.particle.i = i;
     self.particle.at = view->of[SET_FLUID].midway[i];
     self.particle.features = active_terms(view, compiled);
+    self.particle.curvature = ring_curvature(view, SET_FLUID, i, self.particle.features);
     self.velocity = xyz(view->of[SET_FLUID].velocity[i]);
     self.branches = view->viscous;
     STRAIN_TERMS(TERM_LOAD)
@@ -105,20 +110,31 @@ DEVICE_INLINE strain_Self strain_load(const View *view, uint32_t i, Features com
 }
 
 DEVICE_INLINE PairTerms begin_terms(const View *view, const FluidParticle *own, Neighbors j,
-                                    Wide3 *force) {
+                                    Field points, Wide3 *force) {
     PairTerms terms = ZEROED;
     terms.own = own;
     terms.j = j;
     terms.at_boundary = interaction_info(j.with).other != SET_FLUID;
     terms.fraction = terms.at_boundary ? wide_of(1) : gather_fluid_volume(view, j, own->features);
+    terms.pair = weighed_pair(view, j, points, own->at, terms.at_boundary ? ALWAYS : own->features);
+    terms.mean_radius =
+        own->features & WITH_RINGS ? mean_radius(own->curvature, terms.pair.d) : wide_of(1);
     terms.force = force;
     return terms;
 }
 
 DEVICE_INLINE void strain_pair(const View *view, const strain_Self *self, Neighbors j,
                                strain_Lanes *sums, Features compiled) {
-    PairTerms terms = begin_terms(view, &self->particle, j, &sums->force);
-    terms.pair = pair_with(view, j, FIELD_MIDWAY, self->particle.at);
+    const Features features = self->particle.features;
+    const bool is_weighted = compiled == GENERAL_TERMS;
+    Wide3 force = wide3_of(real3(0, 0, 0));
+    PairTerms terms =
+        begin_terms(view, &self->particle, j, FIELD_MIDWAY, is_weighted ? &force : &sums->force);
+    terms.force_weight = terms.mean_radius;
+    if ((features & WITH_FLUID_SHOCKS) && !terms.at_boundary) { // The viscosity stays kinematic.
+        const real own = fluid_volume(view, self->particle.i, features);
+        terms.force_weight *= 2 * own * terms.fraction / (own + terms.fraction);
+    }
     if (terms.at_boundary) {
         const BoundaryMotion motion = gather_boundary_motion(view, j);
         terms.velocity = motion.velocity, terms.fraction = motion.fraction;
@@ -132,6 +148,8 @@ DEVICE_INLINE void strain_pair(const View *view, const strain_Self *self, Neighb
     terms.stretching = wide3_dot(terms.relative_velocity, terms.pair.d);
     terms.radial_velocity = terms.stretching * terms.pair.per_q;
     STRAIN_TERMS(TERM_PAIR)
+    if (is_weighted)
+        accumulate(&sums->force, terms.force_weight, force);
 }
 
 DEVICE_INLINE void strain_finish(const View *view, uint32_t i, const strain_Sums *sums,
@@ -139,14 +157,14 @@ DEVICE_INLINE void strain_finish(const View *view, uint32_t i, const strain_Sums
     (void)reductions;
     StrainUpdate update = ZEROED;
     update.features = active_terms(view, compiled);
-    update.state = fluid_state(parameters_of(view, SET_FLUID, i), view->of[SET_FLUID].pressure[i],
-                               update.features);
+    update.state = state_of_fluid(view, i, view->of[SET_FLUID].pressure[i], update.features);
     update.last_bulk_stress = view->of[SET_FLUID].midway[i].w - limited_pressure(view, i);
     STRAIN_TERMS(TERM_FINISH)
-    view->of[SET_FLUID].viscous[i] =
-        quad(real3_add_scaled(update.acceleration, (1 + update.viscous_gain) * view->gradient,
-                              sums->force),
-             update.interior * update.stirring_speed);
+    Real3 viscous = real3_add_scaled(update.acceleration,
+                                     (1 + update.viscous_gain) * view->gradient, sums->force);
+    if (update.features & WITH_RINGS)
+        viscous.x /= 1 + update.hoop_stiffness;
+    view->of[SET_FLUID].viscous[i] = quad(viscous, update.interior * update.stirring_speed);
     if (has_opening_flag(view, i, HAS_GIVEN_PRESSURE))
         update.pressure = view->of[SET_FLUID].pressure[i] = view->of[SET_FLUID].midway[i].w;
     drift(view, SET_FLUID, i, update.pressure);
@@ -171,7 +189,8 @@ typedef struct {
 } stress_Sums;
 
 static inline void stress_declare(Stage *stage, const SolverModel *model, Features compiled) {
-    stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(FLUID_VOLUME) | BIT_OF(ADDED_SHARE);
+    stage->gathers[SET_FLUID] =
+        BIT_OF(POINT) | BIT_OF(FLUID_VOLUME) | BIT_OF(SUMMED_VOLUME) | BIT_OF(ADDED_SHARE);
     stage->gathers[SET_WALL] = WALL_DISC_FIELDS;
     stage->gathers[SET_SOLID] = INTERFACE_DISC_FIELDS;
     stage->writes = KICK_WRITES | BIT_OF(POSITION) | BIT_OF(PRESSURE) | BIT_OF(WALL_REACTION) |
@@ -193,6 +212,7 @@ DEVICE_INLINE stress_Self stress_load(const View *view, uint32_t i, Features com
     self.particle.i = i;
     self.particle.at = view->of[SET_FLUID].point[i];
     self.particle.features = active_terms(view, compiled);
+    self.particle.curvature = ring_curvature(view, SET_FLUID, i, self.particle.features);
     self.branches = view->head_gravity.x != 0 || view->head_gravity.y != 0;
     STRESS_TERMS(TERM_LOAD)
     return self;
@@ -200,10 +220,10 @@ DEVICE_INLINE stress_Self stress_load(const View *view, uint32_t i, Features com
 
 DEVICE_INLINE void stress_pair(const View *view, const stress_Self *self, Neighbors j,
                                stress_Lanes *sums, Features compiled) {
-    PairTerms terms = begin_terms(view, &self->particle, j, &sums->force);
-    terms.pair =
-        pair_with(view, j, terms.at_boundary ? boundary_field(j.with, FIELD_POINT) : FIELD_POINT,
-                  self->particle.at);
+    const bool at_boundary = interaction_info(j.with).other != SET_FLUID;
+    PairTerms terms =
+        begin_terms(view, &self->particle, j,
+                    at_boundary ? boundary_field(j.with, FIELD_POINT) : FIELD_POINT, &sums->force);
     if (terms.at_boundary) {
         const BoundaryMotion motion = gather_boundary_motion(view, j);
         terms.velocity = motion.velocity, terms.fraction = motion.fraction;
@@ -247,9 +267,7 @@ DEVICE_INLINE real mach_weight(const View *view, uint32_t i, Features features) 
                                                               : 0;
     if (!(features & WITH_COMPRESSIBLE))
         return weight;
-    return fluid->eos == EOS_gas && !is_softened(fluid) ? 0
-           : fluid->is_light > 0                        ? R(LIGHT_MACH_SHARE) * weight
-                                                        : weight;
+    return fluid->has_energy ? 0 : fluid->is_light > 0 ? R(LIGHT_MACH_SHARE) * weight : weight;
 }
 
 // For the check of stability, and for the time step.
@@ -257,8 +275,12 @@ DEVICE_INLINE void report_compression(const View *view, uint32_t i, Real3 veloci
                                       const StressUpdate *update, Reductions *reductions) {
     const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
     const Features features = update->features;
-    const FluidState state = fluid_state(fluid, view->of[SET_FLUID].pressure[i], features);
-    check_density(1 + state.compression, R(LEAST_DENSITY), R(MOST_DENSITY), reductions);
+    const FluidState state = state_of_fluid(view, i, view->of[SET_FLUID].pressure[i], features);
+    const bool is_shocked = has_energy(view, i, features);
+    check_density(1 + state.compression, is_shocked ? (real)fluid->least_density : R(LEAST_DENSITY),
+                  is_shocked ? (real)fluid->most_density : R(MOST_DENSITY), reductions);
+    if ((features & WITH_RESAMPLING) && must_split(view, i))
+        reductions_raise(reductions, MAX_EVENT, EVENT_SET_CHANGE);
     const real mach = mach_weight(view, i, features) * REAL(sqrt)(real3_dot(velocity, velocity)) /
                       (real)fluid->sound_speed;
     reductions_raise(reductions, MAX_MACH, (float)real_max(mach, update->mach));
@@ -270,8 +292,10 @@ DEVICE_INLINE void report_compression(const View *view, uint32_t i, Real3 veloci
                             : 0;
     const real inertia =
         (real)fluid->density * added_inertia(fluid, state) / fluid_volume(view, i, features);
+    const real shock =
+        is_shocked ? R(SHOCK_SIGNAL) * real_max(view->of[SET_FLUID].shock_state[i].w, 0) : 0;
     reductions_raise(reductions, MAX_SOUND_SPEED,
-                     (float)(REAL(sqrt)(state.modulus / inertia) + eddies));
+                     (float)(REAL(sqrt)(state.modulus / inertia) + eddies + shock));
 }
 
 // The particle takes on the pressure that still water has at its new place. It is not shifted where
@@ -318,6 +342,8 @@ DEVICE_INLINE void stress_finish(const View *view, uint32_t i, const stress_Sums
     const real mobility = mobility_of(view, i, update.features);
     update.pressure_force = real3_scale(update.pressure_force, mobility);
     update.body_force = real3_scale(update.body_force, mobility);
+    if (update.features & WITH_RINGS)
+        update.pressure_force.x *= radial_mobility(view, SET_FLUID, i);
     const Real3 velocity = fluid_kick(view, i, &update, reductions);
     set_fluid_velocity(view, i, velocity);
     apply_shift(view, i, &update, velocity);

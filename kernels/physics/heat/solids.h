@@ -9,8 +9,9 @@
 // It runs where the fluid's strain pass does, and on the same positions.
 static inline void solid_conduction_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_HEAT;
-    stage->gathers[SET_FLUID] = BIT_OF(MIDWAY) | CONDUCTION_GATHERS | BIT_OF(FLUID_VOLUME);
-    stage->gathers[SET_SOLID] = BIT_OF(MIDWAY) | CONDUCTION_GATHERS;
+    stage->gathers[SET_FLUID] =
+        BIT_OF(MIDWAY) | CONDUCTION_GATHERS | BIT_OF(FLUID_VOLUME) | BIT_OF(SUMMED_VOLUME);
+    stage->gathers[SET_SOLID] = BIT_OF(MIDWAY) | CONDUCTION_GATHERS | BIT_OF(SUMMED_VOLUME);
     if (model->features & WITH_CONTACT)
         stage->gathers[SET_SOLID] |= BIT_OF(VELOCITY) | BIT_OF(PART) | BIT_OF(CONTACT_STRESS);
     if (model->features & WITH_RIGID_BONDS)
@@ -37,7 +38,10 @@ DEVICE_INLINE solid_conduction_Self solid_conduction_load(const View *view, uint
     const Arrays *solid = &view->of[SET_SOLID];
     const solid_conduction_Self self = {
         solid->midway[i], conductor_of(view, SET_SOLID, i), xyz(solid->velocity[i]),
-        view->features & WITH_COUPLING ? volume_fraction(view, SET_SOLID, i) : 1, i};
+        view->features & WITH_COUPLING ? volume_fraction(view, SET_SOLID, i) /
+                                             summed_volume(view, SET_SOLID, i, view->features)
+                                       : 1,
+        i};
     return self;
 }
 
@@ -56,7 +60,7 @@ DEVICE_INLINE wide friction_heat(const View *view, const solid_conduction_Self *
 
 DEVICE_INLINE void solid_conduction_pair(const View *view, const solid_conduction_Self *self,
                                          Neighbors j, solid_conduction_Lanes *sums) {
-    const Pair pair = pair_with(view, j, FIELD_MIDWAY, self->at);
+    const Pair pair = exchanging_pair(view, j, FIELD_MIDWAY, self->at, self->i);
     wide volume = wide_of(1);
     HeatFlow flow;
     if (j.with == SOLID_WALL) {
@@ -90,7 +94,9 @@ DEVICE_INLINE void solid_conduction_finish(const View *view, uint32_t i,
     (void)reductions;
     store_heating(view, SET_SOLID, i, view->gradient / view->h * sums->heat,
                   (real)parameters_of(view, SET_SOLID, i)->conductivity,
-                  view->peak * (1 + sums->conducting_fill) / view->lattice_fill);
+                  view->peak *
+                      (summed_volume(view, SET_SOLID, i, view->features) + sums->conducting_fill) /
+                      view->lattice_fill);
     if (view->features & WITH_LOADS)
         view->of[SET_SOLID].wall_slip[i] =
             quad(real3_scale(sums->wall_slip, 1 / (sums->wall_weight + R(1e-20))), 0);
@@ -120,7 +126,7 @@ DEVICE_INLINE void solid_heating_apply(const View *view, StageItem item, Reducti
     real heat = has_history ? plastic_heat(view, i) : 0;
     if (view->features & WITH_LOADS)
         heat += real3_dot(xyz(solid->wall_reaction[i]), xyz(solid->wall_slip[i])) *
-                (real)view->clock->dt / view->volume;
+                (real)view->clock->dt / volume_at_rest(view, SET_SOLID, i, view->features);
     const real rise = apply_heating(view, SET_SOLID, i, heat);
     const BodyParameters *part = parameters_of(view, SET_SOLID, i);
     for (size_t a = 0; a < 3 && part->expansion != 0; a++)

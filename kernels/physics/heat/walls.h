@@ -30,8 +30,9 @@ DEVICE_INLINE void wall_heat_apply(const View *view, StageItem item, Reductions 
 
 static inline void heat_flow_declare(Stage *stage, const SolverModel *model) {
     stage->runs = has_features(model->features, WITH_HEAT | WITH_LOADS);
-    stage->gathers[SET_FLUID] = BIT_OF(POINT) | CONDUCTION_GATHERS | BIT_OF(FLUID_VOLUME);
-    stage->gathers[SET_SOLID] = BIT_OF(POINT) | CONDUCTION_GATHERS;
+    stage->gathers[SET_FLUID] =
+        BIT_OF(POINT) | CONDUCTION_GATHERS | BIT_OF(FLUID_VOLUME) | BIT_OF(SUMMED_VOLUME);
+    stage->gathers[SET_SOLID] = BIT_OF(POINT) | CONDUCTION_GATHERS | BIT_OF(SUMMED_VOLUME);
     stage->writes = BIT_OF(HEAT_FLOW);
     stage->update_name = "heat_flow_update";
 }
@@ -42,17 +43,18 @@ DECLARE_SUMS(heat_flow);
 typedef struct {
     Point at;
     Quad normal, heat;
+    uint32_t i;
 } heat_flow_Self;
 
 DEVICE_INLINE heat_flow_Self heat_flow_load(const View *view, uint32_t i) {
     const Arrays *wall = &view->of[SET_WALL];
-    const heat_flow_Self self = {wall->point[i], wall->normal[i], wall->wall_heat[i]};
+    const heat_flow_Self self = {wall->point[i], wall->normal[i], wall->wall_heat[i], i};
     return self;
 }
 
 DEVICE_INLINE void heat_flow_pair(const View *view, const heat_flow_Self *self, Neighbors j,
                                   heat_flow_Lanes *sums) {
-    const Pair pair = pair_with(view, j, FIELD_POINT, self->at);
+    const Pair pair = exchanging_pair(view, j, FIELD_POINT, self->at, self->i);
     const WideQuad normal = {wide3_of(xyz(self->normal)), wide_of(self->normal.w)};
     const wide volume = gather_fluid_volume(view, j, j.with == WALL_FLUID ? view->features : 0);
     sums->heat += heat_from_wall(view, pair.slope * volume, pair.d, normal,
@@ -63,8 +65,8 @@ DEVICE_INLINE void heat_flow_pair(const View *view, const heat_flow_Self *self, 
 DEVICE_INLINE void heat_flow_finish(const View *view, uint32_t i, const heat_flow_Sums *sums,
                                     Reductions *reductions) {
     (void)reductions;
-    view->of[SET_WALL].heat_flow[i] =
-        view->gradient / view->h * view->volume * volume_fraction(view, SET_WALL, i) * sums->heat;
+    view->of[SET_WALL].heat_flow[i] = view->gradient / view->h * cell_volume(view, SET_WALL, i) *
+                                      volume_fraction(view, SET_WALL, i) * sums->heat;
 }
 
 #endif

@@ -21,13 +21,13 @@ DEVICE_INLINE RigidLoad applied_load(const View *view, uint32_t b) {
             load.of[k] += view->rigid.chunk_loads[body->first_chunk + chunk].of[k];
     const Vec3 center = mat3_apply(&state->rotation, body->center);
     const Vec3 end = mat3_apply(&state->rotation, body->spring_arm);
-    const Vec3 weight =
-        vec3_add_scaled(signal_vector(view, body->force), body->mass, view->exact_gravity);
+    const Vec3 weight = vec3_add_scaled(vec3_scale(signal_vector(view, body->force), body->share),
+                                        body->mass, view->exact_gravity);
     const Vec3 pull = rigid_spring_force(body, vec3_add(state->pivot, end));
     add_vector(load.of + LOAD_FORCE, 1, vec3_add(weight, pull));
     add_vector(load.of + LOAD_TORQUE, 1,
                vec3_add(vec3_cross(center, weight), vec3_cross(end, pull)));
-    add_vector(load.of + LOAD_TORQUE, 1, signal_vector(view, body->torque));
+    add_vector(load.of + LOAD_TORQUE, body->share, signal_vector(view, body->torque));
     const Vec6 push = vec6_shifted(view->rigid.pushes[b], center);
     add_vector(load.of + LOAD_FORCE, 1, push.linear);
     add_vector(load.of + LOAD_TORQUE, 1, push.angular);

@@ -80,8 +80,8 @@ DEVICE_INLINE Quad press_contact(const View *view, uint32_t i, Contact *contact,
     const real foreseen = contact->overlap + closing * R(CONTACT_FORESIGHT) / contact->frequency;
     const real share = real_clamp(1 + foreseen / (R(CONTACT_MARGIN) * view->spacing), 0, 1);
     if (share > 0)
-        load->inverse_mass =
-            share * inverse_mass_at(view, i, place.arm, contact->normal, place.mobility);
+        load->inverse_mass = share * rest_volume(view, SET_SOLID, i, view->features) *
+                             inverse_mass_at(view, i, place.arm, contact->normal, place.mobility);
     load->stiffness = load->inverse_mass *
                       (spring.modulus > 0 ? spring.modulus / contact->modulus : 1) *
                       (spring.impact < 0 ? R(1 + RELAXING_STIFFNESS) : 1);
@@ -151,7 +151,8 @@ DEVICE_INLINE WallContact rigid_wall_contact(const View *view, uint32_t i, Real3
                                 real3_add_scaled(arm, 1, reach), 1};
     const Quad spring = press_contact(view, i, &contact, place, &result.load);
     result.force = real3_scale(real3_add_scaled(xyz(spring), spring.w, contact.normal),
-                               view->volume / (view->spacing * view->spacing));
+                               volume_at_rest(view, SET_SOLID, i, view->features) /
+                                   (view->spacing * view->spacing));
     result.torque = real3_cross(reach, result.force);
     result.wall = read_word(view, j, FIELD_PART);
     return result;

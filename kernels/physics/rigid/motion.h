@@ -98,7 +98,7 @@ DEVICE_INLINE double contact_compliance(const View *view, const RigidBody *body,
                                         double inverse_mass, double frequency) {
     const double spacing = view->spacing;
     const double least = vec3_largest(body->sliding) > 0 ? 1 : FIXED_MOBILITY;
-    return fmax(inverse_mass, least / body->mass) * view->volume /
+    return fmax(inverse_mass, least / body->mass) * view->unit_volume /
            (spacing * spacing * frequency * frequency);
 }
 

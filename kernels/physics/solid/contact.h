@@ -17,7 +17,8 @@
 
 static inline void solid_contact_declare(Stage *stage, const SolverModel *model) {
     stage->runs = model->features & WITH_CONTACT;
-    stage->gathers[SET_SOLID] = BIT_OF(POINT) | BIT_OF(VELOCITY) | BIT_OF(PART);
+    stage->gathers[SET_SOLID] =
+        BIT_OF(POINT) | BIT_OF(VELOCITY) | BIT_OF(PART) | BIT_OF(SUMMED_VOLUME);
     if (model->features & WITH_RIGID_BONDS)
         stage->gathers[SET_SOLID] |= BIT_OF(ARM_NORMAL);
     stage->writes = BIT_OF(CONTACT_STRESS) | BIT_OF(REST_FILL) | BIT_OF(SPARE_SHEAR) |
@@ -100,9 +101,14 @@ DEVICE_INLINE wide contact_weight(const View *view, const Pair *pair, wide touch
     return touches * pair->slope * (1 / (steepness * steepness));
 }
 
+// W over h |grad W| / q. A ring that widens fills less, since its cross-section shrinks.
+DEVICE_INLINE wide fill_over_slope(const View *view, const Pair *pair) {
+    return pair->taper * (1 + 2 * pair->q) * (view->peak / (view->gradient * view->h));
+}
+
 DEVICE_INLINE void solid_contact_pair(const View *view, const solid_contact_Self *self, Neighbors j,
                                       solid_contact_Lanes *sums) {
-    Pair pair = pair_with(view, j, FIELD_POINT, self->at);
+    Pair pair = weighed_pair(view, j, FIELD_POINT, self->at, view->features);
     const wide touches = can_touch(view, self->i, j, self->contact_row);
     sums->fill += touches * pair_weight(&pair);
     pair.slope *= touches;
@@ -114,7 +120,14 @@ DEVICE_INLINE void solid_contact_pair(const View *view, const solid_contact_Self
     if (view->features & WITH_SHOCKS) {
         const wide closing = -wide3_dot(slip, pair.d);
         sums->closing += pair.slope * closing;
-        sums->power += contact_weight(view, &pair, closing) *
+        wide filling = closing;
+        if (view->features & WITH_RINGS) {
+            const wide radius = (real)view->of[SET_SOLID].position[self->i].x / view->h + pair.d.x;
+            const real least = R(LEAST_RADIUS) * view->spacing / view->h;
+            filling -= fill_over_slope(view, &pair) * (slip.x + self->velocity.x) * radius /
+                       at_least(radius * radius, least * least);
+        }
+        sums->power += contact_weight(view, &pair, filling) *
                        contact_moduli(view, parameters_of(view, SET_SOLID, self->i), j).own;
     }
     if (!self->is_rigid)
@@ -242,18 +255,27 @@ DEVICE_INLINE wide core_repulsion(const View *view, const Pair *pair, Neighbors 
 
 // In the stress pass: adds the force of other bodies' particles on particle i.
 DEVICE_INLINE void add_contact_force(const View *view, uint32_t i, const Pair *pair, Neighbors j,
-                                     Wide3 *force) {
+                                     Features features, Wide3 *force) {
     const Quad own = view->of[SET_SOLID].contact_stress[i];
     const WideQuad other = gather_quad(view, j, FIELD_CONTACT_STRESS, 0);
     const BodyParameters *part = parameters_of(view, SET_SOLID, i);
     const ContactModuli moduli = contact_moduli(view, part, j);
-    const wide touches = can_touch(view, i, j, part->contact_row);
+    wide touches = can_touch(view, i, j, part->contact_row), theirs = moduli.other,
+         both = moduli.both;
+    if (features & WITH_RINGS) { // The force is the slope of the energy, or the axis would flutter.
+        const real curvature = ring_curvature(view, SET_SOLID, i, features);
+        const wide radii = wide_abs(1 + curvature * pair->d.x);
+        touches *= gather_real(view, j, FIELD_SUMMED_VOLUME);
+        theirs *= radii, both *= R(0.5) * (1 + radii);
+        force->x += contact_weight(view, pair, touches) * theirs * other.w * curvature *
+                    fill_over_slope(view, pair);
+    }
     const wide weight = contact_weight(view, pair, touches);
     accumulate(force,
-               -weight * (moduli.other * other.w + moduli.own * own.w) -
-                   core_repulsion(view, pair, j, touches * moduli.both, R(CONTACT_CORE)),
+               -weight * (theirs * other.w + moduli.own * own.w) -
+                   core_repulsion(view, pair, j, touches * both, R(CONTACT_CORE)),
                pair->d);
-    accumulate(force, -weight * moduli.other, other.v);
+    accumulate(force, -weight * theirs, other.v);
     accumulate(force, weight * moduli.own, wide3_of(xyz(own)));
 }
 

@@ -32,6 +32,11 @@ DEVICE_INLINE void advance_deformation(const View *view, uint32_t i, Tensor velo
                                                   tensor_product(change, deformation_of(view, i))));
 }
 
+// m, of a ring.
+DEVICE_INLINE real first_radius(const View *view, uint32_t i) {
+    return view->of[SET_SOLID].rest_volume[i] * view->spacing;
+}
+
 DEVICE_INLINE bool is_lagrangian(const View *view, uint32_t i) {
     return (view->features & WITH_HYPERELASTIC) &&
            parameters_of(view, SET_SOLID, i)->is_lagrangian > 0;

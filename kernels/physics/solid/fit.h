@@ -95,6 +95,7 @@ typedef struct {
     Real3 misfit;         // the mean of the velocity that the gradient does not explain
     real frequency_ratio; // at least 1: how much faster than sound a distorted lattice can vibrate
     real viscous_share;   // of the viscosities, that the time step can bear here
+    bool is_of_ring;
 } Fit;
 
 // `volume` is that by which the plain gradient weighs the neighbours, over the volume at rest.
@@ -103,6 +104,7 @@ DEVICE_INLINE Fit fit_velocities(const View *view, const solid_strain_Sums *sums
     const real unit = view->gradient * view->h, weight = unit * sums->weight;
     const Tensor moment = tensor_scale(tensor_of_six(sums->moment.of), unit);
     Fit fit;
+    fit.is_of_ring = false;
     fit.offset = real3_scale(sums->mean_offset, unit);
     fit.correction =
         tensor_add_scaled(tensor_scale(moment_inverse(view, moment, weight), unmixed),

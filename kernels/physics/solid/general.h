@@ -29,9 +29,17 @@ DEVICE_INLINE SolidKindSelf solid_kind_load(const View *view, uint32_t i) {
     return self;
 }
 
+// Of neighbours that are rings. A hyperelastic particle weighs them as they began.
+DEVICE_INLINE wide gather_section(const View *view, Neighbors j, const SolidKindSelf *self) {
+    return (view->features & WITH_RINGS) && !self->is_lagrangian
+               ? gather_real(view, j, FIELD_SUMMED_VOLUME)
+               : wide_of(1);
+}
+
 static inline void declare_general(Stage *stage, const SolverModel *model, const char *name) {
     stage->runs = (model->features & GENERAL_SOLID_FEATURES) != 0;
-    stage->gathers[SET_SOLID] |= BIT_OF(REFERENCE);
+    stage->gathers[SET_SOLID] |=
+        BIT_OF(REFERENCE) | (model->features & WITH_RINGS ? BIT_OF(SUMMED_VOLUME) : 0);
     if (model->features & (WITH_UNLIKE_SOLIDS | WITH_REFERENCE))
         stage->gathers[SET_SOLID] |= BIT_OF(PART);
     stage->writes |= BIT_OF(DEFORMATION);
@@ -44,7 +52,8 @@ static inline void general_solid_strain_declare(Stage *stage, const SolverModel 
     solid_strain_declare(stage, model);
     declare_general(stage, model, "solid_strain");
     if (model->features & WITH_SHOCKS)
-        stage->writes |= BIT_OF(TEMPERATURE) | BIT_OF(HYDRODYNAMIC);
+        stage->writes |= BIT_OF(TEMPERATURE) | BIT_OF(HYDRODYNAMIC) | BIT_OF(NEW_SMOOTHING);
+    stage->gathers[SET_SOLID] |= BIT_OF(SMOOTHING);
 }
 
 #define general_solid_strain_SUMS(S) S(Scalar, plain_weight)
@@ -53,12 +62,13 @@ EXTEND_SUMS(general_solid_strain, solid_strain);
 typedef struct {
     solid_strain_Self common;
     SolidKindSelf kind;
-    real hydrodynamic;
+    real hydrodynamic, growth;
 } general_solid_strain_Self;
 
 DEVICE_INLINE general_solid_strain_Self general_solid_strain_load(const View *view, uint32_t i) {
     const general_solid_strain_Self self = {solid_strain_load(view, i), solid_kind_load(view, i),
-                                            hydrodynamic_share(view, i)};
+                                            hydrodynamic_share(view, i),
+                                            smoothing_growth(view, i, view->features)};
     return self;
 }
 
@@ -72,12 +82,14 @@ DEVICE_INLINE void general_solid_strain_pair(const View *view,
     }
     if (j.with == SOLID_OTHER_SOLID && !(self->hydrodynamic > 0))
         return;
-    const Pair pair = pair_with(view, j, FIELD_MIDWAY, own->at);
+    const Pair pair = vapor_pair(view, j, FIELD_MIDWAY, own->at, FIELD_SMOOTHING, self->growth);
+    const wide section = gather_section(view, j, &self->kind);
     const SolidMotion other = gather_solid_motion(view, j);
     Wide3 relative = wide3_minus(other.velocity, own->velocity), d = pair.d;
     wide slope = pair.slope;
     if (j.with == SOLID_OTHER_SOLID) {
-        add_solid_to_fit(&sums->common, slope * self->hydrodynamic, d, relative, wide_of(0));
+        add_solid_to_fit(&sums->common, slope * section * self->hydrodynamic, d, relative,
+                         wide_of(0));
         return;
     }
     if (self->kind.is_lagrangian) {
@@ -93,6 +105,7 @@ DEVICE_INLINE void general_solid_strain_pair(const View *view,
     } else if (own->branches) {
         slope = bonded_slope(view, &pair, j, own->origin, own->bond, other.bond);
     }
+    slope *= section;
     if (view->features & WITH_UNLIKE_SOLIDS) {
         sums->plain_weight += slope;
         slope *= weld_share(GATHER_PARAMETER(view, j, weld_modulus), wide_of(self->kind.modulus));
@@ -106,6 +119,8 @@ DEVICE_INLINE void general_solid_strain_finish(const View *view, uint32_t i,
     (void)reductions;
     if (view->features & WITH_SHOCKS)
         view->of[SET_SOLID].hydrodynamic[i] = hydrodynamic_share(view, i);
+    if (view->features & WITH_VARYING_H)
+        view->of[SET_SOLID].new_smoothing[i] = 0;
     if (is_rigid(view, i)) {
         rigid_drift(view, i);
         return;
@@ -129,6 +144,8 @@ static inline void general_solid_stress_declare(Stage *stage, const SolverModel 
     declare_general(stage, model, "solid_stress");
     if (model->many_groups[SET_SOLID])
         stage->gathers[SET_SOLID] |= BIT_OF(HYDRODYNAMIC);
+    stage->gathers[SET_SOLID] |= BIT_OF(NEW_SMOOTHING);
+    stage->writes |= BIT_OF(SMOOTHING);
 }
 
 // The sum of the sixteenth powers of the bonds' lengths, which bounds the longest.
@@ -138,10 +155,22 @@ EXTEND_SUMS(general_solid_stress, solid_stress);
 typedef struct {
     solid_stress_Self common;
     SolidKindSelf kind;
+    real growth;
+    real radius; // of a ring, over h
 } general_solid_stress_Self;
 
 DEVICE_INLINE general_solid_stress_Self general_solid_stress_load(const View *view, uint32_t i) {
-    const general_solid_stress_Self self = {solid_stress_load(view, i), solid_kind_load(view, i)};
+    general_solid_stress_Self self = {
+        solid_stress_load(view, i), solid_kind_load(view, i),
+        view->features & WITH_VARYING_H ? view->of[SET_SOLID].new_smoothing[i] : 0, 0};
+    self.common.features = view->features;
+    if (view->features & WITH_RINGS) {
+        self.common.curvature = view->h / hoop_radius(view, i);
+        self.radius = (self.kind.is_lagrangian ? first_radius(view, i)
+                                               : (real)view->of[SET_SOLID].position[i].x) /
+                      view->h;
+        self.common.traction[2].x = self.common.traction[2].y = 0;
+    }
     return self;
 }
 
@@ -229,12 +258,15 @@ DEVICE_INLINE void general_solid_stress_pair(const View *view,
     const bool is_welded = j.with == SOLID_SOLID;
     const bool fits_differ =
         j.with != SOLID_WALL &&
-        (view->features & (is_welded ? WITH_UNLIKE_SOLIDS | WITH_REFERENCE : WITH_SHOCKS));
+        (self->growth > 0 ||
+         (view->features &
+          (is_welded ? WITH_UNLIKE_SOLIDS | WITH_REFERENCE | WITH_RINGS : WITH_SHOCKS)));
     if (!fits_differ || !is_welded)
         solid_stress_pair(view, common, j, &sums->common);
     if (!fits_differ)
         return;
-    const Pair pair = pair_with(view, j, FIELD_POINT, common->at);
+    const Pair pair =
+        vapor_pair(view, j, FIELD_POINT, common->at, FIELD_NEW_SMOOTHING, self->growth);
     Gradient own = {pair.slope, pair.d}, other = own;
     if (is_welded) {
         take_welded(view, self, &pair, j, &own, &other, sums);
@@ -242,19 +274,34 @@ DEVICE_INLINE void general_solid_stress_pair(const View *view,
         own.slope *= view->of[SET_SOLID].hydrodynamic[common->i];
         other.slope *= gather_real(view, j, FIELD_HYDRODYNAMIC);
     }
+    Gradient axial = own;
+    if (view->features & WITH_RINGS) {
+        const wide section = gather_section(view, j, &self->kind), radius = self->radius + own.d.x;
+        const wide side = where_less(wide_of(0), radius, wide_of(2)) - 1;
+        own.slope *= section;
+        other.slope *= section * side * common->curvature *
+                       at_least(wide_abs(radius), R(LEAST_RADIUS) * view->spacing / view->h);
+        axial.slope = side * own.slope; // The axial forces of a pair then cancel, images' too.
+    }
     solid_stress_Lanes *lanes = &sums->common;
     add_unlike_row(gather_quad(view, j, FIELD_TRACTION_X, 0), common->traction[0], &own, &other,
                    &lanes->stress.row[0], &lanes->force.x);
-    add_unlike_row(gather_quad(view, j, FIELD_TRACTION_Y, 0), common->traction[1], &own, &other,
+    add_unlike_row(gather_quad(view, j, FIELD_TRACTION_Y, 0), common->traction[1], &axial, &other,
                    &lanes->stress.row[1], &lanes->force.y);
-    add_unlike_row(gather_quad(view, j, FIELD_TRACTION_Z, 0), common->traction[2], &own, &other,
-                   &lanes->stress.row[2], &lanes->force.z);
+    const WideQuad third = gather_quad(view, j, FIELD_TRACTION_Z, 0);
+    if (view->features & WITH_RINGS) // An image's row has the sign of its radius.
+        lanes->force.z += wide_abs(other.slope) * wide3_dot(third.v, other.d) * other.d.x;
+    else
+        add_unlike_row(third, common->traction[2], &own, &other, &lanes->stress.row[2],
+                       &lanes->force.z);
 }
 
 DEVICE_INLINE void general_solid_stress_finish(const View *view, uint32_t i,
                                                const general_solid_stress_Sums *sums,
                                                Reductions *reductions) {
     move_solid(view, i, &sums->common, true, reductions);
+    if (view->features & WITH_VARYING_H)
+        keep_smoothing(view, i, reductions);
     if (!(sums->bond_lengths > 0))
         return;
     const real longest = REAL(pow)(sums->bond_lengths, R(1.0 / 16));

@@ -15,10 +15,18 @@ DEVICE_INLINE bool has_shock_equation(const View *view, uint32_t i) {
            parameters_of(view, SET_SOLID, i)->solid_eos != SOLID_EOS_LINEAR;
 }
 
+// It has expanded further than any solid, and still pushes.
+DEVICE_INLINE bool is_vapor(const View *view, uint32_t i) {
+    return (view->features & WITH_VARYING_H) &&
+           view->of[SET_SOLID].volume[i] > R(TILLOTSON_TORN_VOLUME) && solid_pressure(view, i) > 0;
+}
+
 // From 0 to 1, for the step that begins. A brittle solid is crushed first.
 DEVICE_INLINE real hydrodynamic_share(const View *view, uint32_t i) {
     if (!has_shock_equation(view, i) || is_sound_brittle(view, i))
         return 0;
+    if (is_vapor(view, i))
+        return 1;
     real squeeze = solid_pressure(view, i) / (real)parameters_of(view, SET_SOLID, i)->bulk_modulus;
     if (view->features & WITH_CONTACT)
         squeeze = real_max(squeeze, R(CONTACT_STIFFNESS) * view->of[SET_SOLID].contact_stress[i].w /

@@ -56,13 +56,18 @@ DEVICE_INLINE void strain_by_deformation(const View *view, uint32_t i,
     const real density = (real)material->density, sound = (real)material->sound_speed;
     const real dt = (real)step_of(view, SET_SOLID), per_dt = dt > 0 ? 1 / dt : 0;
     const real weight = weld_weight * clamp_weight(view, i);
-    const Fit fit = fit_velocities(view, sums, 1, 1, weld_weight);
+    Fit fit = fit_velocities(view, sums, 1, 1, weld_weight);
     Tensor displacement = fit.gradient;
     if (view->features & WITH_PLANE_STRESS)
         displacement.at[2][2] =
             rubber_thickness(material, tensor_add_scaled(displacement, 1, tensor_identity()),
                              solid->volume[i]) -
             1;
+    if (view->features & WITH_RINGS) {
+        const double radius = solid->position[i].x + dt * solid->velocity[i].x;
+        displacement.at[2][2] = (real)(radius / first_radius(view, i) - 1);
+        fit.correction.at[2][2] = 1, fit.is_of_ring = true;
+    }
     const Tensor deformation = tensor_add_scaled(displacement, 1, tensor_identity());
     const Tensor cofactors = tensor_cofactors(deformation);
     const Hyperelastic before =

@@ -30,7 +30,9 @@ DEVICE_INLINE Real3 rigid_bond_force(const View *view, uint32_t i) {
     const Vec3 normal = mat3_apply(&state->rotation, vec3_of(xyz(solid->arm_normal[i])));
     const double length = rigid_is_lost(view, body)
                               ? 0
-                              : BOND_STIFFNESS * view->volume / (view->spacing * view->spacing);
+                              : BOND_STIFFNESS *
+                                    volume_at_rest(view, SET_SOLID, i, view->features) /
+                                    (view->spacing * view->spacing);
     const double shear = material->shear_modulus;
     const Vec3 pull = vec3_add_scaled(
         vec3_scale(stretch, length * shear),

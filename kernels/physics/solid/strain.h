@@ -59,11 +59,9 @@ DEVICE_INLINE void solid_store(const View *view, uint32_t i, const SolidState *s
 #define SHOCK_LINEAR 0.4
 #define SHOCK_QUADRATIC 1.0
 
-DEVICE_INLINE real shock_viscosity(const View *view, uint32_t i, const Fit *fit, real density,
+DEVICE_INLINE real shock_viscosity(const View *view, real h, const Fit *fit, real density,
                                    real sound_speed) {
-    const real closing = view->clock->dt > 0
-                             ? -smoothing_length(view, SET_SOLID, i) * tensor_trace(fit->gradient)
-                             : 0;
+    const real closing = view->clock->dt > 0 ? -h * tensor_trace(fit->gradient) : 0;
     return density * closing * fit->viscous_share *
            (R(SHOCK_LINEAR) * sound_speed + R(SHOCK_QUADRATIC) * real_max(closing, 0));
 }
@@ -75,10 +73,9 @@ DEVICE_INLINE real shock_viscosity(const View *view, uint32_t i, const Fit *fit,
 #define MOST_SOIL_DIFFUSION 0.1 // a fluid's delta
 
 // Pa/s
-DEVICE_INLINE real soil_pressure_diffusion(const View *view, uint32_t i, const BodyParameters *soil,
+DEVICE_INLINE real soil_pressure_diffusion(const View *view, const BodyParameters *soil,
                                            const solid_strain_Sums *sums, Tensor strain_rate) {
-    const real speed = smoothing_length(view, SET_SOLID, i) *
-                       REAL(sqrt)(tensor_contract(strain_rate, strain_rate));
+    const real speed = view->h * REAL(sqrt)(tensor_contract(strain_rate, strain_rate));
     const real head =
         (real)soil->density * view->h * real3_dot(view->head_gravity, sums->mean_offset);
     return 2 * view->gradient * (sums->pressure_diffusion - head) *
@@ -108,8 +105,8 @@ DEVICE_INLINE Hourglass hourglass_stress(const View *view, uint32_t i, const Bod
                                          const Fit *fit, Tensor turn, real strength, real closed,
                                          real share, real dt) {
     const real viscosity = share * closed * R(HOURGLASS_VISCOSITY) *
-                           (real)(solid->density * solid->sound_speed) *
-                           smoothing_length(view, SET_SOLID, i) * fit->viscous_share;
+                           (real)(solid->density * solid->sound_speed) * view->h *
+                           fit->viscous_share;
     const Real3 before = tensor_apply(turn, xyz(view->of[SET_SOLID].hourglass[i]));
     const Real3 after = real3_within(
         real3_add_scaled(before, share * R(HOURGLASS_STIFFNESS) * (real)solid->shear_modulus * dt,
@@ -138,6 +135,8 @@ DEVICE_INLINE Quad interface_normal(const View *view, Real3 offset) {
 DEVICE_INLINE void store_traction(const View *view, uint32_t i, const Fit *fit, Tensor stress,
                                   Real3 hourglass, Tensor turn) {
     const Arrays *solid = &view->of[SET_SOLID];
+    if (fit->is_of_ring) // Its third row begins with the first of the correction: see hoop_weight.
+        stress.at[2][0] = 1;
     const Tensor corrected = tensor_product(
         tensor_add_scaled(stress, -1, tensor_outer(hourglass, fit->offset)), fit->correction);
     const Tensor traction = tensor_rotate(corrected, turn);
@@ -187,7 +186,7 @@ DEVICE_INLINE real update_stress(const View *view, uint32_t i, const BodyParamet
     if (material->traits & GRANULAR)
         raise_pressure(material, &state,
                        dt * (1 - unmixed) *
-                           soil_pressure_diffusion(view, i, material, sums, strain_rate));
+                           soil_pressure_diffusion(view, material, sums, strain_rate));
     const real former_flow = state.plastic_strain;
     Tensor whole_rate = strain_rate;
     if (is_general)
@@ -205,12 +204,22 @@ DEVICE_INLINE real update_stress(const View *view, uint32_t i, const BodyParamet
     const Shocked at_rest = {(real)material->sound_speed, 0};
     const Shocked shocked =
         bears_shocks ? shocked_state(material, state.volume, state.energy) : at_rest;
-    const real density = (real)material->density / (bears_shocks ? real_min(state.volume, 1) : 1);
-    const real shock = closed * (is_narrow ? R(NARROW_KERNEL_VISCOSITY) : 1) *
-                       shock_viscosity(view, i, fit, density, shocked.sound_speed);
+    // Vapour has no strength that an expansion or an hourglass could work against.
+    const bool is_thin = bears_shocks && state.damage >= 1 && state.volume > 1;
+    const real density =
+        (real)material->density / (bears_shocks && !is_thin ? real_min(state.volume, 1)
+                                   : is_thin                ? state.volume
+                                                            : 1);
+    const real h = view->h * (1 + smoothing_growth(view, i, is_general ? view->features : 0));
+    const real viscous = closed * (is_narrow ? R(NARROW_KERNEL_VISCOSITY) : 1) *
+                         shock_viscosity(view, h, fit, density, shocked.sound_speed);
+    const real shock = is_thin ? real_max(viscous, 0) : viscous;
     const Hourglass hourglass =
         hourglass_stress(view, i, material, fit, half_turn, state.strength, closed,
-                         is_narrow ? R(1 / NARROW_KERNEL_GAIN) : 1, dt);
+                         is_narrow ? R(1 / NARROW_KERNEL_GAIN)
+                         : is_thin ? 1 / state.volume
+                                   : 1,
+                         dt);
     state.energy += dt * state.volume * (hourglass.dissipation - shock * tensor_trace(strain_rate));
     state.energy += (weight - 1) * (state.energy - solid->energy[i]);
     Tensor acting = tensor_scale(tensor_add_scaled(state.stress, -shock, tensor_identity()),
@@ -242,14 +251,24 @@ DEVICE_INLINE Tensor strain_by_rate(const View *view, uint32_t i, const solid_st
     const bool bears_shocks = is_general && has_shock_equation(view, i);
     const real unmixed =
         unmixed_share(view, i) * (bears_shocks ? 1 - view->of[SET_SOLID].hydrodynamic[i] : 1);
-    const Fit fit =
-        fit_velocities(view, sums, unmixed,
-                       bears_shocks ? real_min(view->of[SET_SOLID].volume[i], 1) : 1, weld_weight);
+    const real volume = view->of[SET_SOLID].volume[i];
+    const bool is_smoothed = bears_shocks && smoothing_growth(view, i, view->features) > 0;
+    Fit fit = fit_velocities(view, sums, unmixed,
+                             is_smoothed    ? volume
+                             : bears_shocks ? real_min(volume, 1)
+                                            : 1,
+                             weld_weight);
+    if (is_general && (view->features & WITH_RINGS)) {
+        fit.gradient.at[2][2] = hoop_rate(view, SET_SOLID, i, (real)step_of(view, SET_SOLID));
+        fit.correction.at[2][2] = 1, fit.is_of_ring = true;
+    }
     if (view->features & WITH_COUPLING)
         view->of[SET_SOLID].interface_normal[i] = interface_normal(view, fit.offset);
     Tensor gradient = fit.gradient;
     gradient.at[2][2] = update_stress(view, i, material, sums, &fit, unmixed,
                                       weld_weight * clamp_weight(view, i), is_general);
+    if (bears_shocks && (view->features & WITH_VARYING_H))
+        stretch_smoothing(view, i, gradient);
     drift(view, SET_SOLID, i, bond_of(view, i));
     return gradient;
 }

@@ -45,6 +45,9 @@ typedef struct {
     Approach approach;
     uint32_t i;
     bool branches; // it has bonds
+    // Those that only the general pass has.
+    Features features;
+    real curvature; // of a ring
 } solid_stress_Self;
 
 DEVICE_INLINE solid_stress_Self solid_stress_load(const View *view, uint32_t i) {
@@ -56,7 +59,9 @@ DEVICE_INLINE solid_stress_Self solid_stress_load(const View *view, uint32_t i) 
         {solid->traction_x[i], solid->traction_y[i], solid->traction_z[i]},
         approach_of(view, SET_SOLID, i),
         i,
-        at.w > 0};
+        at.w > 0,
+        ALWAYS,
+        0};
     return self;
 }
 
@@ -102,7 +107,10 @@ DEVICE_INLINE void add_wall_to_solid(const View *view, const solid_stress_Self *
     if (view->soil_rubs)
         no_slip = borne_share(
             no_slip, friction_reserve(&stress, normal.v, gather_wall_friction(view, self->i, j)));
-    accumulate(&sums->force, pair->slope * wall.fraction,
+    const wide slope = self->features & WITH_RINGS
+                           ? pair->slope * mean_radius(self->curvature, pair->d)
+                           : pair->slope;
+    accumulate(&sums->force, slope * wall.fraction,
                soil_wall_traction(view, &stress, wide_of((real)soil->density),
                                   wide_of((real)soil->per_contact_stress), pair->d, normal.v,
                                   no_slip));
@@ -115,7 +123,7 @@ DEVICE_INLINE void solid_stress_pair(const View *view, const solid_stress_Self *
     if (j.with == SOLID_SOLID)
         add_tractions(view, self, &pair, j, sums);
     else if (j.with == SOLID_OTHER_SOLID)
-        add_contact_force(view, self->i, &pair, j, &sums->force);
+        add_contact_force(view, self->i, &pair, j, self->features, &sums->force);
     else
         add_wall_to_solid(view, self, &pair, j, sums);
 }
@@ -152,15 +160,35 @@ DEVICE_INLINE Kick solid_kick(const View *view, uint32_t i, Real3 unheld, const 
     return kick;
 }
 
+// m: where a ring's hoop stress acts. A hyperelastic one's is that of Piola and Kirchhoff.
+DEVICE_INLINE real hoop_radius(const View *view, uint32_t i) {
+    return is_lagrangian(view, i) ? first_radius(view, i) : ring_radius(view, SET_SOLID, i, 0);
+}
+
+// A ring sums its layer's share as its third force. Soil has no stress at its surface.
+DEVICE_INLINE real hoop_weight(const View *view, uint32_t i, const solid_stress_Sums *sums) {
+    return parameters_of(view, SET_SOLID, i)->traits & GRANULAR
+               ? 1
+               : (real)layer_hoop_weight((float)(view->gradient * view->h * sums->force.z),
+                                         (float)(hoop_radius(view, i) / view->spacing));
+}
+
 // `is_general` is a constant: whether the features of general.h are compiled in.
 DEVICE_INLINE void move_solid(const View *view, uint32_t i, const solid_stress_Sums *sums,
                               bool is_general, Reductions *reductions) {
     const Arrays *solid = &view->of[SET_SOLID];
     const BodyParameters *material = parameters_of(view, SET_SOLID, i);
     const Real3 none = {0, 0, 0};
-    const Real3 touch =
+    const Features features = is_general ? view->features : ALWAYS;
+    const real own_volume = volume_at_rest(view, SET_SOLID, i, features);
+    Real3 touch =
         real3_scale(real3_add_scaled(tensor_apply(sums->stress, real3(1, 1, 1)), 1, sums->force),
-                    view->gradient * view->volume);
+                    view->gradient * own_volume);
+    if (features & WITH_RINGS)
+        touch.z = 0;
+    if ((features & WITH_RINGS) && !is_rigid(view, i))
+        touch.x -=
+            hoop_weight(view, i, sums) * own_volume * solid->traction_z[i].z / hoop_radius(view, i);
     Real3 force = touch;
     if (view->features & WITH_COUPLING)
         force = real3_add_scaled(force, 1, xyz(solid->interface_load[i]));
@@ -170,17 +198,21 @@ DEVICE_INLINE void move_solid(const View *view, uint32_t i, const solid_stress_S
     }
     const Real3 bond = is_general ? rigid_bond_force(view, i) : none;
     if (is_general)
-        force = real3_add_scaled(real3_add_scaled(force, 1, surface_load(view, i)), 1, bond);
+        force = real3_add_scaled(
+            real3_add_scaled(force, own_volume / view->volume, surface_load(view, i)), 1, bond);
     const bool clamped = is_clamped(view, i), lagrangian = is_general && is_lagrangian(view, i);
     if (clamped)
         solid->body_load[(size_t)2 * i] = quad(force, 0);
-    const real mass = (real)material->density * view->volume;
+    const real mass = (real)material->density * own_volume;
     force = real3_add_scaled(force, clamped ? 0 : -mass * (real)material->damping,
                              xyz(solid->velocity[i]));
+    Real3 unheld = real3_add_scaled(view->gravity, 1 / mass, force);
+    if (features & WITH_RINGS)
+        unheld.x *= radial_mobility(view, SET_SOLID, i);
     const Hold loose = {none, none, false}, hold = is_general ? hold_of(view, i) : loose;
     Real3 gripping;
-    const Kick kick = solid_kick(view, i, real3_add_scaled(view->gravity, 1 / mass, force), &hold,
-                                 sums->penetration_risk > 0, &gripping, reductions);
+    const Kick kick =
+        solid_kick(view, i, unheld, &hold, sums->penetration_risk > 0, &gripping, reductions);
     record_forces(view, i, real3_add_scaled(force, mass, kick.reaction),
                   real3_add_scaled(touch, mass, kick.reaction),
                   real3_add_scaled(real3_scale(gripping, -mass), -1, bond));

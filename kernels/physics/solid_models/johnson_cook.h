@@ -23,6 +23,8 @@
     KEY(johnson_cook, d3, NUMBER, any, NULL, 0, "the exponent of that part")                       \
     KEY(johnson_cook, d4, NUMBER, any, NULL, 0, "its strain-rate coefficient")                     \
     KEY(johnson_cook, d5, NUMBER, any, NULL, 0, "its temperature coefficient")                     \
+    KEY(johnson_cook, fracture_energy, TOUGHNESS, not_negative, NULL, 0,                           \
+        "that each square metre of tear spends beyond the fracture strain")                        \
     RULE(johnson_cook, melting_temperature, >, room_temperature, "above")
 NUMBER_KEYS(johnson_cook);
 
@@ -30,6 +32,12 @@ NUMBER_KEYS(johnson_cook);
 // Numerical guards: the ratio is unbounded as the deviator vanishes, and the fit may fall below 0.
 #define MOST_TRIAXIALITY 3
 #define LEAST_FRACTURE_STRAIN 1e-6
+
+// With a fracture energy, the fracture strain brings this damage. The strength then falls in
+// proportion to the flow times the width of the band that flows (Hillerborg, Modeer and Petersson
+// 1976), so that the work is the same at any spacing.
+#define SOFTENING_DAMAGE 0.5
+#define TEARING_BAND 3.2 // spacings: calibrated on pulled strips
 
 // The stress on the curve a + b strain^n that a radial return reaches. The curve may start
 // vertically, so Newton's method runs on the logarithm of the flow. There the residual is concave,
@@ -56,17 +64,29 @@ HOST_DEVICE_INLINE void johnson_cook_respond(const double *constants, MaterialPo
     const real heat = real_min((point->temperature - room) / (OF(melting_temperature) - room), 1);
     const real log_rate = REAL(log)(real_max(point->strain_rate / OF(reference_rate), 1));
     const real factor = (1 + OF(c) * log_rate) * (1 - REAL(pow)(heat, OF(m)));
-    const real strength = hardened_strength(factor * OF(a), factor * OF(b), OF(n), point);
+    const bool softens = OF(fracture_energy) > 0 && point->damage >= R(SOFTENING_DAMAGE);
+    const real sound = softens ? (1 - point->damage) / R(1 - SOFTENING_DAMAGE) : 1;
+    const real strength =
+        hardened_strength(sound * factor * OF(a), sound * factor * OF(b), OF(n), point);
     const real flow = real_max(point->von_mises - strength, 0) / (3 * point->shear_modulus);
     yield_to(point, strength);
     point->temperature += R(HEATING_SHARE) * strength * flow / (point->density * OF(specific_heat));
+    if (softens) {
+        crack_to(point, -MOST_TRIAXIALITY * strength);
+        point->damage += R((1 - SOFTENING_DAMAGE) * TEARING_BAND / 2) * flow * point->spacing *
+                         strength / (sound * OF(fracture_energy));
+        return;
+    }
     if (!(flow > 0) || (OF(d1) == 0 && OF(d2) == 0))
         return;
     const real triaxiality = real_clamp(-point->pressure / real_max(strength, R(1e-20)),
                                         -MOST_TRIAXIALITY, MOST_TRIAXIALITY);
     const real fracture_strain = (OF(d1) + OF(d2) * REAL(exp)(OF(d3) * triaxiality)) *
                                  (1 + OF(d4) * log_rate) * (1 + OF(d5) * heat);
-    point->damage += flow / real_max(fracture_strain, R(LEAST_FRACTURE_STRAIN));
+    const real spent = flow / real_max(fracture_strain, R(LEAST_FRACTURE_STRAIN));
+    point->damage = OF(fracture_energy) > 0
+                        ? real_min(point->damage + R(SOFTENING_DAMAGE) * spent, R(SOFTENING_DAMAGE))
+                        : point->damage + spent;
 #undef OF
 }
 

@@ -31,6 +31,12 @@
 #define VIOLENT_ACOUSTIC_DAMPING 0.45
 #define BULK_STRESS_KEPT 0.85
 
+// Rings that converge on the axis speed up without bound, and pile up there. So that the step stays
+// stable, their sums count no higher concentration than this, and no more compression in a step.
+#define CROWDED_RINGS 1.1
+#define MOST_RING_STRAIN 0.05
+#define MOST_RING_RELAXATION 0.02 // of that
+
 static inline void continuity_declare(Stage *stage, const SolverModel *model) {
     (void)model;
     stage->writes |= BIT_OF(PRESSURE);
@@ -46,8 +52,9 @@ typedef struct {
 
 DEVICE_INLINE continuity_Self continuity_load(const View *view, const FluidParticle *particle) {
     const BodyParameters *fluid = parameters_of(view, SET_FLUID, particle->i);
-    const continuity_Self self = {real3_scale(view->head_gravity, (real)fluid->density * view->h),
-                                  fluid->is_light > 0 || fluid->eos == EOS_gas ? R(2) : R(1)};
+    const continuity_Self self = {
+        real3_scale(view->head_gravity, (real)fluid->density * view->h),
+        fluid->is_light > 0 || fluid->eos == EOS_gas || fluid->has_energy ? R(2) : R(1)};
     return self;
 }
 
@@ -58,43 +65,61 @@ DEVICE_INLINE void continuity_pair(const View *view, const continuity_Self *self
                        : terms->j.with == FLUID_FLUID     ? 2 - added_inertia_share(view, terms)
                        : terms->own->features & WITH_COMPRESSIBLE ? wide_of(self->at_boundary)
                                                                   : wide_of(1);
-    sums->divergence += share * pair->slope * terms->fraction * terms->stretching;
+    // Between rings, the weight of the neighbour's radius makes it the adjoint of the force.
+    sums->divergence +=
+        share * (2 * terms->mean_radius - 1) * pair->slope * terms->fraction * terms->stretching;
     if (terms->j.with == FLUID_FLUID)
-        sums->pressure_diffusion +=
-            pair->slope * (pair->w - terms->own->at.w - pair->d.x * self->head.x -
-                           pair->d.y * self->head.y - pair->d.z * self->head.z);
+        sums->pressure_diffusion += pair->slope * terms->mean_radius *
+                                    (pair->w - terms->own->at.w - pair->d.x * self->head.x -
+                                     pair->d.y * self->head.y - pair->d.z * self->head.z);
 }
 
-// The stored pressure goes on below the limit on tension. It remembers the gap, which must close
-// before the pressure acts again, or every splash would swell the fluid. No gap is wider than the
-// room that its neighbours leave.
+// The stored pressure goes on below the limit on tension, down to minus this. It remembers the gap,
+// which must close before the pressure acts again, or every splash would swell the fluid. No gap is
+// wider than the room that its neighbours leave.
+DEVICE_INLINE real lowest_pressure(const View *view, uint32_t i, const StrainUpdate *update) {
+    const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
+    const real modulus = (real)fluid->bulk_modulus;
+    const real stiffest = update->features & WITH_COMPRESSIBLE ? (real)fluid->true_modulus : 0;
+    return real_min(
+        real_max((1 - update->concentration) * modulus, tension_limit(fluid, interior_of(view, i))),
+        (real)fluid->widest_gap * real_max(modulus, stiffest));
+}
+
 DEVICE_INLINE void continuity_finish(const View *view, uint32_t i, const continuity_Sums *sums,
                                      StrainUpdate *update) {
     const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
     real *pressure = &view->of[SET_FLUID].pressure[i];
     const real c = (real)fluid->sound_speed;
-    const real divergence = unsqueezed_share(view, i) * view->gradient * sums->divergence;
+    real divergence = unsqueezed_share(view, i) * view->gradient * sums->divergence;
+    if (update->features & WITH_RINGS)
+        divergence +=
+            unsqueezed_share(view, i) * hoop_rate(view, SET_FLUID, i, (real)view->clock->dt);
+    update->divergence = divergence;
+    if (has_energy(view, i, update->features))
+        return;
+    real uncrowded = 1;
+    if (update->features & WITH_RINGS) {
+        const real most = R(MOST_RING_STRAIN) / real_max((real)view->clock->dt, R(1e-30));
+        uncrowded = R(CROWDED_RINGS) / real_max(update->concentration, R(CROWDED_RINGS));
+        divergence = real_max(divergence, real_max(uncrowded * uncrowded * divergence, -most));
+        update->compression = real_min(update->compression, R(MOST_RING_RELAXATION) * most);
+    }
     const real violence = real_clamp((update->stirring_speed / c - R(CALM_STIRRING)) /
                                          R(VIOLENT_STIRRING - CALM_STIRRING),
                                      0, 1);
     const real diffusion = R(2 * DENSITY_DIFFUSION) * (1 + violence) *
-                           (1 - update->withheld_diffusion) * c * view->gradient *
+                           (1 - update->withheld_diffusion) * c * view->gradient * uncrowded *
                            sums->pressure_diffusion;
     const real rate = update->state.modulus * (update->compression - divergence) + diffusion;
-    const real modulus = (real)fluid->bulk_modulus,
-               limit = tension_limit(fluid, interior_of(view, i));
-    const real lowest =
-        real_min(real_max((1 - update->concentration) * modulus, limit),
-                 (real)fluid->widest_gap * real_max(modulus, update->features & WITH_COMPRESSIBLE
-                                                                 ? (real)fluid->true_modulus
-                                                                 : 0));
-    *pressure = real_max(*pressure + (real)view->clock->dt * rate, -lowest);
+    const real limit = tension_limit(fluid, interior_of(view, i));
+    *pressure =
+        real_max(*pressure + (real)view->clock->dt * rate, -lowest_pressure(view, i, update));
     const real damping =
         R(ACOUSTIC_DAMPING) + R(VIOLENT_ACOUSTIC_DAMPING - ACOUSTIC_DAMPING) * violence;
     const real inertia = 1 / mobility_of(view, i, update->features);
-    const real bulk_viscosity = view->clock->dt > 0 ? damping * (real)fluid->density * inertia * c *
-                                                          smoothing_length(view, SET_FLUID, i)
-                                                    : 0;
+    const real bulk_viscosity =
+        view->clock->dt > 0 ? damping * (real)fluid->density * inertia * c * view->h : 0;
     const real bulk_stress =
         R(BULK_STRESS_KEPT) * violence * update->last_bulk_stress - bulk_viscosity * divergence;
     update->pressure = real_max(*pressure + bulk_stress, -limit);

@@ -57,7 +57,7 @@ DEVICE_INLINE void free_surface_finish(const View *view, uint32_t i, const free_
     const bool was_outside = view->clock->dt > 0 && fluid->interior[i] <= 0;
     const bool is_near = was_outside || sums->surface_neighbors > 0;
     update->concentration = view->peak *
-                            (fluid_volume(view, i, update->features) + sums->concentration) /
+                            (fluid_cells(view, i, update->features) + sums->concentration) /
                             view->lattice_fill;
     const real lack = (1 - update->concentration) / view->touching_fill;
     const real on_surface = real_max(

@@ -55,8 +55,8 @@ DEVICE_INLINE void heat_pair(const View *view, const heat_Self *self, const Pair
                              heat_Lanes *sums) {
     const Pair *pair = &terms->pair;
     const Neighbors j = terms->j;
-    const wide slope =
-        pair->slope * terms->fraction * fluid_volume(view, terms->own->i, terms->own->features);
+    const wide slope = pair->slope * terms->fraction * terms->mean_radius *
+                       fluid_volume(view, terms->own->i, terms->own->features);
     const HeatFlow flow =
         j.with == FLUID_WALL
             ? gather_wall_heat(view, j, pair, slope, self->conductor)

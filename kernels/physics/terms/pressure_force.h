@@ -45,6 +45,8 @@ DEVICE_INLINE pressure_force_Self pressure_force_load(const View *view,
     const real interior = balanced_share(view, particle->i), pressure = particle->at.w;
     const real lightness = particle->features & WITH_COMPRESSIBLE ? (real)fluid->is_light : 0;
     real standing = lightness > 0 ? pressure : standing_part(view, pressure);
+    if (has_energy(view, particle->i, particle->features))
+        standing = view->of[SET_FLUID].shock_state[particle->i].z;
     if (exposure > 0)
         standing +=
             exposure * (view->of[SET_FLUID].exposure[(size_t)2 * particle->i + 1] - standing);
@@ -89,6 +91,9 @@ DEVICE_INLINE void pressure_force_pair(const View *view, const pressure_force_Se
     if (terms->has_sideways_head)
         pressures = pressures - pair->d.x * self->head.x - pair->d.y * self->head.y;
     accumulate(terms->force, pair->slope * terms->fraction * pressures, pair->d);
+    if (terms->own->features & WITH_RINGS) // Their axial momentum is then conserved.
+        terms->force->y += pair->slope * terms->fraction * (self->own + terms->own->at.w) *
+                           (terms->mean_radius - 1) * pair->d.y;
 }
 
 DEVICE_INLINE void pressure_force_finish(const View *view, uint32_t i,

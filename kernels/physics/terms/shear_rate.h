@@ -31,12 +31,13 @@ DEVICE_INLINE void shear_rate_pair(const View *view, const shear_rate_Self *self
 
 DEVICE_INLINE void shear_rate_finish(const View *view, uint32_t i, const shear_rate_Sums *sums,
                                      StrainUpdate *update) {
-    (void)i;
     const real unit = view->gradient * view->h;
     update->fit = moment_inverse(view, tensor_scale(tensor_of_six(sums->fluid_moment.of), unit),
                                  unit * sums->fluid_weight);
-    const Tensor gradient =
+    Tensor gradient =
         tensor_product(tensor_scale(sums->velocity_gradient, view->gradient), update->fit);
+    if (update->features & WITH_RINGS)
+        gradient.at[2][2] = hoop_rate(view, SET_FLUID, i, (real)view->clock->dt);
     const Tensor strain = tensor_add_scaled(gradient, 1, tensor_transpose(gradient));
     const Tensor spin = tensor_add_scaled(gradient, -1, tensor_transpose(gradient));
     update->vorticity = REAL(sqrt)(R(0.5) * tensor_contract(spin, spin));

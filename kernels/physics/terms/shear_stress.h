@@ -185,14 +185,19 @@ typedef struct {
 
 #define FIRM_FIT 4.0 // the size of the fit's coefficients up to which it can bear all
 
-DEVICE_INLINE ShearFit fit_shear(const View *view, const shear_stress_Sums *sums) {
+DEVICE_INLINE ShearFit fit_shear(const View *view, uint32_t i, const shear_stress_Sums *sums,
+                                 Features features) {
     const real unit = view->gradient * view->h;
     const Tensor moment = tensor_scale(tensor_of_six(sums->sheared_moment.of), unit);
     ShearFit fit;
     fit.correction = moment_inverse(view, moment, tensor_trace(moment));
     fit.offset = real3_scale(sums->mean_offset, unit);
-    const Tensor gradient =
+    Tensor gradient =
         tensor_product(tensor_scale(sums->stretching, view->gradient), fit.correction);
+    if (features & WITH_RINGS) {
+        gradient.at[2][2] = hoop_rate(view, SET_FLUID, i, (real)view->clock->dt);
+        fit.correction.at[2][2] = 1;
+    }
     const Tensor strain_rate = tensor_symmetric(gradient);
     const Real3 misfit = real3_add_scaled(real3_scale(sums->mean_velocity, view->gradient), -1,
                                           tensor_apply(gradient, fit.offset));
@@ -231,7 +236,7 @@ DEVICE_INLINE void shear_stress_finish(const View *view, uint32_t i, const shear
         return;
     }
     const real dt = (real)view->clock->dt, c = (real)fluid->sound_speed;
-    const ShearFit fit = fit_shear(view, sums);
+    const ShearFit fit = fit_shear(view, i, sums, update->features);
     const ShearState last = shear_state_at(elastic);
     const Tensor turn = rotation_by(fit.spin, dt);
     const ShearState turned = {tensor_rotate(last.deviator, turn),
@@ -293,7 +298,7 @@ DEVICE_INLINE void add_boundary_shear(const View *view, const shear_force_Self *
         : view->features & WITH_NO_SLIP
             ? gather_no_slip(view, j, gather_quad(view, j, FIELD_SURFACE_VELOCITY, 0))
             : wide_of(0);
-    accumulate(terms->force, -terms->pair.slope * terms->fraction,
+    accumulate(terms->force, -terms->pair.slope * terms->fraction * terms->mean_radius,
                boundary_traction(own, terms->pair.d, terms->normal.v, no_slip));
 }
 
@@ -321,6 +326,7 @@ DEVICE_INLINE void shear_force_pair(const View *view, const shear_force_Self *se
             wide_of((real)parameters_of(view, SET_FLUID, terms->own->i)->apparent_viscosity);
         own = viscous_share(theirs, mine), other = viscous_share(mine, theirs);
     }
+    other *= 2 * terms->mean_radius - 1;
     const Wide3 d = terms->pair.d;
     const Wide3 traction = wide3(traction_row(view, j, 0, self, d, own, other),
                                  traction_row(view, j, 1, self, d, own, other),

@@ -57,8 +57,8 @@ DEVICE_INLINE void volume_correction_finish(const View *view, uint32_t i,
     const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
     const real speed = unsqueezed_share(view, i) * view->gradient * view->h * sums->radial_speed;
     const real least = R(LEAST_STIRRING) * (real)fluid->sound_speed;
-    const real rate = R(VOLUME_RELAXATION) * speed / smoothing_length(view, SET_FLUID, i) *
-                      (speed * speed / (speed * speed + least * least));
+    const real rate =
+        R(VOLUME_RELAXATION) * speed / view->h * (speed * speed / (speed * speed + least * least));
     const real excess = update->concentration - 1 -
                         (update->features & WITH_COMPRESSIBLE ? 0 : update->state.compression);
     update->stirring_speed = speed;
@@ -76,21 +76,53 @@ DECLARE_SUMS(shifting);
 typedef struct {
     real per_reach; // in units of h
     real sharpness; // the sharp kernel's slope over the usual one's
+    real cells;     // its size
 } shifting_Self;
 
 DEVICE_INLINE shifting_Self shifting_load(const View *view, const FluidParticle *particle) {
-    (void)particle;
     const real reach = R(ANTI_CLUMPING_REACH), cube = reach * reach * reach;
     const real norm = view->dimensions == 3 ? R(PI / 45) * cube * reach : R(PI / 30) * cube;
     const shifting_Self self = {view->h / (reach * view->spacing),
-                                R(ANTI_CLUMPING_SHARE) / (norm * view->spacing * view->gradient)};
+                                R(ANTI_CLUMPING_SHARE) / (norm * view->spacing * view->gradient),
+                                particle->features & WITH_RESAMPLING
+                                    ? fluid_cells(view, particle->i, particle->features)
+                                    : 1};
     return self;
+}
+
+// The spacing over that of particles of this many cells. In 3-D, the power 5/16 stands for 1/3.
+DEVICE_INLINE wide relative_fineness(const View *view, wide cells) {
+    const wide fineness = inverse_root(cells), fourth_root = inverse_root(fineness);
+    return view->dimensions == 2 ? fineness
+                                 : 1 / (fourth_root * inverse_root(inverse_root(fourth_root)));
+}
+
+// Where particles differ in size, the sharp kernel takes the pair's. Otherwise the small ones would
+// crowd the large.
+DEVICE_INLINE wide resampled_anti_clumping(const View *view, const shifting_Self *self,
+                                           const PairTerms *terms) {
+    const wide theirs =
+        gather_summed_volume(view, terms->j, terms->at_boundary ? ALWAYS : terms->own->features);
+    const wide cells =
+        R(0.5) * (self->cells + (terms->at_boundary ? wide_of(1) : theirs * terms->fraction));
+    const wide fineness = relative_fineness(view, at_least(cells, R(0.1)));
+    const wide close =
+        where_listed(terms->j, positive_share(1 - terms->pair.q * self->per_reach * fineness));
+    const wide scale =
+        fineness * fineness * fineness * (view->dimensions == 3 ? fineness : wide_of(1));
+    return where_less(terms->pair.q, wide_of(2),
+                      self->sharpness * close * close * terms->pair.per_q * scale * theirs);
 }
 
 DEVICE_INLINE void shifting_pair(const View *view, const shifting_Self *self,
                                  const PairTerms *terms, shifting_Lanes *sums) {
-    (void)view;
     const Pair *pair = &terms->pair;
+    if (terms->own->features & WITH_RESAMPLING) {
+        accumulate(&sums->concentration_gradient,
+                   (pair->slope + resampled_anti_clumping(view, self, terms)) * terms->fraction,
+                   pair->d);
+        return;
+    }
     const wide close = where_listed(terms->j, positive_share(1 - pair->q * self->per_reach));
     // The second factor is sharpness close / q.
     const wide weight =
@@ -147,14 +179,18 @@ DEVICE_INLINE void shifting_finish(const View *view, uint32_t i, const shifting_
                                       interior_of(view, i) * unsqueezed_share(view, i));
     travel *= 1 - exposure_of(view, i, update->features);
     const real area =
-        real_min((real)parameters_of(view, SET_FLUID, i)->shifting * travel *
-                     smoothing_length(view, SET_FLUID, i),
+        real_min((real)parameters_of(view, SET_FLUID, i)->shifting * travel * view->h,
                  R(MOST_SHIFTING) * interior_of(view, i) * view->spacing * view->spacing);
+    const real longest = real_min(R(LONGEST_SHIFT) * view->spacing, R(FASTEST_SHIFT) * travel);
     update->shift =
-        real3_within(real3_scale(sums->concentration_gradient, -area * view->gradient),
-                     real_min(R(LONGEST_SHIFT) * view->spacing, R(FASTEST_SHIFT) * travel));
+        real3_within(real3_scale(sums->concentration_gradient, -area * view->gradient), longest);
     if ((update->features & (WITH_SURFACE_TENSION | WITH_RHEOLOGY)) && view->clock->dt > 0)
         shift_along_surface(view, i, sums->concentration_gradient, update);
+    // A ring that came nearer to the axis than half a cell would swell, and crowd its neighbours.
+    if (update->features & WITH_RINGS)
+        update->shift.x = real_max(
+            update->shift.x,
+            real_min(R(0.5) * view->spacing - (real)view->of[SET_FLUID].position[i].x, longest));
 }
 
 #endif

@@ -84,8 +84,9 @@ DEVICE_INLINE void surface_normal_pair(const View *view, const surface_normal_Se
     if (terms->j.with == FLUID_FLUID) {
         const WideQuad theirs = gather_quad(view, terms->j, FIELD_SURFACE_IMPULSE, 0);
         const wide damping = pair->slope * self->damping * (theirs.w + self->impulse.w);
-        accumulate(&sums->impulse_diffusion, pair->slope,
-                   wide3_minus(theirs.v, xyz(self->impulse)));
+        Wide3 owed = wide3_minus(theirs.v, xyz(self->impulse));
+        owed.y *= terms->mean_radius; // Rings conserve only the axial part.
+        accumulate(&sums->impulse_diffusion, pair->slope, owed);
         accumulate(terms->force, damping * terms->radial_velocity * pair->per_q, pair->d);
     }
 }
@@ -239,7 +240,9 @@ DEVICE_INLINE void surface_force_finish(const View *view, uint32_t i,
         direction_and_size(real3_add_scaled(sums->mean_normal, R(0.5) * own.w, xyz(own)));
     const real near = real_min(mean.w / (R(FAINTEST_STRESS) * scale), 1);
     const real touching = real_min(boundary.w / R(TOUCHING_FILL), 1);
-    const Real3 force = real3_scale(sums->surface_force, view->gradient);
+    Real3 force = real3_scale(sums->surface_force, view->gradient);
+    if (update->features & WITH_RINGS)
+        force = real3_add_scaled(force, 1, update->hoop_tension);
     const Real3 direct =
         real3_scale(xyz(mean), near * normal_force(view, force, xyz(mean),
                                                    own.w + R(0.5 * LAYER_STRESS) * scale,

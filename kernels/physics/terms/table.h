@@ -8,9 +8,11 @@
 #include "kernels/physics/terms/heat.h"
 #include "kernels/physics/terms/light_interface.h"
 #include "kernels/physics/terms/pressure_force.h"
+#include "kernels/physics/terms/ring.h"
 #include "kernels/physics/terms/shear_rate.h"
 #include "kernels/physics/terms/shear_stress.h"
 #include "kernels/physics/terms/shifting.h"
+#include "kernels/physics/terms/shock.h"
 #include "kernels/physics/terms/surface_stress.h"
 #include "kernels/physics/terms/surface_tension.h"
 #include "kernels/physics/terms/turbulence.h"
@@ -30,12 +32,15 @@
     X(surface_normal, WITH_SURFACE_TENSION)                                                        \
     X(heat, WITH_HEAT)                                                                             \
     X(continuity, ALWAYS)                                                                          \
-    X(viscosity, ALWAYS)
+    X(viscosity, ALWAYS)                                                                           \
+    X(hoop_viscosity, WITH_RINGS)                                                                  \
+    X(shock, WITH_FLUID_SHOCKS)
 
 #define STRESS_TERMS(X)                                                                            \
     X(interface_drag, ALWAYS)                                                                      \
     X(pressure_force, ALWAYS)                                                                      \
     X(shear_force, WITH_RHEOLOGY)                                                                  \
+    X(hoop_force, WITH_RINGS)                                                                      \
     X(surface_force, WITH_SURFACE_TENSION)                                                         \
     X(gradient_correction, WITH_CORRECTED_FLUID)                                                   \
     X(shifting, ALWAYS)

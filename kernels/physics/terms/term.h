@@ -11,12 +11,13 @@
 #define SPUME_KERNELS_PHYSICS_TERMS_TERM_H
 
 #include "kernels/physics/boundary/fluid_boundary.h"
-#include "kernels/physics/eos/table.h"
+#include "kernels/physics/fluid/volume.h"
 
 typedef struct {
     uint32_t i;
     Point at;          // w: its pressure
     Features features; // that the scene has, less those whose terms this pass is compiled without
+    real curvature;    // of a ring
 } FluidParticle;
 
 // What all terms share of a pair. At a boundary, the neighbour is a wall's or a solid's particle.
@@ -25,13 +26,15 @@ typedef struct {
     Neighbors j;
     bool at_boundary;
     Pair pair;
-    wide fraction;  // of the neighbour's volume that counts
-    Wide3 velocity; // the neighbour's; in the stress pass, only at a boundary
+    wide fraction;    // of the neighbour's volume that counts
+    Wide3 velocity;   // the neighbour's; in the stress pass, only at a boundary
+    wide mean_radius; // over the particle's, between rings; otherwise 1
     // A sum that any term may add to. Times view.gradient, it is an acceleration in the strain
     // pass, and minus a force density in the stress pass.
     Wide3 *force;
 
     // In the strain pass.
+    wide force_weight; // that what is added to `force` gets in the end
     Real3 own_velocity;
     Wide3 relative_velocity; // the neighbour's less the particle's
     wide stretching;         // its product with the offset d
@@ -52,6 +55,8 @@ typedef struct {
     real concentration;    // 1 on a perfect lattice
     real interior;         // falls from 1 to 0 towards a free surface
     real exposure;         // to a light fluid: see light_interface.h
+    real divergence;       // 1/s
+    real hoop_stiffness;   // times the step
     real compression;      // 1/s, beside that of the velocity's divergence
     real pressure;         // that acts
     real stirring_speed;   // m/s: U of shifting.h
@@ -73,6 +78,7 @@ typedef struct {
     real mach;                        // that a term counts as, beside the flow's own
     real looseness;                   // likewise: see surface_tension.h
     Quad surface_normal;              // w: how far the particle is in the outer layers
+    Real3 hoop_tension;               // N/m3 that a ring adds to its surface's force
     Real3 surface_force;              // of surface tension, as an acceleration
     Real3 body_force, pressure_force; // each as an acceleration
     Real3 shift;                      // m: it moves the particle, and carries no momentum
@@ -107,17 +113,22 @@ DEVICE_INLINE wide unlikeness(const View *view, const PairTerms *terms) {
 // fluid has none against a dense one.
 DEVICE_INLINE wide inertia_share(const View *view, const PairTerms *terms) {
     const BodyParameters *fluid = parameters_of(view, SET_FLUID, terms->own->i);
-    const wide share = 2 * (real)fluid->density /
-                       ((real)fluid->density + GATHER_PARAMETER(view, terms->j, density));
+    wide own = wide_of((real)fluid->density), theirs = GATHER_PARAMETER(view, terms->j, density);
+    if (terms->own->features & WITH_FLUID_SHOCKS) // They may have any density by now.
+        own *= terms->fraction, theirs *= fluid_volume(view, terms->own->i, WITH_COMPRESSIBLE);
+    const wide share = 2 * own / (own + theirs);
     if (!(terms->own->features & WITH_COMPRESSIBLE))
         return share;
     return share + unlikeness(view, terms) * (2 - 2 * (real)fluid->is_light - share);
 }
 
-// Likewise, within a fluid whose particles may have added inertia.
+// Likewise, within a fluid whose particles may have added inertia, or unlike densities.
 DEVICE_INLINE wide added_inertia_share(const View *view, const PairTerms *terms) {
     if (!(terms->own->features & WITH_COMPRESSIBLE))
         return wide_of(1);
+    if (has_energy(view, terms->own->i, terms->own->features))
+        return 2 * terms->fraction /
+               (terms->fraction + fluid_volume(view, terms->own->i, WITH_COMPRESSIBLE));
     const wide theirs = 1 - gather_real(view, terms->j, FIELD_ADDED_SHARE);
     return 2 * theirs / (theirs + mobility_of(view, terms->own->i, WITH_COMPRESSIBLE));
 }

@@ -65,7 +65,7 @@ DEVICE_INLINE real eddy_diffusivity(const View *view, uint32_t i, const StrainUp
                                     BoundaryLayer layer) {
     const real distance = layer.distance, friction = layer.friction_velocity;
     const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
-    const real h = smoothing_length(view, SET_FLUID, i), shear = update->shear_rate;
+    const real h = view->h, shear = update->shear_rate;
     const real own = (real)(fluid->viscosity / fluid->density);
     const real scale = real_max(friction, REAL(sqrt)(own * shear));
     const real damping = own > 0 ? 1 - REAL(exp)(-distance * scale / (R(VAN_DRIEST) * own)) : 1;

@@ -141,7 +141,7 @@ DEVICE_INLINE void interface_drag_pair(const View *view, const interface_drag_Se
     if (view->features & WITH_RIGID) // It turns faster than the particle under it.
         accumulate(&surface, terms->normal.w * view->h,
                    wide3_cross(gather_angular_velocity(view, terms->j), terms->normal.v));
-    accumulate(terms->force, -fluid.density * drag,
+    accumulate(terms->force, -fluid.density * drag * terms->mean_radius,
                wide3_minus(surface, xyz(view->of[SET_FLUID].velocity[terms->own->i])));
 }
 

@@ -34,6 +34,7 @@ typedef struct {
     bool pack;
     bool is_left_out; // of the frames
     int bond;         // the body that it is welded to, or NONE
+    unsigned mirrors; // those that it reaches, and so goes on beyond
     bool clamped;
     Box clamp;
     SceneRigid rigid;

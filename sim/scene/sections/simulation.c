@@ -1,5 +1,6 @@
 // [simulation]: the resolution, the duration and the domain.
 #include "sim/scene/sections/key_rows.h"
+#include "sim/scene/symmetry.h"
 
 static const double standard_gravity = 9.81;
 static const double standard_pressure = 101325;
@@ -8,7 +9,7 @@ static const double usual_checkpoint_interval = 600;
 static const Range smoothing = {1, 3, false, false, "from 1 to 3"};
 static const Range courant = {0, 10, true, false, "above 0 and at most 10"};
 static const Words dimensions = {LIST("3", "2")};
-static const Words geometries = {LIST("plane_strain", "plane_stress")};
+static const Words geometries = {LIST("plane_strain", "plane_stress", "axisymmetric")};
 static const Words precisions = {LIST("mixed", "double")};
 
 // clang-format off
@@ -18,9 +19,9 @@ static const Key keys[] = {
     {"end_time", VALUE_NUMBER, AT(scene.end_time), AS_TIME, &positive, .example = "2", .may_change = true,
      .meaning = "simulated time"},
     {"dimensions", VALUE_CHOICE, AT(planar), .words = &dimensions,
-     .meaning = "in 2-D, quantities are per metre of depth"},
-    {"geometry", VALUE_SWITCH, AT(scene.is_plane_stress), .words = &geometries, .needs_2d = true,
-     .meaning = "whether a 2-D solid is long and held across its plane, or a thin and free sheet"},
+     .meaning = "in 2-D, quantities are per metre of depth, unless the geometry is axisymmetric"},
+    {"geometry", VALUE_CHOICE, AT(scene.geometry), .words = &geometries, .needs_2d = true,
+     .meaning = "whether a 2-D scene is long and held across its plane, is a thin and free sheet, or is turned about the y axis"},
     {"gravity", VALUE_GRAVITY, AT(scene.gravity), AS_ACCELERATION, .fallback = "9.81",
      .meaning = "a vector, or one number for that much downward"},
     {"ambient_pressure", VALUE_NUMBER, AT(scene.ambient_pressure), AS_PRESSURE, &not_negative, .fallback = "101325",
@@ -39,6 +40,12 @@ static const Key keys[] = {
      .meaning = "the same along y"},
     {"periodic_z", VALUE_SPAN, AT(period[2]), AS_LENGTH, .needs_3d = true,
      .meaning = "the same along z"},
+    {"mirror_x", VALUE_NUMBER, AT(scene.mirrors.at.x), AS_LENGTH, &any,
+     .meaning = "where a plane of symmetry lies; only one side of it is simulated"},
+    {"mirror_y", VALUE_NUMBER, AT(scene.mirrors.at.y), AS_LENGTH, &any,
+     .meaning = "the same along y"},
+    {"mirror_z", VALUE_NUMBER, AT(scene.mirrors.at.z), AS_LENGTH, &any, .needs_3d = true,
+     .meaning = "the same along z"},
     {"bounds_min", VALUE_VECTOR, AT(scene.bounds_min), AS_LENGTH,
      .meaning = "a particle below this corner on any axis is lost"},
     {"bounds_max", VALUE_VECTOR, AT(scene.bounds_max), AS_LENGTH,
@@ -53,6 +60,7 @@ static void set_defaults(const Reading *reading, SectionValues *values) {
     scene->gravity = vec3_with(vec3(0, 0, 0), scene->dimensions - 1, -standard_gravity);
     scene->ambient_pressure = standard_pressure;
     scene->smoothing = scene->cfl = scene->time_step = AUTOMATIC;
+    scene->mirrors.at = vec3(AUTOMATIC, AUTOMATIC, AUTOMATIC);
     scene->bounds_min = vec3(-HUGE_VAL, -HUGE_VAL, -HUGE_VAL);
     scene->bounds_max = vec3(HUGE_VAL, HUGE_VAL, HUGE_VAL);
 }
@@ -97,6 +105,7 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
                            "from %g to %g",
                            'x' + axis, low, high);
     }
+    TRY(symmetry_read(reading, section, scene));
     scene->planned_end = scene->end_time;
     scene->checkpoint_interval = usual_checkpoint_interval;
     scene->has_rigid_surfaces = true;
@@ -108,12 +117,12 @@ static Status add(const Reading *reading, const Section *section, SectionValues 
 
 static Status link_to_others(const Reading *reading, const Section *section, Scene *scene) {
     FOR_EACH (material, scene->materials, scene->material_count)
-        if (scene->is_plane_stress && (material->traits & GRANULAR))
+        if (scene->geometry == PLANE_STRESS && (material->traits & GRANULAR))
             return fail_at(reading->report, section_origin(section, "geometry"),
                            "in plane stress, the soil of [material %s] would bear nothing; leave "
                            "out 'geometry'",
                            material->name);
-    return STATUS_OK;
+    return symmetry_link(reading, section, scene);
 }
 
 const SectionType simulation_section = {
