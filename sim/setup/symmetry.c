@@ -100,6 +100,11 @@ static void warn_of_what_is_not_mirrored(const Scene *scene, Report *report) {
 
 void warn_of_mirrors(const Setup *setup, const Scene *scene, Report *report) {
     warn_of_what_is_not_mirrored(scene, report);
+    for (int b = 0; b < scene->body_count && scene->geometry == AXISYMMETRIC; b++)
+        if (setup->parts[b].traits & CRACKS)
+            warn_of_part(scene, b, report,
+                         "can crack only in rings and cones, since the scene is axisymmetric; "
+                         "radial cracks need 3-D");
     for (int a = 0; a < 3; a++) {
         if (vec3_get(scene->mirrors.side, a) == 0)
             continue;

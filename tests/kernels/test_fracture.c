@@ -181,6 +181,7 @@ static void what_cannot_be_right_is_told(void **state) {
         {PLANE STONE BRITTLE BAR, "material.stone.tensile_strength=5", "only 5 Pa"},
         {PLANE STONE BRITTLE BAR, "material.stone.compressive_strength=35", "of 35 Pa, below"},
         {PLANE STONE BRITTLE WARM BAR, "body.bar.temperature=400", "a stress of 6e+07 Pa"},
+        {PLANE STONE BRITTLE BAR, "simulation.geometry=axisymmetric", "radial cracks need 3-D"},
         {PLATES, "simulation.geometry=plane_stress", "carries no such shock"},
         {PLANE STONE "model = elastic\n" BAR, "material.stone.spall_strength=5e6",
          "use model = brittle"},

@@ -22,7 +22,9 @@ static void every_scene_agrees(void **state) {
     const Backend backend = backend_of(state);
     for (size_t s = 0; s < SCENE_COUNT; s++) {
         assert_agrees(rig_open(backend, EVERY_SCENE[s], NULL), 25);
+#ifndef __SANITIZE_ADDRESS__ // It would find nothing new, and take a minute.
         assert_agrees(rig_open(backend, EVERY_SCENE[s], NULL), 70);
+#endif
     }
 }
 
