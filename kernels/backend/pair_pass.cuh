@@ -104,7 +104,7 @@ __device__ __forceinline__ Sums<Physics::sums> sum_row(const View view, uint32_t
         return sums;
     const typename Physics::Self self = Physics::load(&view, i);
     typename Physics::Lanes lanes = {};
-    each_below<SEGMENTS>([&](auto turn) {
+    each_below<SEGMENTS>([&](auto turn) INLINE_LAMBDA {
         // The last goes first, so that its ends hold no registers through the long loop.
         constexpr int segment = (turn + SEGMENTS - 1) % SEGMENTS;
         const Interaction with = interaction_at(Physics::set, segment);
@@ -113,7 +113,9 @@ __device__ __forceinline__ Sums<Physics::sums> sum_row(const View view, uint32_t
         const uint32_t *entries = row.index + row.edge[segment];
         const uint32_t length = row.edge[segment + 1] - row.edge[segment];
         const auto at = [&](uint32_t k) { return __ldg(entries + k); };
-        const auto add = [&](uint32_t j) { Physics::pair(&view, &self, {j, with}, &lanes); };
+        const auto add = [&](uint32_t j) INLINE_LAMBDA {
+            Physics::pair(&view, &self, {j, with}, &lanes);
+        };
         if constexpr (LANES != INTERLEAVE || segment != 0) {
             walk<LANES>(length, lane, lane < length ? at(lane) : 0, at, add);
         } else {

@@ -10,6 +10,10 @@ namespace {
 
 constexpr int THREADS = 256;
 
+// A lambda that is called would take its copy of the view out of registers, and be five times
+// slower.
+#define INLINE_LAMBDA __attribute__((always_inline))
+
 // A loop's index would keep the arrays that it picks from out of registers.
 template <int N> struct Constant {
     __device__ constexpr operator int() const {

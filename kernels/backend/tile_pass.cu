@@ -17,12 +17,21 @@ struct TilePass {
     uint32_t finish_read_count;
     PassMode mode;
     real *stored; // the sums, where the halves run apart
+    Rows rows;    // in whose order those are
 };
+
+// Images lie among the particles and have no rows, so a particle's turn may be before its index.
+__device__ __forceinline__ uint32_t turn_of(Rows rows, uint32_t i) {
+    uint32_t low = 0, high = min(i + 1, rows.count);
+    while (high - low > 1)
+        (rows_at(rows, (low + high) / 2) <= i ? low : high) = (low + high) / 2;
+    return low;
+}
 
 // Calls visit(segment, interaction) for those that a stage meets.
 template <typename Physics, typename Visit>
 __device__ __forceinline__ void each_segment(Visit visit) {
-    each_below<SEGMENTS>([&](auto segment) {
+    each_below<SEGMENTS>([&](auto segment) INLINE_LAMBDA {
         if (Physics::meets & MEETS(interaction_at(Physics::set, segment)))
             visit(segment, interaction_at(Physics::set, segment));
     });
@@ -89,7 +98,7 @@ template <typename Physics>
 __device__ __forceinline__ void sum_row(const View view, const PlaneTable planes, Round first,
                                         const typename Physics::Self &self, real *sums) {
     typename Physics::Lanes lanes = {};
-    each_segment<Physics>([&](auto segment, Interaction with) {
+    each_segment<Physics>([&](auto segment, Interaction with) INLINE_LAMBDA {
         Halo halo = staged_tile.halo;
         halo.planes = &planes;
         // The compiler then knows that all lanes agree, and adds a plane's address within the load.
@@ -101,7 +110,7 @@ __device__ __forceinline__ void sum_row(const View view, const PlaneTable planes
         if (rounds == 0 || halo.slots[set] == 0)
             return;
         const uint32_t *next = own_word(staged_tile.pool, warp->line[segment]);
-        const auto add = [&](uint32_t place) {
+        const auto add = [&](uint32_t place) INLINE_LAMBDA {
             Physics::pair(&view, &self, {place, with, &halo}, &lanes);
         };
         constexpr int UNROLLED = int(segment) == 0 ? ROUND_ENTRIES : 2;
@@ -159,7 +168,7 @@ __global__ void __launch_bounds__(TILE_THREADS_AT_ONCE(Physics::set, Physics::su
     sum_row<Physics>(view, pass.stagings.table, first, self, sums);
     const bool is_listed = staged_tile.warps[threadIdx.x / WARP].listed >> threadIdx.x % WARP & 1;
     if (pass.mode != RUN_FUSED && is_listed) {
-        real *stored = pass.stored + size_t(i) * Physics::sums;
+        real *stored = pass.stored + size_t(turn_of(pass.rows, i)) * Physics::sums;
 #pragma unroll
         for (int k = 0; k < Physics::sums; k++)
             if (pass.mode == RUN_SUMS)
@@ -213,7 +222,8 @@ Status tile_pass_run(const State *state, StageRun launch, Report *report) {
                      {},
                      0,
                      launch.mode,
-                     static_cast<real *>(launch.sums)};
+                     static_cast<real *>(launch.sums),
+                     launch.rows};
     for (int f = 0; f < FIELD_COUNT && pass.finish_read_count < MOST_FINISH_READS; f++)
         if ((stage->finish_reads & FIELD_BIT(f)) && state->of[stage->over].field[f])
             pass.finish_reads[pass.finish_read_count++] = {

@@ -53,11 +53,7 @@ static bool give_tiles(Engine *engine) {
 Status engine_choose_layout(Engine *engine, Report *report) {
     const Device *device = engine->state.device;
     const bool is_free = engine->asked_layout == LAYOUT_AUTO || engine->asked_layout == LAYOUT_TILE;
-    // Tiles have given wrong sums over a boundary that moves beside a mirror.
-    const Features features = engine->model.features;
-    const bool needs_rows = (features & WITH_MIRRORS) && (features & (WITH_COUPLING | WITH_SEAMS));
-    const bool may_tile =
-        is_free && !needs_rows && device->shared_bytes > 0 && !engine->model.double_precision;
+    const bool may_tile = is_free && device->shared_bytes > 0 && !engine->model.double_precision;
     // The ranks plan their lists alike, and so all take tiles or none, whatever their cards.
     double takes_rows = !(may_tile && give_tiles(engine));
     TRY(ranks_max(engine->ranks, &takes_rows, 1, report));

@@ -82,6 +82,18 @@ static void warn_of_runoff(Warned *warned, const Scene *scene, const Engine *eng
     warned->of_runoff = true;
 }
 
+// Only a flow that is twice as fast as the scene's energies would make it raises the sound.
+static void warn_of_axial_jet(Warned *warned, const Engine *engine, double time, Report *report) {
+    if (warned->of_axial_jet || !(engine->model.features & WITH_RINGS) || engine->sound_rises == 0)
+        return;
+    remark(report,
+           "Warning: by t = %g s, some fluid is far faster than its fall or its start would make "
+           "it. If that is a jet on the axis, a real one would be slower, since it would have "
+           "lost its symmetry.",
+           time);
+    warned->of_axial_jet = true;
+}
+
 void warn_once(Warned *warned, const Scene *scene, const Engine *engine, const Totals *totals,
                double time, Report *report) {
     const double *of = totals->of;
@@ -103,6 +115,7 @@ void warn_once(Warned *warned, const Scene *scene, const Engine *engine, const T
     warn_of_runoff(warned, scene, engine, time, report);
     warn_of_full_vessel(warned, engine, totals, time, report);
     warn_of_tearing(warned, scene, totals, time, report);
+    warn_of_axial_jet(warned, engine, time, report);
     warn_of_paddles(warned, scene, engine, time, report);
     warned->of_loss |= lost > 0;
     warned->of_compression |= share > COMPRESSED_SHARE;

@@ -135,8 +135,22 @@ static const char *limit_of(const BodyParameters *part, double mach, bool is_she
     return NULL;
 }
 
+#define STRONG_BLAST 5.0 // the hottest gas's speed of sound, over that of the gas around it
+
+static void warn_of_blast(const Setup *setup, const Scene *scene, int body, Report *report) {
+    const BodyParameters *part = &setup->parts[body];
+    if (part->has_energy && part->eos == EOS_gas && scene->bodies[body].pressure.length > 0 &&
+        setup->model.first_sound_speed >
+            FIRST_SHOCK * (STRONG_BLAST * part->sound_speed + setup->expected_speed))
+        warn_of_part(scene, body, report,
+                     "sets off a strong blast. Its peak is spread over %.2g m, and the pressure "
+                     "behind it is over 3%% low until it has run about %.2g m",
+                     4 * scene->spacing, 200 * scene->spacing);
+}
+
 void warn_of_impact(const Setup *setup, const Scene *scene, int body, Report *report) {
     const BodyParameters *part = &setup->parts[body];
+    warn_of_blast(setup, scene, body, report);
     if (part->set != SET_SOLID || part->is_rigid || (part->traits & (GRANULAR | LAGRANGIAN)))
         return;
     const double speed = particle_speed(setup, scene, body);

@@ -98,6 +98,20 @@ static void warn_of_what_is_not_mirrored(const Scene *scene, Report *report) {
                scene->path);
 }
 
+// The hoop stress of the outermost ring is out by about 4 spacings over the surface's radius.
+static void warn_of_loaded_pole(const Setup *setup, const Scene *scene, const SceneLoad *load,
+                                Report *report) {
+    const Solid region = solid_from_shape(&load->shape, scene, NULL);
+    const ShapeKind kind = scene->bodies[load->body].shape.kind;
+    if (kind != SHAPE_BOX && solid_bounds(&region).low.x < scene->spacing &&
+        setup->samples[load->body].bounds.low.x < scene->spacing)
+        remark(report,
+               "%s:%d: [load %s] reaches the axis. If the surface is curved there, the stress in "
+               "its outermost layer is 10 to 20%% out within %.2g m of the axis; read it further "
+               "off or deeper",
+               scene->path, load->line, load->name, 3 * scene->spacing);
+}
+
 void warn_of_mirrors(const Setup *setup, const Scene *scene, Report *report) {
     warn_of_what_is_not_mirrored(scene, report);
     for (int b = 0; b < scene->body_count && scene->geometry == AXISYMMETRIC; b++)
@@ -105,6 +119,8 @@ void warn_of_mirrors(const Setup *setup, const Scene *scene, Report *report) {
             warn_of_part(scene, b, report,
                          "can crack only in rings and cones, since the scene is axisymmetric; "
                          "radial cracks need 3-D");
+    FOR_EACH (load, scene->loads, scene->geometry == AXISYMMETRIC ? scene->load_count : 0)
+        warn_of_loaded_pole(setup, scene, load, report);
     for (int a = 0; a < 3; a++) {
         if (vec3_get(scene->mirrors.side, a) == 0)
             continue;

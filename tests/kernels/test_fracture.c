@@ -182,6 +182,14 @@ static void what_cannot_be_right_is_told(void **state) {
         {PLANE STONE BRITTLE BAR, "material.stone.compressive_strength=35", "of 35 Pa, below"},
         {PLANE STONE BRITTLE WARM BAR, "body.bar.temperature=400", "a stress of 6e+07 Pa"},
         {PLANE STONE BRITTLE BAR, "simulation.geometry=axisymmetric", "radial cracks need 3-D"},
+        {PLANE STONE
+         "model = elastic\n[body ball]\nmaterial = stone\nshape = sphere\ncenter = 0 0\n"
+         "radius = 0.01\n[load all]\nof = ball\nshape = sphere\ncenter = 0 0\n"
+         "radius = 0.02\npressure = 1e5\n",
+         "simulation.geometry=axisymmetric", "[load all] reaches the axis"},
+        {PLANE "[material air]\npreset = air\n[body air]\nmaterial = air\nshape = box\nmin = 0 0\n"
+               "max = 0.02 0.02\npressure = 1e8 * (x < 0.005)\n",
+         "material.air.sound_speed=343", "sets off a strong blast"},
         {PLATES, "simulation.geometry=plane_stress", "carries no such shock"},
         {PLANE STONE "model = elastic\n" BAR, "material.stone.spall_strength=5e6",
          "use model = brittle"},

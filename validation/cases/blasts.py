@@ -65,9 +65,10 @@ def judge_blast(outputs: Sequence[Output], _: Path) -> Findings:
     return Findings(checks, [Panel("radius over Sedov's", "pressure over the shock's", [curve])])
 
 
+FINE_BLAST = Run("blast", {"simulation.spacing": 0.003125, "output.interval": 2.8e-3}, large=True)
 TUBE = Case("shock_tube", "Sod's shock tube", [Run("validation/shock_tube")], judge_tube)
 FULL = [
     TUBE,
-    Case("blast", "Sedov's blast, as rings", [Run("blast")], judge_blast, colour="density"),
+    Case("blast", "Sedov's blast, as rings", [FINE_BLAST], judge_blast, colour="density"),
 ]
 COARSE = [TUBE]

@@ -39,8 +39,17 @@ def outlines(runs: Sequence[Output]) -> Panel:
 
 
 def bar_size(run: Output) -> dict[str, float]:
-    radii, heights = radii_and_heights(run.last_frame(), run.dimensions)
-    return {"length": max(heights) + run.spacing / 2, "foot": max(radii) + run.spacing / 2}
+    """The foot is the layer that began lowest, taken as the disc with its mean squared radius.
+
+    Its furthest particle would not do: in 3-D, the lattice has some on the drawn rim itself.
+    """
+    frame = run.last_frame()
+    radii, heights = radii_and_heights(frame, run.dimensions)
+    drawn = radii_and_heights(next(run.frames()), run.dimensions)[1]
+    masses = frame.scalar("mass") if run.dimensions == 2 else [1.0] * len(radii)
+    foot = [(m, r) for m, r, z in zip(masses, radii, drawn, strict=True) if z < run.spacing]
+    squared = sum(m * r**2 for m, r in foot) / sum(m for m, _ in foot)
+    return {"length": max(heights) + run.spacing / 2, "foot": math.sqrt(2 * squared)}
 
 
 def judge_bar(outputs: Sequence[Output], _: Path) -> Findings:
@@ -106,6 +115,7 @@ def judge_sphere(outputs: Sequence[Output], _: Path) -> Findings:
 
 
 FINE_BAR = {"simulation.spacing": 0.0002, "output.interval": 80e-6}
+FINE_SAND = {"simulation.spacing": 0.00125}
 PIPE = Case(
     "round_pipe",
     "Flow in a pipe, as rings",
@@ -140,7 +150,10 @@ FULL = [
     Case(
         "sand_column",
         "A round column of sand: 3-D and rings",
-        [Run("validation/sand_column", QUARTER, large=True), Run("validation/sand_rings")],
+        [
+            Run("validation/sand_column", QUARTER | FINE_SAND, large=True),
+            Run("validation/sand_rings", FINE_SAND, large=True),
+        ],
         judge_sand,
     ),
 ]

@@ -29,6 +29,13 @@ DEVICE_INLINE SolidKindSelf solid_kind_load(const View *view, uint32_t i) {
     return self;
 }
 
+// Whether its welded pairs need more than the plain pass gives a particle without bonds. Most of a
+// target does not, and a GPU then runs a loop that has none of the rest.
+DEVICE_INLINE bool has_general_pairs(const View *view, bool has_bonds, real growth) {
+    return has_bonds || growth > 0 ||
+           (view->features & (WITH_UNLIKE_SOLIDS | WITH_REFERENCE | WITH_RINGS));
+}
+
 // Of neighbours that are rings. A hyperelastic particle weighs them as they began.
 DEVICE_INLINE wide gather_section(const View *view, Neighbors j, const SolidKindSelf *self) {
     return (view->features & WITH_RINGS) && !self->is_lagrangian
@@ -63,12 +70,14 @@ typedef struct {
     solid_strain_Self common;
     SolidKindSelf kind;
     real hydrodynamic, growth;
+    bool branches; // it has general pairs
 } general_solid_strain_Self;
 
 DEVICE_INLINE general_solid_strain_Self general_solid_strain_load(const View *view, uint32_t i) {
-    const general_solid_strain_Self self = {solid_strain_load(view, i), solid_kind_load(view, i),
-                                            hydrodynamic_share(view, i),
-                                            smoothing_growth(view, i, view->features)};
+    general_solid_strain_Self self = {solid_strain_load(view, i), solid_kind_load(view, i),
+                                      hydrodynamic_share(view, i),
+                                      smoothing_growth(view, i, view->features), false};
+    self.branches = has_general_pairs(view, self.common.branches, self.growth);
     return self;
 }
 
@@ -76,8 +85,10 @@ DEVICE_INLINE void general_solid_strain_pair(const View *view,
                                              const general_solid_strain_Self *self, Neighbors j,
                                              general_solid_strain_Lanes *sums) {
     const solid_strain_Self *own = &self->common;
-    if (j.with == SOLID_WALL) {
-        solid_strain_pair(view, own, j, &sums->common);
+    if (j.with == SOLID_WALL || (j.with == SOLID_SOLID && !self->branches)) {
+        solid_strain_Self unbonded = *own;
+        unbonded.branches = false;
+        solid_strain_pair(view, &unbonded, j, &sums->common);
         return;
     }
     if (j.with == SOLID_OTHER_SOLID && !(self->hydrodynamic > 0))
@@ -156,13 +167,15 @@ typedef struct {
     solid_stress_Self common;
     SolidKindSelf kind;
     real growth;
-    real radius; // of a ring, over h
+    real radius;   // of a ring, over h
+    bool branches; // it has general pairs
 } general_solid_stress_Self;
 
 DEVICE_INLINE general_solid_stress_Self general_solid_stress_load(const View *view, uint32_t i) {
     general_solid_stress_Self self = {
         solid_stress_load(view, i), solid_kind_load(view, i),
-        view->features & WITH_VARYING_H ? view->of[SET_SOLID].new_smoothing[i] : 0, 0};
+        view->features & WITH_VARYING_H ? view->of[SET_SOLID].new_smoothing[i] : 0, 0, false};
+    self.branches = has_general_pairs(view, self.common.branches, self.growth);
     self.common.features = view->features;
     if (view->features & WITH_RINGS) {
         self.common.curvature = view->h / hoop_radius(view, i);
@@ -256,6 +269,12 @@ DEVICE_INLINE void general_solid_stress_pair(const View *view,
                                              general_solid_stress_Lanes *sums) {
     const solid_stress_Self *common = &self->common;
     const bool is_welded = j.with == SOLID_SOLID;
+    if (is_welded && !self->branches) {
+        solid_stress_Self unbonded = *common;
+        unbonded.branches = false;
+        solid_stress_pair(view, &unbonded, j, &sums->common);
+        return;
+    }
     const bool fits_differ =
         j.with != SOLID_WALL &&
         (self->growth > 0 ||
