@@ -56,7 +56,7 @@ test-install: all
 
 # In a copy of the source. Its runs are short, so less optimisation saves time.
 test-examples:
-	+$(PYTHON) -m tests.examples.test_contributing $(BUILD)/worked-examples CFLAGS=-O1 AVX=0
+	+$(PYTHON) -m tests.examples.test_contributing $(BUILD)/worked-examples CFLAGS=-O1 AVX=0 DOUBLE=0
 
 sanitize-gpu: test-programs
 	@tests/sanitize-gpu.sh $(BUILD)
@@ -101,6 +101,8 @@ Options
   MPI=0              build without MPI, even where there is mpicc (MPICC=path)
   AVX=0              leave out the CPU's AVX code: quicker to build, and slower to run
   AVX=2              leave out only AVX-512
+  DOUBLE=0           leave out precision = double, which halves the build
+  DOUBLE=cpu         leave it out only on the GPU
   DEBUG=1            add debugging information
   SANITIZE=1         build for the CPU only, with ASan and UBSan
   WERROR=1           make warnings in the product's source errors

@@ -15,13 +15,13 @@ SUPPORT_C := $(wildcard tests/support/*.c)
 
 # A variant's name is a list of words such as avx2-double, each standing for its FLAGS_word.
 # Only the drivers come in both precisions.
-SIMD_VARIANTS := $(foreach set,$(INSTRUCTION_SETS),$(addprefix $(set)-,$(PRECISIONS)))
+SIMD_VARIANTS := $(foreach set,$(INSTRUCTION_SETS),$(addprefix $(set)-,mixed $(CPU_DOUBLE)))
 variant_flags = $(foreach word,$(subst -, ,$1),$(FLAGS_$(word)))
 objects = $(foreach variant,$1,$(patsubst %,$(BUILD)/objects/$(variant)/%.o,$2))
 
 # The slowest come first, so that they do not end the build alone.
 LIBRARY_OBJECTS := \
-    $(call objects,$(PRECISIONS),$(filter kernels/backend/driver%,$(PRODUCT_CU))) \
+    $(call objects,mixed $(GPU_DOUBLE),$(filter kernels/backend/driver%,$(PRODUCT_CU))) \
     $(call objects,plain,$(filter-out kernels/backend/driver%,$(PRODUCT_CU))) \
     $(call objects,$(SIMD_VARIANTS),$(filter kernels/%,$(SIMD_C))) \
     $(call objects,$(INSTRUCTION_SETS),$(filter-out kernels/%,$(SIMD_C))) \

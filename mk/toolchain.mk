@@ -40,8 +40,11 @@ endif
 WITH_AVX := $(if $(filter 0,$(AVX)),,$(filter x86_64-%,$(shell $(CC) -dumpmachine)))
 # AVX=2 leaves out AVX-512, which takes a third of the build.
 WITH_AVX512 := $(if $(filter 2,$(AVX)),,$(WITH_AVX))
+CPU_DOUBLE := $(if $(filter 0,$(DOUBLE)),,double)
+GPU_DOUBLE := $(if $(filter 0 cpu,$(DOUBLE)),,double)
 DEFINES := -I. -DSPUME_CUDA=$(if $(NVCC),1,0) -DSPUME_MPI=$(if $(MPI_FLAGS),1,0) \
-    -DSPUME_AVX=$(if $(WITH_AVX),1,0) -DSPUME_AVX512=$(if $(WITH_AVX512),1,0)
+    -DSPUME_AVX=$(if $(WITH_AVX),1,0) -DSPUME_AVX512=$(if $(WITH_AVX512),1,0) \
+    -DSPUME_CPU_DOUBLE=$(if $(CPU_DOUBLE),1,0) -DSPUME_GPU_DOUBLE=$(if $(GPU_DOUBLE),1,0)
 C_LANGUAGE := -std=c11 -D_POSIX_C_SOURCE=200809L -fopenmp $(DEFINES)
 TEST_LANGUAGE := -D_GNU_SOURCE # for fopencookie
 C_WARNINGS := -Wall -Wextra -Wshadow -Wconversion

@@ -35,6 +35,9 @@ typedef struct {
     LineArrays lines;
     JointArrays joints;
     const Absorber *absorbers;
+    const PorousRegion *porous_regions;
+    const float *porous_shares;
+    uint32_t porous_count;
     const Signal *signals;
     SignalValue *signal_values;
     const Grip *grips;
@@ -60,9 +63,10 @@ typedef struct {
     int dimensions;
     Features features;
     bool viscous, many_fluids, soil_rubs;
+    bool has_interface; // the fluid meets some solid as a boundary
     real h, spacing, lattice_fill, fluid_density, standing_pressure, shifted_share, surface_fade;
     real per_lattice_moment, lagrangian_slope, touching_fill, touching_slope;
-    real fastest_sound, most_smoothing;
+    real fastest_sound, most_smoothing, lightest_grains, relaxed_share;
     real per_mean_square;  // 1 / the mean of q^2 in a viscous sum
     real volume;           // of a particle at rest
     real unit_volume;      // see data/kernel.h
@@ -106,6 +110,12 @@ static inline View view_of(const State *state) {
     view.joints = state->joints;
     view.part_count = model->part_count;
     view.absorbers = model->absorbers;
+    view.porous_regions = model->porous_regions;
+    view.porous_shares = model->porous_shares;
+    view.porous_count = model->porous_count;
+    view.relaxed_share = (real)model->relaxed_share;
+    view.lightest_grains = (real)model->lightest_grains;
+    view.has_interface = has_interface(model);
     view.signals = model->signals;
     view.signal_values = state->signal_values;
     view.grips = model->grips;

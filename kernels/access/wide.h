@@ -88,6 +88,10 @@ DEVICE_INLINE wide at_least(wide a, real least) {
     return wide_max(a, wide_of(least));
 }
 
+DEVICE_INLINE wide at_most_one(wide a) {
+    return 1 - at_least(1 - a, 0);
+}
+
 // At least 0, for a value that is at most 1. A GPU has its own.
 #ifndef __CUDACC__
 DEVICE_INLINE wide positive_share(wide a) {

@@ -66,6 +66,7 @@ typedef struct {
     CeilingLoads loads;
 } Driver;
 
+// NULL if the build has left that precision out.
 const Driver *driver_for(const Device *device, bool double_precision);
 
 typedef const Driver *DriverGetter(void);

@@ -16,16 +16,14 @@ struct TilePass {
     Plane finish_reads[MOST_FINISH_READS];
     uint32_t finish_read_count;
     PassMode mode;
-    real *stored; // the sums, where the halves run apart
-    Rows rows;    // in whose order those are
+    real *stored;          // the sums, where the halves run apart
+    const uint32_t *turns; // each particle's place among those; null if it is its index
 };
 
-// Images lie among the particles and have no rows, so a particle's turn may be before its index.
-__device__ __forceinline__ uint32_t turn_of(Rows rows, uint32_t i) {
-    uint32_t low = 0, high = min(i + 1, rows.count);
-    while (high - low > 1)
-        (rows_at(rows, (low + high) / 2) <= i ? low : high) = (low + high) / 2;
-    return low;
+// Images lie among the particles and have no rows, and the rows are then listed in no fixed order.
+__global__ void find_turns(Rows rows, uint32_t *turns) {
+    if (global_thread() < rows.count)
+        turns[rows.index[global_thread()]] = global_thread();
 }
 
 // Calls visit(segment, interaction) for those that a stage meets.
@@ -168,7 +166,7 @@ __global__ void __launch_bounds__(TILE_THREADS_AT_ONCE(Physics::set, Physics::su
     sum_row<Physics>(view, pass.stagings.table, first, self, sums);
     const bool is_listed = staged_tile.warps[threadIdx.x / WARP].listed >> threadIdx.x % WARP & 1;
     if (pass.mode != RUN_FUSED && is_listed) {
-        real *stored = pass.stored + size_t(turn_of(pass.rows, i)) * Physics::sums;
+        real *stored = pass.stored + size_t(pass.turns ? pass.turns[i] : i) * Physics::sums;
 #pragma unroll
         for (int k = 0; k < Physics::sums; k++)
             if (pass.mode == RUN_SUMS)
@@ -223,7 +221,7 @@ Status tile_pass_run(const State *state, StageRun launch, Report *report) {
                      0,
                      launch.mode,
                      static_cast<real *>(launch.sums),
-                     launch.rows};
+                     nullptr};
     for (int f = 0; f < FIELD_COUNT && pass.finish_read_count < MOST_FINISH_READS; f++)
         if ((stage->finish_reads & FIELD_BIT(f)) && state->of[stage->over].field[f])
             pass.finish_reads[pass.finish_read_count++] = {
@@ -232,8 +230,23 @@ Status tile_pass_run(const State *state, StageRun launch, Report *report) {
     // Small tiles that have no halo have no neighbours either.
     const bool skips_small = own->shape.small_bytes == 0 && stage->rests_alone &&
                              !state->has_new_lists && launch.mode == RUN_FUSED;
-    return launch_early(
-        state->device, report, KERNELS[stage->id],
-        {skips_small ? own->large_count : own->count, own->shape.rows, own->bytes[stage->pass]},
-        view_of(state), pass, control_of(state, stage));
+    const auto run = [&] {
+        return launch_early(
+            state->device, report, KERNELS[stage->id],
+            {skips_small ? own->large_count : own->count, own->shape.rows, own->bytes[stage->pass]},
+            view_of(state), pass, control_of(state, stage));
+    };
+    if (launch.mode == RUN_FUSED || !launch.rows.index)
+        return run();
+    Buffer turns = {};
+    Status status = buffer_reserve(state->device, &turns,
+                                   state->present[stage->over] * sizeof(uint32_t), 0, report);
+    pass.turns = static_cast<uint32_t *>(turns.data);
+    ATTEMPT(status,
+            ::launch(state->device, report, find_turns, blocks_for(launch.rows.count, THREADS),
+                     THREADS, launch.rows, static_cast<uint32_t *>(turns.data)));
+    ATTEMPT(status, run());
+    ATTEMPT(status, state->device->ops->wait(state->device, report));
+    buffer_release(state->device, &turns);
+    return status;
 }

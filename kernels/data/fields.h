@@ -44,6 +44,8 @@ enum {
     X(TEMPERATURE,        temperature,        real,     1, OF_BODY,  WITH_HEAT, CARRIED) /* K */ \
     X(TEMPERATURE_REST,   temperature_rest,   real,     1, OF_BODY,  WITH_HEAT, CARRIED) /* what rounding has left out of it */ \
     X(CONDUCTIVITY,       conductivity,       real,     1, OF_BODY,  WITH_HEAT, CARRIED) /* see physics/heat/conduction.h */ \
+    X(POROSITY,           porosity,           real,     1, OF_BODY,  WITH_PORES, SHOWN | IN_FRAMES) /* 1 in open water */ \
+    X(PORE_PRESSURE,      pore_pressure,      real,     1, OF_BODY,  WITH_PORES, SHOWN | IN_FRAMES) /* Pa */ \
     X(HEATING,            heating,            real,     2, OF_BODY,  WITH_HEAT, DERIVED) /* W/m3, and the next conductivity */ \
     \
     X(PRESSURE,           pressure,           real,     1, OF_FLUID, ALWAYS, CARRIED) \
@@ -77,6 +79,14 @@ enum {
     X(NEAREST_WALL,       nearest_wall,       Quad,     1, OF_FLUID, WITH_LOADS, DERIVED) /* the way from it, over h; w: its part, or 0 */ \
     X(SECOND_WALL,        second_wall,        Quad,     1, OF_FLUID, WITH_LOADS, DERIVED) /* likewise, the nearest other one */ \
     X(COVER_EXCESS,       cover_excess,       real,     1, OF_FLUID, WITH_LOADS, DERIVED) /* see physics/boundary/wall_cover.h */ \
+    X(MIXTURE_VELOCITY,   mixture_velocity,   Quad,     1, OF_FLUID, WITH_PORES, DERIVED) /* and the next: see physics/pores/state.h */ \
+    X(MATRIX_VELOCITY,    matrix_velocity,    Quad,     1, OF_FLUID, WITH_PORES, CARRIED) /* w: the drag, 1/s */ \
+    X(EXCESS_GRADIENT,    excess_gradient,    Quad,     1, OF_FLUID, WITH_PORES, CARRIED) /* see physics/terms/pores.h */ \
+    X(BED_NORMAL,         bed_normal,         Quad,     1, OF_FLUID, WITH_PORES, DERIVED) /* out of the matrix, near its surface */ \
+    X(PORE_STATE,         pore_state,         Quad,     1, OF_FLUID, WITH_PORES, DERIVED | NO_VECTOR) /* a PoreState */ \
+    X(BED_LAYER,          bed_layer,          Quad,     1, OF_FLUID, WITH_PORES, DERIVED | NO_VECTOR) /* y, y_0 and u* of the wall law; w: see physics/pores/state.h */ \
+    X(SEEPAGE_FORCE,      seepage_force,      Quad,     1, OF_FLUID, WITH_WET_SOIL, DERIVED) /* w: the density that the drag adds */ \
+    X(BED_STATE,          bed_state,          Quad,     1, OF_FLUID, WITH_WET_SOIL, DERIVED | NO_VECTOR) /* a BedState */ \
     X(SQUEEZE,            squeeze,            Quad,     1, OF_FLUID, WITH_SEAMS, DERIVED) /* the velocity of what squeezes it; w: how far, from 0 to 1 */ \
     X(BODY_SLIP,          body_slip,          real,     1, OF_FLUID, WITH_SEAMS, DERIVED) /* m/s along a body that it touches, or 0 */ \
     X(INTERFACE_REACTION, interface_reaction, Quad,     1, OF_FLUID, WITH_COUPLING, DERIVED) /* N, of non-penetration */ \
@@ -114,6 +124,9 @@ enum {
     X(INTERFACE_NORMAL,   interface_normal,   Quad,     1, OF_SOLID, WITH_COUPLING, DERIVED) /* as a wall's */ \
     X(INTERFACE_LOAD,     interface_load,     Quad,     1, OF_SOLID, WITH_COUPLING, CARRIED) /* the fluid's force on it */ \
     X(VISCOUS_TORQUE,     viscous_torque,     Quad,     1, OF_SOLID, WITH_COUPLING | WITH_RIGID, CARRIED) /* see physics/boundary/viscous_torque.h */ \
+    X(GRAINS,             grains,             Quad,     1, OF_SOLID, WITH_WET_SOIL, DERIVED | NO_VECTOR) /* see physics/pores/state.h */ \
+    X(FORMER_VELOCITY,    former_velocity,    Quad,     1, OF_SOLID, WITH_WET_SOIL, CARRIED) /* a fluid's step ago; w: see physics/pores/erosion.h */ \
+    X(SHIELDS,            shields,            real,     1, OF_SOLID, WITH_WET_SOIL, SHOWN | IN_FRAMES) /* Shields' number on a bed's surface */ \
     X(SEAM,               seam,               Quad,     1, OF_SOLID, WITH_SEAMS, CARRIED | NO_VECTOR) /* pressure and density, each times the third: how wet it is; w: how far it is known */ \
     X(LAST_SEAM,          last_seam,          Quad,     1, OF_SOLID | OF_WALL, WITH_SEAMS, SHOWN | NO_VECTOR) /* a solid's from the last step, to gather */ \
     X(OWN_KERNEL,         own_kernel,         Quad,     3, OF_SOLID, WITH_SEAMS | WITH_RIGID, CARRIED) /* see sim/setup/rigid_kernel.c */ \

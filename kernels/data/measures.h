@@ -10,6 +10,7 @@ enum {
     SAMPLE_LIGHT, // the part of that which gauges of water pass over, such as air
     SAMPLE_SOLID, // rigid bodies too
     SAMPLE_RIGID,
+    SAMPLE_POROUS, // the part of the solids that water can enter
     SAMPLE_WALL,
     SAMPLE_FLUID_SQUARED, // of each particle's share
     SAMPLE_FLUID_PRESSURE,
@@ -37,6 +38,7 @@ enum {
     TOTAL_COMPRESSED, // fluid particles, beyond NOTABLE_COMPRESSION
     TOTAL_BOILING,    // fluid particles at their vapour pressure
     TOTAL_RAREFIED,   // particles of gas at the least pressure that they can have
+    TOTAL_SUSPENDED,  // particles of soil that a current carries
     TOTAL_EXPOSED,    // fluid particles that a free surface is near
     TOTAL_ENTERED,    // through openings so far; only all bodies together have these two
     TOTAL_LEFT,

@@ -11,6 +11,7 @@
 #include "kernels/data/opening.h"
 #include "kernels/data/paddle.h"
 #include "kernels/data/particles.h"
+#include "kernels/data/porous.h"
 #include "kernels/data/rigid_body.h"
 #include "kernels/data/solid_eos.h"
 #include "kernels/data/stability.h"
@@ -89,6 +90,11 @@ typedef struct {
     double spacing;                     // m
     double least_density, most_density; // over that at rest: see stability.h
     double impact_speed;                // that it may lose in one step, beyond its speed of sound
+    // With pores.
+    PorousMedium medium;
+    Sediment sediment;
+    double pore_viscosity; // Pa s of a fluid, which is never 0
+
     // The keys of a solid's model, or of a fluid's table rows. They come last, so that what every
     // pass reads shares few cache lines.
     double constants[MOST_CONSTANTS];
@@ -107,6 +113,9 @@ typedef struct {
     unsigned sets; // a bit for each that has particles, or may get some; the engine sets it
     bool many_groups[SET_COUNT];
     bool soil_rubs;           // on walls, with a coefficient of friction
+    bool all_solids_porous;   // so the fluid meets none as a boundary
+    double relaxed_share;     // of the volume's relaxation, in a scene with pores
+    double lightest_grains;   // kg/m3
     bool viscous;             // some fluid has a viscosity
     double surface_fade;      // see physics/terms/free_surface.h
     bool raises_sound;        // where a flow outruns it
@@ -151,6 +160,10 @@ typedef struct {
     uint32_t line_count, line_node_count, joint_count, mechanism_count, member_count, contact_rows;
     size_t joint_workspace; // bytes
     const Absorber *absorbers;
+    const PorousRegion *porous_regions;
+    const float *porous_shares;
+    uint32_t porous_count;
+    size_t porous_share_count;
     const Signal *signals;
     const Grip *grips;
     const LoadShare *load_shares;
@@ -178,6 +191,11 @@ enum { FIRST_IMAGE_BIT = 29 };
 // A body that does not reach a mirror meets its image there as it would another body.
 HOST_DEVICE_INLINE uint32_t image_group(const BodyParameters *part, uint32_t mirrors) {
     return part->group | (mirrors & part->apart_from_images) << (FIRST_IMAGE_BIT - 3);
+}
+
+// Whether the fluid meets some solid as a boundary.
+static inline bool has_interface(const SolverModel *model) {
+    return (model->features & WITH_COUPLING) && !model->all_solids_porous;
 }
 
 HOST_DEVICE uint32_t substeps_of(const SolverModel *model) {

@@ -55,10 +55,13 @@ enum {
 #define WITH_FLUID_SHOCKS ((Features)1 << 44)    // a fluid that has an energy equation
 #define WITH_VARYING_H ((Features)1 << 45)       // a solid that can boil
 
+#define WITH_PORES ((Features)1 << 46)    // fluid, and rubble or soil that it can enter
+#define WITH_WET_SOIL ((Features)1 << 47) // such soil
+#define WITH_RUBBLE ((Features)1 << 48)   // such rubble
 // With any of these, solids take the passes of physics/solid/general.h.
 #define GENERAL_SOLID_FEATURES                                                                     \
     (WITH_REFERENCE | WITH_UNLIKE_SOLIDS | WITH_GRIPS | WITH_SURFACE_LOADS | WITH_RIGID_BONDS |    \
-     WITH_SHOCKS | WITH_PLANE_STRESS | WITH_RINGS)
+     WITH_SHOCKS | WITH_PLANE_STRESS | WITH_RINGS | WITH_WET_SOIL | WITH_RUBBLE)
 
 // With any of these, the fluid gains and loses particles.
 #define CHANGING_FLUID_FEATURES (WITH_OPENINGS | WITH_RESAMPLING)

@@ -40,7 +40,7 @@ typedef struct {
     int count;
 } SumInfo;
 
-enum { MOST_SUMS = 96, MOST_STAGES = 96 };
+enum { MOST_SUMS = 112, MOST_STAGES = 96 };
 
 typedef struct {
     // From its row in physics/stages.h.

@@ -38,10 +38,16 @@ DEVICE_INLINE Vec3 vorticity_of(const View *view, const Observer *observer, SetI
     return vec3_scale(vec3(w.y - v.z, u.z - w.x, v.x - u.y), 1 / observer->sampler.h);
 }
 
+// Water and the soil that it is in do not cover one another.
+DEVICE_INLINE bool is_overlaid(const View *view, SetId own, uint32_t i, const Nearby *near) {
+    return own == SET_FLUID ? near->set == SET_SOLID && is_porous(view, near->j, view->features)
+                            : near->set == SET_FLUID && is_porous(view, i, view->features);
+}
+
 // The umbrella is a cone of 45 degrees about the unit vector `outward`, under half a ball. To other
 // sets it is one of 30, or a wall would hide the surface that meets it.
-DEVICE_INLINE bool umbrella_is_empty(const View *view, const Observer *observer, SetId own, Vec3 at,
-                                     Vec3 outward) {
+DEVICE_INLINE bool umbrella_is_empty(const View *view, const Observer *observer, SetId own,
+                                     uint32_t i, Vec3 at, Vec3 outward) {
     const double radius = UMBRELLA_RADIUS * view->spacing / observer->sampler.h;
     for (int set = 0; set < SET_COUNT; set++)
         for (Nearby near = nearby_begin(view, observer, (SetId)set, at);
@@ -49,7 +55,7 @@ DEVICE_INLINE bool umbrella_is_empty(const View *view, const Observer *observer,
             const double height = vec3_dot(near.d, outward), squared = near.q * near.q;
             const double cosine_squared = (SetId)set == own ? 0.5 : 0.75;
             if (near.q > 1e-6 && height * height > cosine_squared * squared &&
-                squared < 2 * radius * height)
+                squared < 2 * radius * height && !is_overlaid(view, own, i, &near))
                 return false;
         }
     return true;
@@ -69,7 +75,9 @@ DEVICE_INLINE Around around_particle(const View *view, const Observer *observer,
         for (Nearby near = nearby_begin(view, observer, (SetId)set, at);
              nearby_next(view, observer, &near);) {
             const double taper = 1 - 0.5 * near.q,
-                         weight = taper * taper * nearby_fraction(view, &near);
+                         weight = is_overlaid(view, own, i, &near)
+                                      ? 0
+                                      : taper * taper * nearby_fraction(view, &near);
             neighbors += (SetId)set != own || near.j != i;
             inward = vec3_add_scaled(inward, weight, near.d);
             moment = mat3_add_scaled(moment, 5 * observer->sampler.peak * taper * weight,
@@ -80,7 +88,7 @@ DEVICE_INLINE Around around_particle(const View *view, const Observer *observer,
     const bool on_surface =
         fmin(fmin(axes.value[0], axes.value[1]), axes.value[2]) < SURFACE_EIGENVALUE ||
         (asymmetry > 1e-3 &&
-         umbrella_is_empty(view, observer, own, at, vec3_scale(inward, -1 / asymmetry)));
+         umbrella_is_empty(view, observer, own, i, at, vec3_scale(inward, -1 / asymmetry)));
     const Vec3 vorticity = vorticity_of(view, observer, own, i, at);
     const Around around = {
         {vorticity.x, vorticity.y, vorticity.z, (double)neighbors, on_surface ? 1.0 : 0.0}};

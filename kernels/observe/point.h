@@ -75,14 +75,24 @@ DEVICE_INLINE PointValues values_at(const View *view, const Observer *observer, 
     PointValues values = {{0}, false};
     double fluid = 0, solid = 0, wall = 0;
     for (int set = 0; set < SET_WALL; set++) {
-        const double fill = fit_set(view, observer, (SetId)set, at, normal, fluid, &values);
+        // Saturated soil shows its water.
+        const double rival =
+            (view->features & WITH_WET_SOIL) && fluid > 0.5 ? (double)INFINITY : fluid;
+        const double fill = fit_set(view, observer, (SetId)set, at, normal, rival, &values);
         fluid = set == SET_FLUID ? fill : fluid;
         solid = set == SET_SOLID ? fill : solid;
     }
     for (Nearby near = nearby_begin(view, observer, SET_WALL, at);
          nearby_next(view, observer, &near);)
         wall += observer->sampler.peak * kernel_shape(near.q) * nearby_fraction(view, &near);
-    values.of[NODE_FLUID] = fmin(fluid / fmax(1 - wall - solid, LEAST_ROOM), 1.0);
+    double porous = 0;
+    if (view->features & WITH_WET_SOIL)
+        for (Nearby near = nearby_begin(view, observer, SET_SOLID, at);
+             nearby_next(view, observer, &near);)
+            if (is_porous(view, near.j, view->features))
+                porous +=
+                    observer->sampler.peak * kernel_shape(near.q) * nearby_fraction(view, &near);
+    values.of[NODE_FLUID] = fmin(fluid / fmax(1 - wall - solid + porous, LEAST_ROOM), 1.0);
     values.of[NODE_SOLID] = fmin(solid / fmax(1 - wall, LEAST_ROOM), 1.0);
     values.of[NODE_WALL] = fmin(wall, 1.0);
     return values;

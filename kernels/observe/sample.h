@@ -66,6 +66,7 @@ DEVICE_INLINE void sample_particle(const View *view, const Sampler *sampler, Set
                weight, velocity_now(view, set, j));
     if (set == SET_SOLID) {
         sample->of[SAMPLE_RIGID] += is_rigid(view, j) ? weight : 0;
+        sample->of[SAMPLE_POROUS] += is_porous(view, j, view->features) ? weight : 0;
         const real *stress = arrays->stress + (size_t)6 * j;
         sample->of[SAMPLE_SOLID] += weight;
         sample->of[SAMPLE_SOLID_PRESSURE] -= weight * (stress[0] + stress[1] + stress[2]) / 3;

@@ -6,6 +6,7 @@
 #include "kernels/observe/sample.h"
 #include "kernels/physics/boundary/opening.h"
 #include "kernels/physics/fluid/volume.h"
+#include "kernels/physics/pores/erosion.h"
 #include "kernels/physics/rigid/contact.h"
 
 DEVICE_INLINE void add_place(Totals *totals, double mass, Vec3 center, Vec3 position) {
@@ -65,6 +66,7 @@ DEVICE_INLINE void add_internal_energy(const View *view, const Sampler *sampler,
     const double volume = sampler->volume * rest_volume(view, set, i, view->features);
     if (set == SET_SOLID) {
         totals->of[TOTAL_INTERNAL] += volume * arrays->energy[i];
+        totals->of[TOTAL_SUSPENDED] += is_suspended(view, i, view->features);
         const bool has_failed = (view->features & WITH_HISTORY) && arrays->history[i].y >= 1;
         if (arrays->overstrain[i] >= 1 && !has_failed)
             totals->of[TOTAL_TORN] = fmax(totals->of[TOTAL_TORN], (double)arrays->part[i]);

@@ -144,7 +144,14 @@ DEVICE_INLINE FluidMotion gather_fluid_motion(const View *view, Neighbors j) {
     return motion;
 }
 
-// A solid's: the strength of its bonds, from 0 to 1; or -1 if it is clamped.
+// A solid's: the strength of its bonds, from 0 to 1; or -1 if it is clamped; or this, if a current
+// carries it and it has no part in its neighbours' sums.
+#define SUSPENDED_BOND 2
+
+DEVICE_INLINE wide unless_suspended(wide bond, wide value) {
+    return where_less(bond, wide_of(SUSPENDED_BOND), value);
+}
+
 DEVICE_INLINE real bond_of(const View *view, uint32_t i) {
     return view->of[SET_SOLID].velocity[i].w;
 }
@@ -201,6 +208,16 @@ DEVICE_INLINE BoundaryMotion gather_boundary_motion(const View *view, Neighbors 
 DEVICE_INLINE real solid_pressure(const View *view, uint32_t i) {
     const real *stress = view->of[SET_SOLID].stress + (size_t)6 * i;
     return -(stress[0] + stress[1] + stress[2]) / 3;
+}
+
+// Of a solid's particle: whether the scene's fluid can enter it.
+DEVICE_INLINE bool is_porous(const View *view, uint32_t i, Features features) {
+    return (features & WITH_WET_SOIL) && parameters_of(view, SET_SOLID, i)->medium.porosity > 0;
+}
+
+// Of a particle's volume, the share that its own matter takes.
+DEVICE_INLINE real pore_share(const View *view, SetId set, uint32_t i) {
+    return set == SET_FLUID && (view->features & WITH_PORES) ? view->of[set].porosity[i] : 1;
 }
 
 DEVICE_INLINE bool is_rigid(const View *view, uint32_t i) {

@@ -30,6 +30,7 @@
 #include "kernels/physics/heat/walls.h"
 #include "kernels/physics/maps.h"
 #include "kernels/physics/placement.h"
+#include "kernels/physics/pores/wet_soil.h"
 #include "kernels/physics/rigid/constraints.h"
 #include "kernels/physics/rigid/joints.h"
 #include "kernels/physics/solid/general.h"
@@ -43,6 +44,8 @@
     X(apparent_viscosity, PARTICLES, EACH_STEP,       SET_FLUID, 0) \
     X(fluid_volume,       PARTICLES, EACH_STEP,       SET_FLUID, 0) \
     X(wall_heat,          PARTICLES, EACH_STEP,       SET_WALL,  0) \
+    X(grains,             PARTICLES, EACH_STEP,       SET_SOLID, 0) \
+    X(porosity,           PAIRS,     EACH_STEP,       SET_FLUID, MEETS(FLUID_WALL) | MEETS(FLUID_SOLID)) \
     X(wetting,            PAIRS,     EACH_STEP,       SET_FLUID, MEETS(FLUID_WALL) | MEETS(FLUID_SOLID)) \
     X(squeeze,            PAIRS,     EACH_STEP,       SET_FLUID, MEETS(FLUID_WALL) | MEETS(FLUID_SOLID)) \
     X(fluid_strain,       PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
@@ -51,6 +54,7 @@
     X(heated_strain,      PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(capillary_strain,   PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(compressible_strain,PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
+    X(porous_strain,      PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(general_strain,     PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(solid_conduction,   PAIRS,     EACH_STEP,       SET_SOLID, ALL_OF_SOLID) \
     X(fluid_heating,      PARTICLES, EACH_STEP,       SET_FLUID, 0) \
@@ -68,6 +72,7 @@
     X(sheared_stress,     PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(capillary_stress,   PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(compressible_stress,PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
+    X(porous_stress,      PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(general_stress,     PAIRS,     EACH_STEP,       SET_FLUID, ALL_OF_FLUID) \
     X(flow_by_shift,      PARTICLES, EACH_STEP,       SET_FLUID, 0) \
     X(flow_total,         RECORDS,   EACH_STEP,       SET_FLUID, 0) \
@@ -80,6 +85,7 @@
     X(interface_load,     PAIRS,     EACH_STEP,       SET_SOLID, MEETS(SOLID_FLUID)) \
     X(wall_seam,          PAIRS,     EACH_STEP,       SET_WALL,  MEETS(WALL_SOLID)) \
     X(wetted_area,        PAIRS,     EACH_STEP,       SET_SOLID, ALL_OF_SOLID) \
+    X(seepage_load,       PAIRS,     EACH_STEP,       SET_SOLID, MEETS(SOLID_WALL) | MEETS(SOLID_FLUID)) \
     X(solid_stress,       PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
     X(general_solid_stress, PAIRS,   EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
     X(joint_rows,         MECHANISMS, EACH_SUBSTEP,   SET_SOLID, 0) \

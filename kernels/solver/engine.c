@@ -175,6 +175,10 @@ static Status upload_model(Engine *engine, Report *report) {
     state->model = *model;
     TRY(HOLD(engine, state->model.parts, model->parts, model->part_count, report));
     TRY(HOLD(engine, state->model.absorbers, model->absorbers, model->absorber_count, report));
+    TRY(HOLD(engine, state->model.porous_regions, model->porous_regions, model->porous_count,
+             report));
+    TRY(HOLD(engine, state->model.porous_shares, model->porous_shares, model->porous_share_count,
+             report));
     TRY(HOLD(engine, state->clock, &engine->clock, 1, report));
     TRY(hold(engine, NULL, sizeof(uint32_t[REDUCTION_ROWS][REDUCTION_ROW_WORDS]),
              (void *)&state->reductions, report));
@@ -250,6 +254,10 @@ Status engine_open(Engine *engine, Device *device, Ranks *ranks, const SolverMod
                        .asked_layout = layout,
                        .model = *model,
                        .ranks = ranks};
+    if (!engine->driver)
+        return fail(report, STATUS_INPUT,
+                    "this build has no precision = double for that device; make it without the "
+                    "option DOUBLE");
     TRY(count_particles(engine, particles, report));
     TRY(engine_check_ids(engine, 0, report));
     TRY(schedule_make(&engine->schedule, &engine->model, report));

@@ -26,6 +26,10 @@ static const char *const VARIANTS[][2] = {
     [BENCH_TENSION] = {"surface_tension = 0.072\n", ""},
     [BENCH_AIR] = {"", "[material air]\npreset = air\n[body sky]\nmaterial = air\nshape = box\n"
                        "min = 0 0 0\nmax = 3.22 1 1\nwhere = x < 1.992 or z > 0.55\n"},
+    [BENCH_WET] =
+        {"", "[material sand]\nmodel = mohr_coulomb\ndensity = 1600\nyoungs_modulus = 1e6\n"
+             "poisson_ratio = 0.3\nfriction_angle = 30\nporosity = 0.4\ngrain_size = 0.001\n"
+             "[body bank]\nmaterial = sand\nshape = box\nmin = 1.992 0 0\nmax = 3.22 1 0.55\n"},
 };
 
 // Its material's keys end before the first wall.

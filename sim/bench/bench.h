@@ -43,7 +43,8 @@ typedef enum {
     BENCH_MUD,
     BENCH_HEAT,
     BENCH_TENSION,
-    BENCH_AIR
+    BENCH_AIR,
+    BENCH_WET
 } BenchCase;
 
 // Release the scene with scene_free.

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "kernels/physics/eos/table.h"
 #include "sim/check/survey.h"
+#include "sim/setup/pores.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -52,6 +53,9 @@ static void explain_fluid(Writer *writer, const SceneMaterial *material,
     else if (writer->survey->setup->has_trapped_gas)
         add(writer, "sound_speed", material->sound_speed, part->sound_speed, "m/s",
             "it must be far stiffer than the gas that it can squeeze");
+    else if (part->sound_speed <= writer->survey->setup->pore_sound)
+        add(writer, "sound_speed", material->sound_speed, part->sound_speed, "m/s",
+            "in pores, it must be stiff enough to take a soil's load, or to fill a duct soon");
     else
         add(writer, "sound_speed", material->sound_speed, part->sound_speed, "m/s",
             "%.3g times the %.3g m/s that its start, its fall and the walls can give%s; it then "
@@ -75,6 +79,54 @@ static void explain_fluid(Writer *writer, const SceneMaterial *material,
         : part->consistency > 0 || part->is_light > 0
             ? "it is for a dense fluid whose viscosity is explicit"
             : "it gains only where its own viscosity outweighs the artificial one");
+}
+
+static void explain_conductivity(Writer *writer, const ScenePores *pores,
+                                 const PorousMedium *medium) {
+    const BodyParameters *liquid = pore_liquid(writer->survey->setup);
+    if (pores->hydraulic_conductivity == 0)
+        add(writer, "hydraulic_conductivity", AUTOMATIC, hydraulic_conductivity(medium, liquid),
+            "m/s",
+            "by Ergun's equation, at a viscosity of %.3g Pa s; above a flux of %.2g m/s, inertia "
+            "resists more than that",
+            liquid->pore_viscosity,
+            medium->viscous * liquid->pore_viscosity / (medium->inertial * liquid->density));
+}
+
+static void explain_wet_soil(Writer *writer, int body) {
+    const Scene *scene = writer->survey->scene;
+    const Setup *setup = writer->survey->setup;
+    const BodyParameters *soil = &setup->parts[body];
+    (void)snprintf(writer->section, sizeof writer->section, "body.%s", scene->bodies[body].name);
+    explain_conductivity(writer, &scene_material_of(scene, body)->pores, &soil->medium);
+    const double time = consolidation_time(setup, body), runs = time / scene->planned_end;
+    add(writer, "consolidation_time", AUTOMATIC, time, "s",
+        "to 90%%, draining through its top; that is %.2g times the run, so it %s", runs,
+        runs > 10              ? "stays undrained"
+        : runs > DRAINED_SHARE ? "partly drains"
+                               : "drains");
+    add(writer, "undrained_share", AUTOMATIC, undrained_share(setup, body), "",
+        "of a sudden load, its water takes this, since a sound_speed of %.3g m/s makes it softer "
+        "than real water; that matters if it is loaded faster than it consolidates",
+        pore_liquid(setup)->sound_speed);
+    if (soil->sediment.shields_stress > 0)
+        add(writer, "critical_stress", AUTOMATIC, soil->sediment.critical_stress, "Pa",
+            "a current erodes it beyond this, a Shields number of %.3g for grains of %.3g m",
+            soil->sediment.critical_stress / soil->sediment.shields_stress,
+            grain_size_of(setup, scene, body));
+}
+
+static void explain_pores(Writer *writer) {
+    const Scene *scene = writer->survey->scene;
+    const Setup *setup = writer->survey->setup;
+    for (int r = 0; r < scene->porous_count; r++) {
+        const ScenePorous *region = &scene->porous_regions[r];
+        (void)snprintf(writer->section, sizeof writer->section, "porous.%s", region->name);
+        explain_conductivity(writer, &region->pores, &setup->rubble.regions[r].medium);
+    }
+    for (int body = 0; body < scene->body_count; body++)
+        if (setup->parts[body].medium.porosity > 0)
+            explain_wet_soil(writer, body);
 }
 
 Status survey_choices(Survey *survey, Report *report) {
@@ -132,5 +184,6 @@ Status survey_choices(Survey *survey, Report *report) {
                 setup->parts[body].reference_temperature, "K",
                 "the middle of those that it starts with, or else room temperature");
     }
+    explain_pores(&writer);
     return writer.status;
 }

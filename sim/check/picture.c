@@ -129,6 +129,8 @@ static void draw_view(const Survey *survey, const Camera *camera, Canvas *canvas
     FOR_EACH (opening, survey->setup->openings, survey->setup->model.opening_count)
         draw_plane(survey->scene, camera, canvas, &opening->plane,
                    colour_of(survey->scene, (int)opening->part));
+    FOR_EACH (edge, survey->rubble.of, survey->rubble.count)
+        camera_segment(camera, canvas, edge->ends[0], edge->ends[1], 1.5, INK);
     draw_lines_and_joints(survey->setup, camera, canvas);
     draw_probes(survey->scene, camera, canvas, main_view);
 }

@@ -18,6 +18,33 @@
 #define DOUBLE_COST 2.0
 #define ROW_NUMBER_BYTES 20
 
+static bool is_drawn_at(const Scene *scene, const Shape *shape, Vec3 at) {
+    const Solid solid = solid_from_shape(shape, scene, NULL);
+    const Box bounds = solid_bounds(&solid);
+    return box_is_near(&bounds, at, 0) && solid_distance(&solid, at) < 0 &&
+           solid_where_holds(&solid, at);
+}
+
+// As it is drawn. Rubble displaces soil, and a later one of either an earlier.
+static double porosity_at(const Scene *scene, Vec3 at) {
+    for (int r = scene->porous_count - 1; r >= 0; r--)
+        if (is_drawn_at(scene, &scene->porous_regions[r].shape, at))
+            return scene->porous_regions[r].pores.porosity;
+    for (int b = scene->body_count - 1; b >= 0; b--)
+        if (scene_is_porous(scene, b) && is_drawn_at(scene, &scene->bodies[b].shape, at))
+            return scene_material_of(scene, b)->pores.porosity;
+    return 1;
+}
+
+static double water_in_pores(const Scene *scene, const Setup *setup, const PartSample *sample) {
+    double cells = 0;
+    for (size_t i = sample->first; i < sample->first + sample->count; i++)
+        cells +=
+            host_rest_volume(&setup->particles, SET_FLUID, i) *
+            porosity_at(scene, host_get_vector(&setup->particles, SET_FLUID, FIELD_POSITION, i));
+    return cells * unit_volume(&setup->model);
+}
+
 static PartSurvey survey_part(const Scene *scene, const Setup *setup, int part) {
     const PartSample *sample = &setup->samples[part];
     const SetId set = setup->parts[part].set;
@@ -36,6 +63,8 @@ static PartSurvey survey_part(const Scene *scene, const Setup *setup, int part) 
     survey.sampled_volume =
         cells * (set == SET_WALL ? particle_volume : unit_volume)(&setup->model);
     survey.mass = survey.sampled_volume * setup->parts[part].density;
+    if (set == SET_FLUID && (setup->model.features & WITH_PORES))
+        survey.mass = water_in_pores(scene, setup, sample) * setup->parts[part].density;
     if (setup->parts[part].is_rigid) {
         const uint32_t rigid = setup->parts[part].rigid;
         survey.rigid = &setup->rigid_properties[rigid];
@@ -148,6 +177,7 @@ Status survey_make(Survey *survey, const Scene *scene, const Setup *setup, const
         survey->bounds = box_with(survey->bounds, joint->point);
     FOR_EACH (node, setup->line_nodes, scene->wall_count == 0 ? setup->model.line_node_count : 0)
         survey->bounds = box_with(survey->bounds, node->position);
+    TRY(rubble_outline(&survey->rubble, scene, report));
     TRY(survey_floating(survey, report));
     estimate_work(survey, cpu);
     estimate_disk(survey);
@@ -161,5 +191,6 @@ Status survey_make(Survey *survey, const Scene *scene, const Setup *setup, const
 void survey_free(Survey *survey) {
     free(survey->parts);
     free(survey->choices);
+    free(survey->rubble.of);
     *survey = (Survey){0};
 }

@@ -3,6 +3,7 @@
 #define SPUME_SIM_CHECK_SURVEY_H
 
 #include "base/device.h"
+#include "sim/geometry/rubble_outline.h"
 #include "sim/setup/budget.h"
 #include "sim/setup/setup.h"
 
@@ -42,6 +43,7 @@ typedef struct {
     int part_count;
     size_t particles, wall_particles;
     Box bounds;
+    RubbleOutline rubble;
     Choice *choices;
     size_t choice_count, choice_capacity;
 

@@ -32,7 +32,7 @@ const char *options_help(void) {
            "                            on a GPU: tiles, or a block, 4 lanes or 16 for a particle\n"
            "  --threads N               the most CPU threads to use (default: all free cores)\n"
            "  --isa generic|avx2|avx512 the widest CPU instructions to use (default: the best)\n"
-           "  --case water|solid|floating|channel|periodic|moored|mud|heat|tension|air\n"
+           "  --case water|solid|floating|channel|periodic|moored|mud|heat|tension|air|wet\n"
            "                            for bench: a dam break, a Taylor bar, crates afloat, a\n"
            "                            flume with open or periodic ends, the crates moored,\n"
            "                            or the dam break with one more kind of physics\n"

@@ -102,8 +102,9 @@ static const struct {
 static Status apply(Options *options, Option option, const char *value, Report *report) {
     static const char *const devices[] = {"auto", "cpu", "gpu"};
     static const char *const kernels[] = {"auto", "team", "block", "wide", "tile"};
-    static const char *const cases[] = {"water",  "solid", "floating", "channel", "periodic",
-                                        "moored", "mud",   "heat",     "tension", "air"};
+    static const char *const cases[] = {"water",    "solid",  "floating", "channel",
+                                        "periodic", "moored", "mud",      "heat",
+                                        "tension",  "air",    "wet"};
     const char *const sets[] = {isa_name(ISA_GENERIC), isa_name(ISA_AVX2), isa_name(ISA_AVX512)};
     const char *name = OPTIONS[option].name;
     int choice = 0;

@@ -32,7 +32,6 @@ static double body_clearance(const void *context, Vec3 point) {
     return distance + solid->tolerance;
 }
 
-// The first wall, where that is at time 0, or else the last later body that takes a point; or NONE.
 // Bodies that move through each other at a joint both stay whole, or a hollow would come to light.
 static bool may_overlap(const Scene *scene, int body, int later) {
     FOR_EACH (joint, scene->joints, scene->joint_count)
@@ -40,13 +39,13 @@ static bool may_overlap(const Scene *scene, int body, int later) {
             joint->bodies[joint->bodies[0] == later] == body &&
             joint->bodies[joint->bodies[0] != later] == later)
             return true;
-    return false;
+    return scene_can_soak(scene, body, later);
 }
 
-static int displacing_part(const Geometry *geometry, int body, Vec3 point) {
+int wall_at_start(const Geometry *geometry, Vec3 point) {
     const Scene *scene = geometry->scene;
     const Box at = {point, point};
-    int first = scene->wall_count, last = body;
+    int first = scene->wall_count;
     size_t cursor = 0;
     for (int w; (w = box_tree_next(&geometry->start_tree, &at, &cursor)) != NONE;) {
         const Wall *wall = &geometry->walls[w];
@@ -56,9 +55,18 @@ static int displacing_part(const Geometry *geometry, int body, Vec3 point) {
                                     : point))
             first = w;
     }
-    if (first < scene->wall_count)
-        return scene->body_count + first;
-    cursor = 0;
+    return first < scene->wall_count ? first : NONE;
+}
+
+// The first wall, or else the last later body that takes a point; or NONE.
+static int displacing_part(const Geometry *geometry, int body, Vec3 point) {
+    const Scene *scene = geometry->scene;
+    const int wall = wall_at_start(geometry, point);
+    if (wall != NONE)
+        return scene->body_count + wall;
+    const Box at = {point, point};
+    int last = body;
+    size_t cursor = 0;
     for (int later; (later = box_tree_next(&geometry->body_tree, &at, &cursor)) != NONE;) {
         const Solid *solid = &geometry->bodies[later];
         if (later > last && !scene->bodies[later].opening &&
@@ -230,6 +238,9 @@ static Status find_displaced(const Geometry *geometry, int body, const BodySites
             is_sure || is_wanted(geometry, body, sites->position[i])
                 ? displacing_part(geometry, body, place_of(geometry, sites->position[i]))
                 : UNWANTED;
+        if ((scene_material_of(scene, body)->traits & GRANULAR) &&
+            rubble_holds(geometry, sites->position[i]))
+            displaced_by[i] = UNWANTED;
     }
     for (int later = body + 1; later < scene->body_count && geometry->ranks; later++)
         if (scene->bodies[later].shape.kind == SHAPE_POINTS && !may_overlap(scene, body, later))

@@ -124,7 +124,7 @@ static int body_before(const Surroundings *around, const Plane *plane) {
     const Scene *scene = around->scene;
     for (int b = 0; b < scene_first_opening(scene); b++)
         for (int k = 0; k < SAMPLES && scene_material_of(scene, b)->model != MODEL_FLUID &&
-                        scene->bodies[b].shape.kind != SHAPE_POINTS;
+                        !scene_is_porous(scene, b) && scene->bodies[b].shape.kind != SHAPE_POINTS;
              k++) {
             const Vec3 on = sample_of(scene, plane, -scene->spacing / 4, k);
             if (is_in_body(around, b, plane_point(plane, vec3(on.x, on.y, scene->spacing / 2))) &&

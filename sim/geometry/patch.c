@@ -22,7 +22,8 @@ static Vec3 image_in_scene(const Patch *patch, Vec3 point) {
 static int body_at(const Patch *patch, Vec3 point, int first) {
     const Vec3 wrapped = image_in_scene(patch, point);
     for (int b = scene_first_opening(patch->scene); b-- > first;)
-        if (contains(&patch->bodies[b], wrapped, 0))
+        if (!scene_can_soak(patch->scene, b, patch->body) &&
+            contains(&patch->bodies[b], wrapped, 0))
             return b;
     return NONE;
 }

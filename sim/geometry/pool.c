@@ -41,7 +41,7 @@ static Vec3 site_of(const Scene *scene, Cell column, int64_t layer) {
 }
 
 static bool holds_back(const Scene *scene, int body) {
-    return scene_material_of(scene, body)->model != MODEL_FLUID &&
+    return scene_material_of(scene, body)->model != MODEL_FLUID && !scene_is_porous(scene, body) &&
            scene->bodies[body].shape.kind != SHAPE_POINTS;
 }
 
@@ -320,7 +320,8 @@ bool pool_takes(const Pool *pools, int body, const Obstacles *around, Vec3 site)
     for (int b; (b = box_tree_next(around->body_tree, &at, &cursor)) != NONE;) {
         const Solid *solid = &around->bodies[b];
         if (solid->shape.kind != SHAPE_POINTS && !around->scene->bodies[b].opening &&
-            solid_distance(solid, site) < -solid->tolerance && solid_where_holds(solid, site))
+            !scene_is_porous(around->scene, b) && solid_distance(solid, site) < -solid->tolerance &&
+            solid_where_holds(solid, site))
             return false;
     }
     return true;

@@ -85,6 +85,8 @@ static Status sample_all(Sites *sites, Geometry *geometry, Problems *problems) {
     const Scene *scene = geometry->scene;
     Report *report = problems->report;
     TRY(build_geometry(geometry, report));
+    TRY(sample_rubble(geometry, &sites->rubble, report));
+    geometry->rubble = &sites->rubble;
     TRY(NEW(sites->bodies, (size_t)scene->body_count, report));
     TRY(NEW(sites->walls, (size_t)scene->wall_count, report));
     sites->body_count = scene->body_count;
@@ -153,6 +155,8 @@ void sites_free(Sites *sites) {
     FOR_EACH (opening, sites->openings, sites->opening_count)
         free(opening->cells);
     free(sites->openings);
+    free(sites->rubble.regions);
+    free(sites->rubble.shares);
     free(sites->bodies);
     free(sites->walls);
     free(sites->overlaps);

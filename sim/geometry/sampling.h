@@ -4,6 +4,7 @@
 
 #include "base/ranks.h"
 #include "kernels/data/opening.h"
+#include "kernels/data/porous.h"
 #include "sim/scene/scene.h"
 
 // The part of one lattice cell that lies in a wall. All is as drawn, before any motion.
@@ -50,6 +51,13 @@ typedef struct {
     OpeningCell *cells; // with their sites, areas and lanes, which count from its first
 } OpeningSites;
 
+// The tables of the [porous] regions, which lack their media. Every rank has them whole.
+typedef struct {
+    PorousRegion *regions;
+    float *shares;
+    size_t share_count;
+} RubbleSites;
+
 // Sites of a body that a wall or a later body took. Parts count the bodies, then the walls.
 typedef struct {
     int body, part;
@@ -68,6 +76,7 @@ typedef struct {
     BodySites *bodies; // one for each of the scene's bodies
     WallSites *walls;  // likewise
     OpeningSites *openings;
+    RubbleSites rubble;
     int body_count, wall_count, opening_count;
     Overlap *overlaps;
     size_t overlap_count, overlap_capacity;

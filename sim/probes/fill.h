@@ -7,9 +7,13 @@
 #define LEAST_FILL 0.05  // of the kernel, for a point to count as in the material
 #define BURIED_FILL 0.75 // of solids, for a point to count as inside them though fluid is near
 
-// To a fluid, solids are walls.
+// To a fluid, these solids are walls.
+static inline double impermeable_fill(const Sample *sample) {
+    return sample->of[SAMPLE_SOLID] - sample->of[SAMPLE_POROUS];
+}
+
 static inline double room_for(const Sample *sample, int material) {
-    return 1 - sample->of[SAMPLE_WALL] - (material == SAMPLE_FLUID ? sample->of[SAMPLE_SOLID] : 0);
+    return 1 - sample->of[SAMPLE_WALL] - (material == SAMPLE_FLUID ? impermeable_fill(sample) : 0);
 }
 
 // Of the room that walls leave, so that a gauge can stand against one.
@@ -19,7 +23,7 @@ static inline double filled_share(const Sample *sample, int material) {
 
 // On a wet solid, a probe reads the fluid.
 static inline bool is_wet(const Sample *sample) {
-    return sample->of[SAMPLE_FLUID] >= LEAST_FILL && sample->of[SAMPLE_SOLID] < BURIED_FILL;
+    return sample->of[SAMPLE_FLUID] >= LEAST_FILL && impermeable_fill(sample) < BURIED_FILL;
 }
 
 static inline double per_fill(double fill) {

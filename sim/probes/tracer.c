@@ -89,7 +89,9 @@ static Status find_nearest(const Followed *followed, const Setup *setup, TracerU
             const Nearest found = {set, host_words(host, set, FIELD_ID)[near.i],
                                    host_words(host, set, FIELD_PART)[near.i],
                                    host_get_vector(host, set, FIELD_POSITION, near.i)};
-            const double distance = vec3_length(vec3_sub(found.at, at));
+            double distance = vec3_length(vec3_sub(found.at, at));
+            if (setup->parts[found.part].medium.porosity > 0 && distance < setup->model.spacing)
+                distance -= setup->model.spacing; // Soil goes before the water in it.
             const bool wins_tie =
                 distance == least && set == nearest->set && found.id < nearest->id;
             if (use == TRACE_FIELD && (set == SET_FLUID || setup->parts[found.part].is_rigid))

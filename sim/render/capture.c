@@ -142,7 +142,7 @@ static Status capture_figures(Recording *recording, Simulation *simulation, Repo
             figures_take(&figures, &simulation->engine, simulation->engine.clock.time, report));
     for (FigureKind kind = 0; kind < FIGURE_KINDS; kind++)
         ATTEMPT(status, copy_figure(&recording->figures[kind], &figures.of[kind],
-                                    kind == FIGURE_RIGID ? "body" : "line", report));
+                                    figure_owner(kind), report));
     figures_free(&figures);
     return status;
 }

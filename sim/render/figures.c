@@ -6,6 +6,7 @@
 
 #define LINE_WIDTH 1.3                       // pixels
 #define LINE_COLOUR ((Colour){235, 100, 40}) // It shows on water and on white.
+#define RUBBLE_COLOUR ((Colour){90, 70, 50})
 
 // Bodies that touch are mostly neighbours in the scene too.
 static const double SHADES[] = {0.35, 0.55, 0.75};
@@ -99,12 +100,17 @@ Status draw_reconstruction(Canvas *layer, const Camera *camera, Recording *recor
     return status;
 }
 
-Status draw_lines(Canvas *canvas, const Camera *camera, Recording *recording, Report *report) {
-    Points *points = &recording->figures[FIGURE_LINES];
-    for (size_t k = 0, line = 0; k + 2 <= points->count; k += 2) {
+static Status draw_segments(Canvas *canvas, const Camera *camera, Points *points, Colour colour,
+                            Report *report) {
+    for (size_t k = 0, owner = 0; k + 2 <= points->count; k += 2) {
         Vec3 ends[2];
-        TRY(fetch_cell(points, k, 2, ends, &line, report));
-        camera_segment(camera, canvas, ends[0], ends[1], LINE_WIDTH, LINE_COLOUR);
+        TRY(fetch_cell(points, k, 2, ends, &owner, report));
+        camera_segment(camera, canvas, ends[0], ends[1], LINE_WIDTH, colour);
     }
     return STATUS_OK;
+}
+
+Status draw_lines(Canvas *canvas, const Camera *camera, Recording *recording, Report *report) {
+    TRY(draw_segments(canvas, camera, &recording->figures[FIGURE_POROUS], RUBBLE_COLOUR, report));
+    return draw_segments(canvas, camera, &recording->figures[FIGURE_LINES], LINE_COLOUR, report);
 }

@@ -12,7 +12,7 @@ Status draw_surfaces(Canvas *layer, const Camera *camera, Recording *recording,
 // The loaded frame's surface, which `spume surface` has made.
 Status draw_reconstruction(Canvas *layer, const Camera *camera, Recording *recording,
                            const Colouring *colouring, Report *report);
-// Over all else, so that they show under water too.
+// With the edges of rubble. They lie over all else, so that they show under water too.
 Status draw_lines(Canvas *canvas, const Camera *camera, Recording *recording, Report *report);
 
 #endif

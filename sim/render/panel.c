@@ -53,6 +53,13 @@ static Vec3 shown_at(const Framing *framing, Vec3 at) {
     return behind == 0 ? at : vec3_with(at, framing->slice_axis, framing->slice_at - 0.2 * behind);
 }
 
+// Soil is drawn in front of the water in its pores.
+static double lift_of(const Recording *recording, const Framing *framing, size_t body) {
+    return framing->flat && matter_of_body(&recording->description, body) == MATTER_SOIL
+               ? recording->description.spacing
+               : 0;
+}
+
 // Counts those that lie outside the view.
 static Status draw_particles(Canvas *layer, const Camera *camera, Recording *recording,
                              const Framing *framing, const Colouring *colouring,
@@ -83,7 +90,10 @@ static Status draw_particles(Canvas *layer, const Camera *camera, Recording *rec
                 camera_patch(camera, layer, shown_at(framing, at), camera->toward, radius,
                              brush_colour(&brush, i));
             else
-                camera_ball(camera, layer, shown_at(framing, at), radius, brush_colour(&brush, i));
+                camera_ball(camera, layer,
+                            vec3_add_scaled(shown_at(framing, at),
+                                            lift_of(recording, framing, body), camera->toward),
+                            radius, brush_colour(&brush, i));
         }
     }
     if (!framing->flat)

@@ -81,7 +81,7 @@ Status recording_load_walls(Recording *recording, long number, Report *report) {
 // A grid may have the same name, but has no such array.
 static Status load_figure(Recording *recording, const Frame *frame, FigureKind kind,
                           Report *report) {
-    const char *const wanted[] = {kind == FIGURE_RIGID ? "body" : "line", NULL};
+    const char *const wanted[] = {figure_owner(kind), NULL};
     Points *points = &recording->figures[kind];
     char path[PATH_SIZE];
     TRY(frame_path(path, recording, figure_name(kind), frame->number, report));

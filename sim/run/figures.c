@@ -1,12 +1,29 @@
 #include "sim/run/figures.h"
 
 #include "base/memory.h"
+#include "sim/geometry/rubble_outline.h"
 #include "sim/geometry/tessellation.h"
 #include "sim/run/cloud_file.h"
 
 static Status allocate_figure(Figure *figure, size_t points, Report *report) {
     TRY(NEW(figure->points, points, report));
     return NEW(figure->owners, points, report);
+}
+
+static void add_point(Figure *figure, Vec3 point, uint32_t owner) {
+    figure->points[figure->count] = point;
+    figure->owners[figure->count++] = (int32_t)owner;
+}
+
+static Status outline_rubble(Figure *figure, const Scene *scene, Report *report) {
+    RubbleOutline outline = {0};
+    Status status = rubble_outline(&outline, scene, report);
+    ATTEMPT(status, allocate_figure(figure, 2 * outline.count, report));
+    FOR_EACH (edge, outline.of, status == STATUS_OK ? outline.count : 0)
+        FOR_EACH (end, edge->ends, 2)
+            add_point(figure, *end, edge->region);
+    free(outline.of);
+    return status;
 }
 
 Status figures_open(Figures *figures, const Simulation *simulation, Report *report) {
@@ -27,6 +44,7 @@ Status figures_open(Figures *figures, const Simulation *simulation, Report *repo
     const size_t line_points = 2 * ((size_t)model->line_node_count + model->line_count);
     TRY(NEW(figures->of[FIGURE_LINES].tensions, line_points, report));
     TRY(allocate_figure(&figures->of[FIGURE_LINES], line_points, report));
+    TRY(outline_rubble(&figures->of[FIGURE_POROUS], scene, report));
     return allocate_figure(&figures->of[FIGURE_RIGID], 3 * figures->surfaces.count, report);
 }
 
@@ -37,11 +55,6 @@ static Pose pose_of(const Figures *figures, uint32_t r, double back) {
     const Vec3 first = figures->simulation->setup.rigid_properties[r].center;
     return (Pose){rotation, vec3_sub(vec3_add_scaled(state->center, back, state->center_velocity),
                                      mat3_apply(&rotation, first))};
-}
-
-static void add_point(Figure *figure, Vec3 point, uint32_t owner) {
-    figure->points[figure->count] = point;
-    figure->owners[figure->count++] = (int32_t)owner;
 }
 
 static void place_surface(Figures *figures, const SolverModel *model, uint32_t r, double back) {
@@ -93,8 +106,7 @@ Status figures_take(Figures *figures, Engine *engine, double time, Report *repor
     TRY(engine_rigid_states(engine, figures->states, report));
     TRY(ENGINE_READ(engine, figures->nodes, lines.nodes, model->line_node_count, report));
     TRY(ENGINE_READ(engine, figures->lines, lines.states, model->line_count, report));
-    FOR_EACH (figure, figures->of, FIGURE_KINDS)
-        figure->count = 0;
+    figures->of[FIGURE_RIGID].count = figures->of[FIGURE_LINES].count = 0;
     for (uint32_t r = 0; r < model->rigid_count; r++)
         place_surface(figures, model, r, time - engine->clock.time);
     for (uint32_t l = 0; l < model->line_count; l++)
@@ -105,13 +117,12 @@ Status figures_take(Figures *figures, Engine *engine, double time, Report *repor
 Status figures_write(const Figures *figures, FigureKind kind, const char *path, Report *report) {
     const Scene *scene = figures->simulation->scene;
     const Figure *figure = &figures->of[kind];
-    const VtkArray arrays[] = {
-        {kind == FIGURE_RIGID ? "body" : "line", VTK_INT32, 1, figure->owners},
-        {"tension", VTK_FLOAT, 1, figure->tensions}};
+    const VtkArray arrays[] = {{figure_owner(kind), VTK_INT32, 1, figure->owners},
+                               {"tension", VTK_FLOAT, 1, figure->tensions}};
     const VtkCloud cloud = {.count = figure->count,
                             .points = (const double *)figure->points,
                             .arrays = arrays,
-                            .array_count = kind == FIGURE_RIGID ? 1 : 2,
+                            .array_count = kind == FIGURE_LINES ? 2 : 1,
                             .cells = kind == FIGURE_RIGID ? VTK_TRIANGLES : VTK_SEGMENTS};
     return cloud_write(path, cloud, scene, NULL, report);
 }

@@ -1,4 +1,4 @@
-// What a frame shows beside particles: the rigid bodies' surfaces, and the lines.
+// What a frame shows beside particles: the rigid bodies' surfaces, the lines, and rubble's edges.
 #ifndef SPUME_SIM_RUN_FIGURES_H
 #define SPUME_SIM_RUN_FIGURES_H
 
@@ -8,7 +8,7 @@
 // Triangles or segments, which share no points.
 typedef struct {
     Vec3 *points;
-    int32_t *owners; // each point's body or line
+    int32_t *owners; // each point's body, line or region
     float *tensions; // of the lines
     size_t count;
 } Figure;

@@ -134,7 +134,8 @@ static Status start_writer(Frames *frames, Report *report) {
         TRY(folder_begin_frames(frames->folder, report));
     const Simulation *simulation = frames->capture.simulation;
     if (ranks_leads(frames->ranks) && (scene_has_figure(simulation->scene, FIGURE_RIGID) ||
-                                       scene_has_figure(simulation->scene, FIGURE_LINES)))
+                                       scene_has_figure(simulation->scene, FIGURE_LINES) ||
+                                       scene_has_figure(simulation->scene, FIGURE_POROUS)))
         TRY(figures_open(&frames->figures, simulation, report));
     TRY(capture_reserve(&frames->capture, report));
     if (!frames->ranks)

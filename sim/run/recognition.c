@@ -23,7 +23,8 @@ static const char *const EXTENSIONS[] = {"vtk", "vtu"};
 
 // From here on, every view.py of one release has the same text. These are their CRC-32s, in order.
 #define SCRIPT_BODY "\nRAMPS = {"
-static const uint32_t SCRIPT_BODY_CHECKSUMS[] = {0xec47cf65, 0xe92893fa, 0x241ad690, 0x6e6062b3};
+static const uint32_t SCRIPT_BODY_CHECKSUMS[] = {0xec47cf65, 0xe92893fa, 0x241ad690, 0x6e6062b3,
+                                                 0x7fc9a596};
 
 // The text is NULL unless the file begins with `start`. Whatever this returns, the caller frees it.
 static Status read_text(char **text, const Folder *folder, const char *name, const char *start,
@@ -172,11 +173,12 @@ static const char *cloud_start(const char *extension) {
 
 // A grid may have a figure's name.
 static bool is_figure(const Folder *folder, const FrameName *frame) {
-    return (strcmp(frame->series, figure_name(FIGURE_RIGID)) == 0 ||
-            strcmp(frame->series, figure_name(FIGURE_LINES)) == 0) &&
-           folder_file_begins(folder,
-                              frame_name(frame->series, frame->number, frame->extension).text,
-                              cloud_start(frame->extension));
+    bool has_name = false;
+    for (FigureKind kind = 0; kind < FIGURE_KINDS; kind++)
+        has_name |= strcmp(frame->series, figure_name(kind)) == 0;
+    return has_name && folder_file_begins(
+                           folder, frame_name(frame->series, frame->number, frame->extension).text,
+                           cloud_start(frame->extension));
 }
 
 // Under a number that the run did not reach, a frame is a copy that someone has kept. The series

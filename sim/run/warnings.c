@@ -94,6 +94,19 @@ static void warn_of_axial_jet(Warned *warned, const Engine *engine, double time,
     warned->of_axial_jet = true;
 }
 
+#define NOTABLE_EROSION 3 // particles at once
+
+static void warn_of_erosion(Warned *warned, const Totals *totals, double time, Report *report) {
+    if (warned->of_erosion || totals->of[TOTAL_SUSPENDED] < NOTABLE_EROSION)
+        return;
+    remark(report,
+           "Warning: at t = %g s, a current carries soil. That follows a formula for bed load, and "
+           "eddies keep no grains aloft, so trust the shape of a scour more than its pace, which "
+           "can be several times too slow.",
+           time);
+    warned->of_erosion = true;
+}
+
 void warn_once(Warned *warned, const Scene *scene, const Engine *engine, const Totals *totals,
                double time, Report *report) {
     const double *of = totals->of;
@@ -116,6 +129,7 @@ void warn_once(Warned *warned, const Scene *scene, const Engine *engine, const T
     warn_of_full_vessel(warned, engine, totals, time, report);
     warn_of_tearing(warned, scene, totals, time, report);
     warn_of_axial_jet(warned, engine, time, report);
+    warn_of_erosion(warned, totals, time, report);
     warn_of_paddles(warned, scene, engine, time, report);
     warned->of_loss |= lost > 0;
     warned->of_compression |= share > COMPRESSED_SHARE;

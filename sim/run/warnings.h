@@ -8,7 +8,7 @@
 // Start from a zeroed one.
 typedef struct {
     bool of_loss, of_compression, of_boiling, of_full_vessel, of_tearing, of_runoff;
-    bool of_paddle_travel, of_mean_level, of_calm, of_rarefaction, of_axial_jet;
+    bool of_paddle_travel, of_mean_level, of_calm, of_rarefaction, of_axial_jet, of_erosion;
 } Warned;
 
 // The totals is that of all bodies, at about `time`.

@@ -73,7 +73,8 @@ static unsigned default_arrays(const Scene *scene) {
                       (scene_has_heat(scene) ? ARRAY_BIT(ARRAY_TEMPERATURE) : 0);
     FOR_EACH (body, scene->bodies, scene->body_count) {
         const SceneMaterial *material = &scene->materials[body->material];
-        if (scene->geometry == AXISYMMETRIC ||
+        if (scene->geometry == AXISYMMETRIC || scene->porous_count > 0 ||
+            material->pores.porosity > 0 ||
             (material->model == MODEL_FLUID &&
              (material->eos == EOS_gas || material->solid_eos != SOLID_EOS_LINEAR)))
             arrays |= ARRAY_BIT(ARRAY_MASS); // Its particles may differ in that.

@@ -87,6 +87,18 @@ static inline const SceneMaterial *scene_material_of(const Scene *scene, int bod
     return &scene->materials[scene->bodies[body].material];
 }
 
+static inline bool scene_is_porous(const Scene *scene, int body) {
+    return scene_material_of(scene, body)->pores.porosity > 0;
+}
+
+// Whether one of two bodies is a fluid, and may be in the other's pores.
+static inline bool scene_can_soak(const Scene *scene, int first, int second) {
+    return (scene_material_of(scene, first)->model == MODEL_FLUID &&
+            scene_is_porous(scene, second)) ||
+           (scene_material_of(scene, second)->model == MODEL_FLUID &&
+            scene_is_porous(scene, first));
+}
+
 // A part's title is as in "[wall tank]". Grips count on after the parts.
 typedef struct {
     char text[NAME_SIZE + 16];

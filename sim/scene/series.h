@@ -6,10 +6,15 @@
 
 #include <strings.h>
 
-typedef enum { FIGURE_RIGID, FIGURE_LINES, FIGURE_KINDS } FigureKind;
+typedef enum { FIGURE_RIGID, FIGURE_LINES, FIGURE_POROUS, FIGURE_KINDS } FigureKind;
 
 static inline const char *figure_name(FigureKind kind) {
-    return kind == FIGURE_RIGID ? "rigid" : "lines";
+    return kind == FIGURE_RIGID ? "rigid" : kind == FIGURE_LINES ? "lines" : "porous";
+}
+
+// The array that tells which of its kind each point belongs to.
+static inline const char *figure_owner(FigureKind kind) {
+    return kind == FIGURE_RIGID ? "body" : kind == FIGURE_LINES ? "line" : "region";
 }
 
 // Of the files that hold points. Grids are always legacy VTK, which every reader takes.
@@ -25,7 +30,8 @@ static inline bool has_drawn_surface(const Scene *scene, int body) {
 
 // A grid of the same name keeps its files.
 static inline bool scene_has_figure(const Scene *scene, FigureKind kind) {
-    bool has = kind == FIGURE_LINES && scene->line_count > 0;
+    bool has = (kind == FIGURE_LINES && scene->line_count > 0) ||
+               (kind == FIGURE_POROUS && scene->porous_count > 0);
     for (int body = 0; body < scene->body_count && kind == FIGURE_RIGID; body++)
         has |= has_drawn_surface(scene, body);
     FOR_EACH (grid, scene->grids, scene->grid_count)

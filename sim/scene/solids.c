@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "kernels/physics/solid_models/table.h"
 #include "sim/input/curve_file.h"
+#include "sim/scene/pores.h"
 #include "sim/scene/shape_file.h"
 #include "sim/scene/solid_eos.h"
 
@@ -143,6 +144,7 @@ Status solid_material_complete(const Reading *reading, const Section *section,
             material->constants[model_keys[k].number] = model_keys[k].fallback;
     TRY(check_rules(reading, section, row, material->constants));
     TRY(read_hardening(reading, section, material));
+    TRY(pores_complete_soil(reading, section, material));
     return solid_eos_read(reading, section, material);
 }
 

@@ -4,14 +4,20 @@
 #include "sim/geometry/lattice_map.h"
 #include "sim/setup/columns.h"
 
+// Pa, of what lies above a particle.
+typedef struct {
+    double pressing; // less what the water in a soil's pores bears
+    double whole;    // of that soil with its water, which a slope drags along
+} Overburden;
+
 // A body's particles in this rank's columns, which come layer by layer from the bottom.
 typedef struct {
     Positions positions;
-    double *loads;    // Pa, for borrowed positions
-    size_t end;       // of those that are still to be weighed by layers
-    double weight;    // Pa over one spacing
-    double level;     // the pressure at the top of the current layer, away from walls
-    bool off_lattice; // its particles are not lattice sites in the order of sampling
+    Overburden *loads; // for borrowed positions
+    size_t end;        // of those that are still to be weighed by layers
+    double weight;     // Pa over one spacing
+    double level;      // the pressure at the top of the current layer, away from walls
+    bool off_lattice;  // its particles are not lattice sites in the order of sampling
 } BodyColumns;
 
 typedef struct {
@@ -19,10 +25,13 @@ typedef struct {
     const Scene *scene;
     int up;
     ColumnDivision layout;
-    LatticeMap filled;   // the cells of fluid and walls
-    LatticeMap columns;  // each one's lowest layer so far, and the pressure under it
-    BodyColumns *bodies; // for each body
-    double *tops;        // likewise: the highest layer left on any rank
+    LatticeMap filled;              // the cells of fluid and walls
+    LatticeMap columns;             // each one's lowest layer so far, and the pressure under it
+    LatticeMap skeleton, saturated; // likewise for porous soil, with the two of an Overburden
+    LatticeMap liquid;              // the lowest layer so far that has any
+    double water_level;             // against gravity, of the highest liquid
+    BodyColumns *bodies;            // for each body
+    double *tops;                   // likewise: the highest layer left on any rank
 } Hydrostatics;
 
 HOST_DEVICE_INLINE Cell cell_at(const SolverModel *model, Vec3 at) {
@@ -58,6 +67,8 @@ static Status mark_positions(Hydrostatics *work, const Positions *positions, boo
 static Status mark_filled_cells(Hydrostatics *work, Report *report) {
     const SolverModel *model = &work->setup->model;
     for (int part = 0; part < (int)model->part_count; part++) {
+        if (work->setup->parts[part].medium.porosity > 0)
+            continue;
         const bool off_lattice = part < work->scene->body_count
                                      ? work->bodies[part].off_lattice
                                      : model->features & WITH_MOVING_WALLS;
@@ -80,35 +91,113 @@ static double top_layer(const Hydrostatics *work, const BodyColumns *body_column
 }
 
 // `k` counts this rank's own particles of the body.
-static void load_own(Hydrostatics *work, int body, size_t k, double weight) {
+static void load_own(Hydrostatics *work, int body, size_t k, Overburden above) {
     Setup *setup = work->setup;
     const size_t i = setup->samples[body].first + k;
+    const double gravity = vec3_length(setup->model.head_gravity);
     if (setup->parts[body].set == SET_FLUID)
-        host_set(&setup->particles, SET_FLUID, FIELD_PRESSURE, i, 0, weight);
+        host_set(&setup->particles, SET_FLUID, FIELD_PRESSURE, i, 0, above.pressing);
     else
-        load_soil(setup, work->scene, body, i, weight / vec3_length(setup->model.head_gravity));
+        load_soil(setup, work->scene, body, i, fmax(above.pressing, 0) / gravity,
+                  above.whole / gravity);
 }
 
 // `k` counts the positions in its BodyColumns.
-static void load(Hydrostatics *work, int body, size_t k, double weight) {
+static void load(Hydrostatics *work, int body, size_t k, Overburden above) {
     if (work->bodies[body].loads)
-        work->bodies[body].loads[k] = weight;
+        work->bodies[body].loads[k] = above;
     else
-        load_own(work, body, k, weight);
+        load_own(work, body, k, above);
+}
+
+// Of a depth of porous soil that weighs `dry`, and whose lowest part is `wet` metres deep.
+static Overburden with_water(const Hydrostatics *work, int body, double dry, double wet) {
+    const SolverModel *model = &work->setup->model;
+    const double porosity = work->setup->parts[body].medium.porosity;
+    const double water =
+        porosity > 0 ? model->fluid_density * vec3_length(model->head_gravity) * wet : 0;
+    return (Overburden){dry - (1 - porosity) * water, dry + porosity * water};
+}
+
+// Where there are no columns of cells to go by, soil is wet up to the highest liquid.
+static void load_by_depth(Hydrostatics *work, int body, size_t k, double weight) {
+    const Vec3 gravity = work->setup->model.head_gravity;
+    const double size = vec3_length(gravity);
+    const double under =
+        work->water_level + vec3_dot(gravity, work->bodies[body].positions.at[k]) / size;
+    load(work, body, k,
+         with_water(work, body, weight,
+                    fmin(fmax(under, 0), weight / (work->setup->parts[body].density * size))));
+}
+
+static Status find_water_level(Hydrostatics *work, Report *report) {
+    const Setup *setup = work->setup;
+    const Vec3 up =
+        vec3_scale(setup->model.head_gravity, -1 / vec3_length(setup->model.head_gravity));
+    work->water_level = -INFINITY;
+    if (!(setup->model.features & WITH_WET_SOIL))
+        return STATUS_OK;
+    for (size_t i = 0; i < setup->particles.of[SET_FLUID].count; i++)
+        if (!setup_is_light(setup, i))
+            work->water_level = fmax(
+                work->water_level,
+                setup->model.spacing / 2 +
+                    vec3_dot(up, host_get_vector(&setup->particles, SET_FLUID, FIELD_POSITION, i)));
+    return ranks_max(setup->ranks, &work->water_level, 1, report);
 }
 
 static Status return_loads(Hydrostatics *work, int body, Report *report) {
     const BodyColumns *body_columns = &work->bodies[body];
     const size_t count = work->setup->samples[body].count;
-    double *own = NULL;
+    Overburden *own = NULL;
     TRY(NEW(own, count, report));
     const Status status = delivery_answer(&body_columns->positions.delivery, body_columns->loads,
                                           sizeof *own, own, report);
     for (size_t k = 0; k < count && status == STATUS_OK; k++)
-        if (!isnan(own[k]))
+        if (!isnan(own[k].whole))
             load_own(work, body, k, own[k]);
     free(own);
     return status;
+}
+
+// Of a map's column, if that reaches down to just above this layer.
+static double value_above(const LatticeMap *map, Cell column, int64_t layer) {
+    const LatticeEntry *entry = map->count > 0 ? lattice_map_find(map, column) : NULL;
+    return entry && entry->number == layer + 1 ? entry->value : 0;
+}
+
+static Status set_column(LatticeMap *map, Cell column, int64_t layer, double value,
+                         Report *report) {
+    LatticeEntry *entry = NULL;
+    TRY(lattice_map_take(map, column, &entry, report));
+    entry->number = layer, entry->value = value;
+    return STATUS_OK;
+}
+
+// Weighs one layer of porous soil, after the fluid that shares its cells. Where it is dry, it also
+// bears what lies on it.
+static Status integrate_porous_layer(Hydrostatics *work, int body, int64_t layer, Report *report) {
+    BodyColumns *own = &work->bodies[body];
+    const SolverModel *model = &work->setup->model;
+    for (; own->end > 0; own->end--) {
+        Cell cell = cell_at(model, own->positions.at[own->end - 1]);
+        if (cell.index[work->up] != layer)
+            break;
+        cell.index[work->up] = 0;
+        const LatticeEntry *fluid =
+            work->liquid.count > 0 ? lattice_map_find(&work->liquid, cell) : NULL;
+        const Overburden added = with_water(work, body, own->weight,
+                                            fluid && fluid->number == layer ? model->spacing : 0);
+        const double lying = value_above(&work->columns, cell, layer);
+        const Overburden above = {value_above(&work->skeleton, cell, layer) + lying,
+                                  value_above(&work->saturated, cell, layer) + lying};
+        if (work->scene->bodies[body].pressure.length == 0)
+            load(work, body, own->end - 1,
+                 (Overburden){above.pressing + added.pressing / 2, above.whole + added.whole / 2});
+        TRY(set_column(&work->skeleton, cell, layer, above.pressing + added.pressing, report));
+        TRY(set_column(&work->saturated, cell, layer, above.whole + added.whole, report));
+    }
+    return STATUS_OK;
 }
 
 // Weighs one layer of a body. Under a wall, a fluid's pressure is that of the open columns beside
@@ -117,6 +206,8 @@ static Status integrate_layer(Hydrostatics *work, int body, int64_t layer, Repor
     BodyColumns *body_columns = &work->bodies[body];
     const bool given = work->scene->bodies[body].pressure.length > 0;
     const bool is_fluid = work->setup->parts[body].set == SET_FLUID;
+    const bool can_soak = is_fluid && work->setup->parts[body].is_light == 0 &&
+                          (work->setup->model.features & WITH_WET_SOIL);
     double open[2] = {0, 0}; // their pressures' sum, and their number
     size_t i = body_columns->end, covered = 0;
     LatticeEntry last = {0};
@@ -141,12 +232,16 @@ static Status integrate_layer(Hydrostatics *work, int body, int64_t layer, Repor
                     continue;
                 column->value = under_wall && is_fluid ? body_columns->level : 0;
             }
+            column->value += is_fluid ? 0 : value_above(&work->skeleton, cell, layer);
             open[0] += column->value;
             open[1]++;
+            const double middle = column->value + 0.5 * body_columns->weight;
             if (!given)
-                load(work, body, i - 1, column->value + 0.5 * body_columns->weight);
+                load(work, body, i - 1, (Overburden){middle, middle});
             column->number = layer;
             column->value += body_columns->weight;
+            if (can_soak)
+                TRY(set_column(&work->liquid, cell, layer, 0, report));
         }
         if (round == 0)
             TRY(ranks_sum(work->setup->ranks, open, COUNT_OF(open), report));
@@ -189,8 +284,11 @@ static Status integrate_columns(Hydrostatics *work, Report *report) {
         if (isinf(layer))
             return STATUS_OK;
         for (int b = 0; b < bodies; b++)
-            if (work->tops[b] == layer)
+            if (work->tops[b] == layer && work->setup->parts[b].medium.porosity == 0)
                 TRY(integrate_layer(work, b, (int64_t)layer, report));
+        for (int b = 0; b < bodies; b++)
+            if (work->tops[b] == layer && work->setup->parts[b].medium.porosity > 0)
+                TRY(integrate_porous_layer(work, b, (int64_t)layer, report));
     }
 }
 
@@ -203,10 +301,10 @@ static Status integrate_from_top(Hydrostatics *work, int body, Report *report) {
         height = fmax(height, -vec3_dot(gravity, *at));
     TRY(ranks_max(work->setup->ranks, &height, 1, report));
     for (size_t k = 0; k < body_columns->positions.count; k++)
-        load(work, body, k,
-             work->setup->parts[body].density *
-                     (vec3_dot(gravity, body_columns->positions.at[k]) + height) +
-                 0.5 * body_columns->weight);
+        load_by_depth(work, body, k,
+                      work->setup->parts[body].density *
+                              (vec3_dot(gravity, body_columns->positions.at[k]) + height) +
+                          0.5 * body_columns->weight);
     return STATUS_OK;
 }
 
@@ -244,7 +342,8 @@ static Status integrate_wide_columns(Hydrostatics *work, int body, Report *repor
         if (own->x != top->x || own->y != top->y ||
             (own > top && own[-1].height - own->height > WIDEST_PORE))
             top = own;
-        load(work, body, own->index, (top->height - own->height + 0.5) * body_columns->weight);
+        load_by_depth(work, body, own->index,
+                      (top->height - own->height + 0.5) * body_columns->weight);
     }
     free(order);
     return STATUS_OK;
@@ -297,7 +396,7 @@ static Status prepare_body(Hydrostatics *work, int body, Report *report) {
     if (setup->ranks)
         TRY(NEW(body_columns->loads, body_columns->positions.count, report));
     FOR_EACH (load, body_columns->loads, body_columns->positions.count)
-        *load = NAN;
+        *load = (Overburden){NAN, NAN};
     return STATUS_OK;
 }
 
@@ -315,6 +414,7 @@ static Status apply_weight(Hydrostatics *work, Report *report) {
     if (gravity == 0 || falls_freely)
         return STATUS_OK;
 
+    TRY(find_water_level(work, report));
     const bool upright = vec3_get(setup->model.head_gravity, work->up) <= -gravity * (1 - 1e-12);
     for (int b = 0; b < scene->body_count; b++) {
         if (upright && !work->bodies[b].off_lattice)
@@ -337,8 +437,10 @@ Status setup_hydrostatics(Setup *setup, const Scene *scene, Report *report) {
         return STATUS_OK;
     Hydrostatics work = {.setup = setup, .scene = scene, .up = scene->dimensions - 1};
     const Status status = apply_weight(&work, report);
-    lattice_map_free(&work.filled);
-    lattice_map_free(&work.columns);
+    LatticeMap *const maps[] = {&work.filled, &work.columns, &work.skeleton, &work.saturated,
+                                &work.liquid};
+    FOR_EACH (map, maps, COUNT_OF(maps))
+        lattice_map_free(*map);
     division_free(&work.layout.division);
     FOR_EACH (body_columns, work.bodies, scene->body_count) {
         positions_free(&body_columns->positions);

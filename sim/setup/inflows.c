@@ -1,6 +1,7 @@
 // What the inlets and outlets are likely to bring: how fast, how high and how much.
 #include "base/memory.h"
 #include "sim/setup/fluids.h"
+#include "sim/setup/pores.h"
 
 enum { MOST_CELLS = 64, TIMES = 2048 }; // at which a velocity is sampled
 
@@ -162,7 +163,8 @@ Status setup_inflows(Setup *setup, const Scene *scene, Report *report) {
                            .high_pressure = -INFINITY};
         TRY(follow_run(inflow, setup, scene, opening, report));
         follow_start(inflow, setup, scene, opening);
-        inflow->loss = viscous_loss(setup, opening, inflow->speed);
+        inflow->loss = viscous_loss(setup, opening, inflow->speed) +
+                       seepage_loss(setup, scene, opening, inflow->speed);
         opening->peak_pressure = fmax(inflow->high_pressure, -inflow->low_pressure);
     }
     setup->model.fluid_to_come =

@@ -4,6 +4,7 @@
 #include "kernels/physics/eos/table.h"
 #include "kernels/physics/rheology/table.h"
 #include "sim/setup/fluids.h"
+#include "sim/setup/pores.h"
 #include "sim/setup/speeds.h"
 
 enum { MOTION_SAMPLES = 4096 }; // times in a run at which a wall's motion is evaluated
@@ -81,7 +82,7 @@ static double viscous_rate(const BodyParameters *part, const SolverModel *model)
     // The lighter of two fluids feels up to twice its own viscosity, and so does a particle in a
     // corner that it sticks to.
     const bool is_doubled =
-        model->many_groups[SET_FLUID] || (model->features & (WITH_NO_SLIP | WITH_COUPLING));
+        model->many_groups[SET_FLUID] || (model->features & WITH_NO_SLIP) || has_interface(model);
     return (is_doubled ? 2 : 1) * part->viscosity /
            (part->density * VISCOUS_STEP * model->h * model->h);
 }
@@ -151,6 +152,7 @@ static double usual_sound(const Setup *setup, BodyParameters *part, double sound
     FOR_EACH (gas, setup->parts, setup->has_trapped_gas ? setup->model.part_count : 0)
         if (gas->set == SET_FLUID && gas->eos == EOS_gas)
             sound = fmax(sound, CUSHIONED_SOUND * true_sound(gas));
+    sound = fmax(sound, setup->pore_sound);
     if (part->is_light == 0)
         return sound * sqrt(densest / part->density);
     part->true_modulus = densest * sound * sound;
@@ -177,7 +179,8 @@ static void choose_for_fluid(Setup *setup, BodyParameters *part, const SceneMate
     if (part->gradient_correction > 0)
         model->features |= WITH_CORRECTED_FLUID;
     choose_viscosity(part, material, model,
-                     setup->has_trapped_gas || part->solid_eos != SOLID_EOS_LINEAR
+                     setup->has_trapped_gas || setup->pore_sound > 0 ||
+                             part->solid_eos != SOLID_EOS_LINEAR
                          ? fmin(part->sound_speed, GAS_SOUND * speed / MACH)
                          : part->sound_speed);
 }
@@ -295,6 +298,10 @@ static void choose_for_bodies(Setup *setup, const Scene *scene, const Speeds *sp
     const double standing = hypot(speeds->standing, stressed);
     setup->fluid_speed = hypot(speeds->of_fluid, stressed);
     model->standing_pressure = STANDING_PRESSURE * densest_fluid(setup) * standing * standing;
+    setup->pore_sound = sound_for_pores(setup, scene);
+    model->standing_pressure =
+        fmax(model->standing_pressure,
+             STANDING_PRESSURE * densest_fluid(setup) * pow(MACH * setup->pore_sound, 2));
     model->shifted_share = 1;
     model->surface_fade = surface_fade(model);
     model->raises_sound = !is_given(scene->time_step);
@@ -322,6 +329,12 @@ static void choose_for_bodies(Setup *setup, const Scene *scene, const Speeds *sp
         }
         limit_step_by_fluid(model, part, material);
     }
+    // The volume's relaxation moves the pressure in a closed chamber by the modulus times the error
+    // of the particles' count. Water that was stiffened to fill a duct must not make that worse.
+    model->relaxed_share =
+        filling_diffusivity(setup, scene) > 0
+            ? fmin(pow(setup->fluid_speed / (MACH * pore_liquid(setup)->sound_speed), 2), 1)
+            : 1;
 }
 
 // Over the scene's h, for vapour. A Point's range bounds it, and so does a period.

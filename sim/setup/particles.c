@@ -77,7 +77,7 @@ static void set_body_state(Setup *setup, const BodyParameters *part, size_t i, V
     if (field_is_used(FIELD_INTERFACE_VELOCITY, part->set, setup->model.features)) {
         host_set_vector(host, SET_SOLID, FIELD_INTERFACE_VELOCITY, i,
                         host_get_vector(host, SET_SOLID, FIELD_VELOCITY, i));
-        host_set(host, SET_SOLID, FIELD_INTERFACE_VELOCITY, i, 3, 1);
+        host_set(host, SET_SOLID, FIELD_INTERFACE_VELOCITY, i, 3, part->medium.porosity == 0);
     }
 }
 

@@ -173,6 +173,7 @@ static Status describe_parts(Setup *setup, const Scene *scene, Report *report) {
     if (has_features(model->features, WITH_SOIL | WITH_LOADS))
         model->features |= WITH_SOLIDS_AT_WALLS;
     setup_fluid_parts(setup, scene);
+    TRY(setup_pores(setup, scene, report));
     TRY(setup_heat_parts(setup, scene, report));
     return setup_hardening(setup, scene, report);
 }
@@ -194,6 +195,8 @@ Status setup_sample(Setup *setup, const Scene *scene, Report *report) {
         status = setup_particles(setup, scene, &sites, report);
     if (status == STATUS_OK)
         status = setup_openings(setup, scene, &sites, report);
+    if (status == STATUS_OK)
+        setup_rubble(setup, scene, &sites);
     setup->overlaps = sites.overlaps;
     setup->overlap_count = sites.overlap_count;
     sites.overlaps = NULL;
@@ -246,6 +249,8 @@ void setup_free(Setup *setup) {
     free(setup->mechanism_members);
     free(setup->joint_contacts);
     free(setup->absorbers);
+    free(setup->rubble.regions);
+    free(setup->rubble.shares);
     free(setup->maps);
     free(setup->signals);
     free(setup->grips);

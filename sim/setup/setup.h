@@ -71,6 +71,7 @@ typedef struct {
     uint32_t *mechanism_members;
     double *joint_contacts;
     Absorber *absorbers;
+    RubbleSites rubble;
     MapGrid *maps;
     Signal *signals; // their records stay the scene's
     size_t signal_capacity;
@@ -98,6 +99,7 @@ typedef struct {
     double fluid_speed;               // likewise, for what can act on the fluid
     double pushed_speed;              // the part of that which walls, openings and the start impose
     double fluid_depth;               // m, roughly
+    double pore_sound;                // m/s that loaded soil needs of the water in it, or 0
     bool has_trapped_gas;             // that something can squeeze from the start
     double hottest, temperature_span; // K, of what it starts with or is given
     double usual_cfl;
@@ -151,6 +153,9 @@ Status setup_hardening(Setup *setup, const Scene *scene, Report *report);
 // Finds which solids meet their images as other bodies.
 void setup_mirrors(Setup *setup, const Scene *scene);
 void setup_fluid_parts(Setup *setup, const Scene *scene);
+Status setup_pores(Setup *setup, const Scene *scene, Report *report);
+// It takes the tables from the sites.
+void setup_rubble(Setup *setup, const Scene *scene, Sites *sites);
 Status setup_heat_parts(Setup *setup, const Scene *scene, Report *report);
 Status setup_maps(Setup *setup, const Scene *scene, Report *report);
 void warn_of_scales(const Scene *scene, Report *report);
@@ -240,7 +245,9 @@ double rigid_speed_squared(const Setup *setup, uint32_t rigid);
 // Gives a solid particle a stress, with the volume and energy that go with it.
 void prestress_solid(HostParticles *host, const BodyParameters *part, size_t i,
                      const double stress[6]);
-// Soil under an overburden that has this mass for each square metre.
-void load_soil(Setup *setup, const Scene *scene, int body, size_t i, double overburden);
+// Soil under an overburden that has these masses for each square metre: the one that presses, less
+// its buoyancy, and the one that a slope drags along.
+void load_soil(Setup *setup, const Scene *scene, int body, size_t i, double overburden,
+               double dragging);
 
 #endif

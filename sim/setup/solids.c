@@ -1,5 +1,6 @@
 // A solid body's constants, and its first stress.
 #include "base/memory.h"
+#include "kernels/physics/solid_models/table.h"
 #include "neighbor/neighbor.h"
 #include "sim/geometry/solid.h"
 #include "sim/setup/setup.h"
@@ -195,23 +196,37 @@ void prestress_solid(HostParticles *host, const BodyParameters *part, size_t i,
              0.5 * (mean * mean / part->bulk_modulus + j2 / part->shear_modulus));
 }
 
+// Pa by which the lateral stress falls short of the `weight`, for the soil to bear a `shear` too.
+// The cone bears most with none. The hexagon bears tan(friction angle) only with more lateral
+// stress than vertical.
+static double lateral_relief(const SceneMaterial *material, double weight, double shear) {
+    enum { TRIES = 20 };
+    const double margin = 1.05;
+    const double friction = friction_of(material),
+                 cohesion = material_constant(material, "cohesion");
+    const double secant = hypot(1, friction), at_rest = weight * friction / secant;
+    const bool is_hexagon = material->model == FIRST_SOLID_MODEL + SOLID_MODEL_mohr_coulomb;
+    const double least = is_hexagon ? -2 * friction * (cohesion + friction * weight) : 0;
+    for (int k = 0; k < TRIES; k++) {
+        const double relief = at_rest + (least - at_rest) * k / TRIES;
+        if (is_hexagon
+                ? hypot(relief / 2, margin * shear) * secant <=
+                      cohesion + friction * (weight - relief / 2)
+                : hypot(relief / sqrt(3), shear) <= cohesion + friction * (weight - 2 * relief / 3))
+            return relief;
+    }
+    return least;
+}
+
 // The lateral stress is K0 times the vertical one, with K0 = 1 - sin(friction angle) (Jaky 1944).
 // On an endless slope the layers also carry shear, and K0 rises until the soil can bear that.
-void load_soil(Setup *setup, const Scene *scene, int body, size_t i, double overburden) {
-    enum { TRIES = 20 };
-    const SceneMaterial *material = scene_material_of(scene, body);
+void load_soil(Setup *setup, const Scene *scene, int body, size_t i, double overburden,
+               double dragging) {
     const Vec3 gravity = setup->model.head_gravity;
     const Vec3 down = vec3_scale(gravity, 1 / vec3_length(gravity));
-    const Vec3 drag = vec3_scale(vec3_sub(scene->gravity, gravity), overburden);
-    const double weight = overburden * vec3_length(gravity), friction = friction_of(material);
-    const double cohesion = material_constant(material, "cohesion");
-    const double at_rest = weight * friction / hypot(1, friction);
-    double relief = at_rest; // of the lateral stress
-    for (int k = 1; k <= TRIES && hypot(relief / sqrt(3), vec3_length(drag)) >
-                                      cohesion + friction * (weight - 2 * relief / 3);
-         k++)
-        relief = at_rest * (TRIES - k) / TRIES;
-
+    const Vec3 drag = vec3_scale(vec3_sub(scene->gravity, gravity), dragging);
+    const double weight = overburden * vec3_length(gravity);
+    const double relief = lateral_relief(scene_material_of(scene, body), weight, vec3_length(drag));
     static const int rows[6] = {0, 1, 2, 0, 1, 0}, columns[6] = {0, 1, 2, 1, 2, 2};
     double stress[6];
     for (int k = 0; k < 6; k++) {

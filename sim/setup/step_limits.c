@@ -53,7 +53,7 @@ static void limit_for_light_bodies(Setup *setup, const Scene *scene) {
     FOR_EACH (part, setup->parts, scene->body_count)
         densest = fmax(densest, part->set == SET_FLUID ? part->density : 0);
     for (BodyParameters *part = setup->parts; part < setup->parts + scene->body_count; part++) {
-        if (part->set != SET_SOLID)
+        if (part->set != SET_SOLID || part->medium.porosity > 0)
             continue;
         const double ratio = densest / effective_density(setup, part);
         part->constraint_fraction = 1 / (1 + 2 * ratio);

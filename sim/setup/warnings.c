@@ -7,6 +7,7 @@
 #include "sim/geometry/thickness.h"
 #include "sim/setup/budget.h"
 #include "sim/setup/fluids.h"
+#include "sim/setup/pores.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -289,6 +290,7 @@ static void warn_of_friction(const Setup *setup, const Scene *scene, int wall, R
     const int part = scene->body_count + wall;
     const bool is_driven = vec3_length(vec3_sub(model->gravity, model->head_gravity)) > 0;
     if (source->slip == SLIP_NO &&
+        !((model->features & WITH_WET_SOIL) && wet_soil_covers_floor(setup, scene)) &&
         FRICTION_SHARE * setup->fluid_speed * scene->spacing / 2 > VISCOUS_SUBLAYER * thinnest)
         warn_of_part(
             scene, part, report,
@@ -334,6 +336,7 @@ Status warn_of_parts(const Setup *setup, const Scene *scene, Report *report) {
         return STATUS_OK;
     warn_of_numerics(setup, scene, report);
     warn_of_background_pressures(setup, scene, report);
+    warn_of_pores(setup, scene, report);
     for (int body = 0; body < scene_first_opening(scene); body++) {
         warn_of_body(setup, scene, body, report);
         warn_of_cone(scene, body, report);

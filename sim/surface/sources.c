@@ -41,7 +41,8 @@ static void take_piece(SurfaceSources *sources, const PointData *data,
                        const Description *description) {
     const PointArray *bodies = point_data_array(data, "body"),
                      *densities = point_data_array(data, "density"),
-                     *masses = point_data_array(data, "mass");
+                     *masses = point_data_array(data, "mass"),
+                     *porosities = point_data_array(data, "porosity");
     float *values = sources->values + sources->count * sources->width;
     FOR_EACH (taken, sources->arrays, sources->array_count) {
         const float *from = point_data_array(data, taken->name)->values;
@@ -66,7 +67,8 @@ static void take_piece(SurfaceSources *sources, const PointData *data,
                           : 0;
         }
         source.position = vec3_scale(data->position[i], 1 / sources->spacing);
-        const double cell = pow(sources->spacing, sources->dimensions) *
+        const double cell = (porosities && source.is_fluid ? porosities->values[i] : 1) *
+                            pow(sources->spacing, sources->dimensions) *
                             (description->has_rings ? 2 * PI * fabs(data->position[i].x) : 1);
         const double volume =
             densities && density > 0

@@ -189,7 +189,7 @@ static void what_cannot_be_right_is_told(void **state) {
          "simulation.geometry=axisymmetric", "[load all] reaches the axis"},
         {PLANE "[material air]\npreset = air\n[body air]\nmaterial = air\nshape = box\nmin = 0 0\n"
                "max = 0.02 0.02\npressure = 1e8 * (x < 0.005)\n",
-         "material.air.sound_speed=343", "sets off a strong blast"},
+         NULL, "sets off a strong blast"},
         {PLATES, "simulation.geometry=plane_stress", "carries no such shock"},
         {PLANE STONE "model = elastic\n" BAR, "material.stone.spall_strength=5e6",
          "use model = brittle"},

@@ -20,6 +20,7 @@ typedef struct {
 #define SHOCK "eos=mie_gruneisen;bulk_sound_speed=30;hugoniot_slope=1;gruneisen=1;"
 #define DAMAGE "d1=0.05;d2=0.05;d3=1;"
 #define WARM "conductivity=1e3;specific_heat=0.1;"
+#define PORES "porosity=0.4;grain_size=0.01;"
 #define SPRING "spring_to=0 0.2| 0;spring_stiffness=1e3;"
 #define ROUND "min=;max=;center=-0.05 0.03| 0.015;normal=1 0| 0;radius=0.03;"
 #define OBLONG "min=;max=;center=-0.05 0.03 0.015;normal=1 0 0;width=0.06;height=0.03;"
@@ -84,6 +85,9 @@ static const Trial trials[] = {
     {"friction_angle", "30", "20", NULL}, {"dilation_angle", NULL, "10", NULL}, {"cohesion", NULL, "1e3", NULL},
     {"tensile_strength", "2e3", "1e3", "cohesion=5e3;"}, {"fracture_energy", "10", "1", NULL}, {"compressive_strength", NULL, "1e4", NULL},
     {"tillotson", NULL, "1000 2e7 1e7 0.5 1 5 5 1e4 1e4 1e5", "eos=tillotson;tillotson=1000 1.5e7 1e7 0.5 1 5 5 1e4 1e4 1e5;"},
+    {"porous.porosity", "0.4", "0.3", NULL}, {"porous.grain_size", "0.01", "0.02", NULL},
+    {"porosity", NULL, "0.3", PORES}, {"critical_porosity", NULL, "0.3", PORES},
+    {"grain_size", NULL, "0.02", PORES}, {"hydraulic_conductivity", NULL, "0.01", PORES},
     {"geometry", NULL, "plane_stress", NULL},
 
     {"min", "0 0| 0", "0.02 0.02| 0", NULL}, {"max", "0.06 0.06| 0.03", "0.035 0.02| 0.03", NULL},
@@ -133,6 +137,7 @@ static const char *const usual_lines[SECTION_KINDS] = {
     [SECTION_GRIP] = "offset=0.07 0.015| 0;",
     [SECTION_LINE] = "to_body=subject;diameter=0.005;",
     [SECTION_LOAD] = "offset=0.07 0.015| 0;pressure=1e4;",
+    [SECTION_POROUS] = "offset=-0.07 0| 0;",
     [SECTION_ABSORBER] = "offset=-0.07 0| 0;",
 };
 // clang-format on

@@ -19,12 +19,11 @@ static Verdict assert_agrees(Rig *rig, uint64_t step) {
 }
 
 static void every_scene_agrees(void **state) {
+    skip_under_asan(); // The tests of ranks and of resuming take every scene through it.
     const Backend backend = backend_of(state);
     for (size_t s = 0; s < SCENE_COUNT; s++) {
         assert_agrees(rig_open(backend, EVERY_SCENE[s], NULL), 25);
-#ifndef __SANITIZE_ADDRESS__ // It would find nothing new, and take a minute.
         assert_agrees(rig_open(backend, EVERY_SCENE[s], NULL), 70);
-#endif
     }
 }
 

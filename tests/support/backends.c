@@ -17,7 +17,8 @@ Backend backend_of(void **state) {
     if (backend.machine.device == DEVICE_GPU ? !has_gpu() : backend.machine.isa > isa_best())
         skip();
 #ifdef __SANITIZE_ADDRESS__
-    if (backend.machine.isa < isa_best() && !sanitizes_every_isa)
+    // Some tests ask for double precision in their scenes, and so still reach it.
+    if ((backend.machine.isa < isa_best() || backend.double_precision) && !sanitizes_every_isa)
         skip();
 #endif
     return backend;

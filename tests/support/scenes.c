@@ -234,8 +234,21 @@ const char BLAST_SCENE[] =
     "pressure = 2e6 * exp(-(x^2 + z^2) / 4e-4)\n"
     "[body block]\nmaterial = foam\nshape = box\nmin = 0.03 0.02 -0.017\nmax = 0.06 0.05 0.023\n";
 
+const char WET_SCENE[] =
+    "[simulation]\ndimensions = 2\nspacing = 0.005\nend_time = 1\nperiodic_x = 0 0.12\n"
+    "[material water]\npreset = water\nturbulence = les\n"
+    "[material sand]\nmodel = mohr_coulomb\ndensity = 1450\nyoungs_modulus = 1e7\n"
+    "poisson_ratio = 0.3\nfriction_angle = 30\nporosity = 0.45\ncritical_porosity = 0.42\n"
+    "grain_size = 0.0002\n[material granite]\nmodel = rigid\ndensity = 2600\n"
+    "[wall floor]\nshape = box\nmin = -1 -0.1\nmax = 1 0\n"
+    "[porous sill]\nshape = polygon\npoints = 0.08 0, 0.115 0, 0.1 0.045\nporosity = 0.4\n"
+    "grain_size = 0.01\n[body bed]\nmaterial = sand\nshape = box\nmin = 0 0\nmax = 0.12 0.025\n"
+    "[body stream]\nmaterial = water\nshape = box\nmin = 0 0\nmax = 0.12 0.06\n"
+    "velocity_x = 5 * (y > 0.025)\n"
+    "[body stone]\nmaterial = granite\nshape = box\nmin = 0.01 0.025\nmax = 0.025 0.04\n";
+
 const char *const EVERY_SCENE[SCENE_COUNT] = {
     SPLASH_SCENE, ROLLING_SCENE, DROP_SCENE,   BLOCKS_SCENE,  CUBE_SCENE,
     BULLET_SCENE, CLAY_SCENE,    FLAP_SCENE,   FLOTSAM_SCENE, SEABED_SCENE,
     FLUME_SCENE,  RIVER_SCENE,   LOADED_SCENE, RIGGED_SCENE,  MELT_SCENE,
-    AIR_SCENE,    SHATTER_SCENE, ROUND_SCENE,  BLAST_SCENE};
+    AIR_SCENE,    SHATTER_SCENE, ROUND_SCENE,  BLAST_SCENE,   WET_SCENE};

@@ -46,10 +46,12 @@ extern const char ROUND_SCENE[];
 // 3-D, between two mirrors: a blast in a gas meets an elastic block.
 extern const char BLAST_SCENE[];
 
+// 2-D: a torrent tears at a bed of loose sand, which carries a rigid stone, and meets rubble.
+extern const char WET_SCENE[];
 // 2-D: a block sinks onto a floor, and catches a row of water under it. It is not in EVERY_SCENE.
 extern const char SINKING_SCENE[];
 
-enum { SCENE_COUNT = 19 };
+enum { SCENE_COUNT = 20 };
 extern const char *const EVERY_SCENE[SCENE_COUNT];
 
 #endif

@@ -31,6 +31,7 @@ from . import (
     viscous,
     walls,
     waves,
+    wet_ground,
 )
 
 MODULES = (
@@ -64,6 +65,7 @@ MODULES = (
     mechanisms,
     structures,
     symmetry,
+    wet_ground,
 )
 FULL = [case for module in MODULES for case in module.FULL]
 COARSE = [case for module in MODULES for case in module.COARSE]

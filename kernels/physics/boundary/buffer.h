@@ -134,7 +134,7 @@ static inline void opening_solids_declare(Stage *stage, const SolverModel *model
 DEVICE_INLINE void opening_solids_apply(const View *view, StageItem item, Reductions *reductions) {
     (void)reductions;
     const Arrays *solid = &view->of[SET_SOLID];
-    for (uint32_t k = 0; k < view->opening_count; k++) {
+    for (uint32_t k = 0; k < view->opening_count && !is_porous(view, item.i, view->features); k++) {
         const Opening *opening = &view->openings[k];
         const Vec3 at = coordinates_at(view, &opening->plane, solid->position[item.i]);
         if (is_inlet(opening->kind) || at.z > SAMPLED_DEPTH * opening->spacing ||

@@ -20,7 +20,7 @@ DEVICE_INLINE Point interface_point(const View *view, uint32_t i, real pressure)
 }
 
 static inline void interface_pressure_declare(Stage *stage, const SolverModel *model) {
-    stage->runs = model->features & WITH_COUPLING;
+    stage->runs = has_interface(model);
     stage->gathers[SET_FLUID] = boundary_pressure_gathers(model);
     stage->writes = BIT_OF(INTERFACE_POINT) | BIT_OF(LAST_SEAM);
     stage->name = stage->sums_name = "face_pressure";
@@ -55,7 +55,7 @@ DEVICE_INLINE void interface_pressure_finish(const View *view, uint32_t i,
 }
 
 static inline void interface_load_declare(Stage *stage, const SolverModel *model) {
-    stage->runs = model->features & WITH_COUPLING;
+    stage->runs = has_interface(model);
     stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(INTERIOR) |
                                 BIT_OF(INTERFACE_REACTION) | BIT_OF(INTERFACE_PARTNER) |
                                 BIT_OF(FLUID_VOLUME) | BIT_OF(SUMMED_VOLUME) | BIT_OF(SHEAR_STRESS);

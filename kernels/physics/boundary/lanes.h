@@ -74,7 +74,7 @@ static inline void lane_filling_declare(Stage *stage, const SolverModel *model) 
                              BIT_OF(VELOCITY) | BIT_OF(MIDWAY) | BIT_OF(POINT) | BIT_OF(PRESSURE) |
                              BIT_OF(INTERIOR) | BIT_OF(TEMPERATURE) | BIT_OF(TEMPERATURE_REST) |
                              BIT_OF(CONDUCTIVITY) | BIT_OF(REST_VOLUME) | BIT_OF(SUMMED_VOLUME) |
-                             BIT_OF(SHOCK_STATE));
+                             BIT_OF(SHOCK_STATE) | BIT_OF(POROSITY));
     stage->reduces = true;
 }
 
@@ -97,6 +97,8 @@ DEVICE_INLINE void lane_filling_apply(const View *view, StageItem item, Reductio
         fluid->rest_volume[i] = view->features & WITH_RINGS ? (real)radius : 1;
         fluid->summed_volume[i] = 1;
     }
+    if (view->features & WITH_PORES)
+        fluid->porosity[i] = 1;
     if (view->features & WITH_HEAT) {
         take_opening_temperature(view, opening, i);
         fluid->conductivity[i] = (real)fluid_of(view, opening)->conductivity;

@@ -46,8 +46,8 @@ DEVICE_INLINE void meet_mirrors(const View *view, SetId set, uint32_t i, Reducti
     if (!(view->features & WITH_RINGS))
         return;
     const real section = arrays->rest_volume[i] * view->spacing / ring_radius(view, set, i, 0);
-    arrays->summed_volume[i] = section;
-    if (set == SET_SOLID && (view->features & WITH_COUPLING))
+    arrays->summed_volume[i] = section / pore_share(view, set, i);
+    if (set == SET_SOLID && (view->features & WITH_COUPLING) && !is_porous(view, i, view->features))
         arrays->interface_velocity[i].w = section;
 }
 

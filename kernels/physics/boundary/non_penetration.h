@@ -180,7 +180,7 @@ DEVICE_INLINE Violation worst_violation(const View *view, Interaction with, uint
 
 DEVICE_INLINE bool would_penetrate(const View *view, uint32_t i, Real3 fluid_velocity) {
     return worst_violation(view, FLUID_WALL, i, fluid_velocity, 0).excess > 0 ||
-           ((view->features & WITH_COUPLING) &&
+           (view->has_interface &&
             worst_violation(view, FLUID_SOLID, i, fluid_velocity, 0).excess > 0);
 }
 

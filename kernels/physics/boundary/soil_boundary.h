@@ -9,10 +9,6 @@
 
 #include "kernels/physics/pair.h"
 
-DEVICE_INLINE wide at_most_one(wide a) {
-    return 1 - at_least(1 - a, 0);
-}
-
 // All of `v` at a no-slip wall, and otherwise its part along the normal.
 DEVICE_INLINE Wide3 constrained_part(Wide3 v, Wide3 normal, wide no_slip) {
     const wide across = (1 - no_slip) * wide3_dot(v, normal);
@@ -44,6 +40,33 @@ DEVICE_INLINE wide sticking_share(wide no_slip, wide reserve) {
 // And this is how much of the soil's shear stress the wall bears.
 DEVICE_INLINE wide borne_share(wide no_slip, wide reserve) {
     return wide_max(no_slip, at_most_one(reserve));
+}
+
+// kg/m3 whose weight a soil's stress bears: less the buoyancy, and with the seepage force.
+DEVICE_INLINE real effective_density(const View *view, uint32_t i, Features features) {
+    const real dry = (real)parameters_of(view, SET_SOLID, i)->density;
+    if (!is_porous(view, i, features))
+        return dry;
+    const real weight = volume_at_rest(view, SET_SOLID, i, features) *
+                        real3_dot(view->head_gravity, view->head_gravity);
+    return real_clamp(
+        dry + real3_dot(xyz(view->of[SET_SOLID].interface_load[i]), view->head_gravity) /
+                  (weight + R(1e-30)),
+        0, dry);
+}
+
+DEVICE_INLINE wide gather_effective_density(const View *view, Neighbors j) {
+    const wide dry = GATHER_PARAMETER(view, j, density);
+    if (!(view->features & WITH_WET_SOIL))
+        return dry;
+    const wide weight = view->unit_volume * gather_real(view, j, FIELD_REST_VOLUME) *
+                        real3_dot(view->head_gravity, view->head_gravity);
+    const wide lift =
+        at_least(-wide3_along(gather_quad(view, j, FIELD_INTERFACE_LOAD, 0).v, view->head_gravity) /
+                     (weight + R(1e-30)),
+                 0);
+    return at_least(dry - where_less(wide_of(0), GATHER_PARAMETER(view, j, medium.porosity), lift),
+                    0);
 }
 
 // The sum of the soil's and the wall particle's stress, on the offset `d` from the first to the

@@ -45,6 +45,14 @@ DEVICE_INLINE real friction_velocity(real speed, real height, real rough_length,
     return larger * REAL(sqrt)(REAL(sqrt)(1 + ratio * ratio * ratio * ratio));
 }
 
+// m/s: nearly the inverse of that.
+DEVICE_INLINE real law_speed(real friction, real height, real rough_length, real diffusivity) {
+    const real viscous = R(0.11) * diffusivity / friction + R(1e-12) * height;
+    return real_min(friction * R(1 / KARMAN) *
+                        REAL(log1p)((height + R(1.718) * viscous) / (rough_length + viscous)),
+                    friction * friction * height / diffusivity);
+}
+
 // Times view.gradient: the wall's area for each volume of fluid that one of its particles stands
 // for. Over a layer of fluid on a flat wall, that adds up to the wall's area.
 DEVICE_INLINE wide wall_area(wide slope, Wide3 to_fluid, Wide3 normal) {

@@ -21,6 +21,8 @@ static inline void wall_load_declare(Stage *stage, const SolverModel *model) {
     if (model->features & WITH_SOIL)
         stage->gathers[SET_SOLID] = BIT_OF(POINT) | BIT_OF(PART) | BIT_OF(TRACTION_X) |
                                     BIT_OF(TRACTION_Y) | BIT_OF(TRACTION_Z) | BIT_OF(SUMMED_VOLUME);
+    if (model->features & WITH_WET_SOIL)
+        stage->gathers[SET_SOLID] |= BIT_OF(INTERFACE_LOAD) | BIT_OF(REST_VOLUME);
     if (model->features & WITH_SEAMS)
         stage->gathers[SET_SOLID] |=
             BIT_OF(INTERFACE_POINT) | BIT_OF(INTERFACE_VELOCITY) | BIT_OF(LAST_SEAM);
@@ -86,7 +88,7 @@ DEVICE_INLINE void add_soil_load(const View *view, const wall_load_Self *self, N
         no_slip = borne_share(no_slip, friction_reserve(&stress, normal, friction));
     }
     accumulate(force, -pair->slope,
-               soil_wall_traction(view, &stress, GATHER_PARAMETER(view, j, density),
+               soil_wall_traction(view, &stress, gather_effective_density(view, j),
                                   GATHER_PARAMETER(view, j, per_contact_stress),
                                   wide3_scale(pair->d, wide_of(-1)), normal, no_slip));
 }

@@ -19,6 +19,7 @@
 #define COUNT_HEATED(name, needs) +(IS_IN(HEATED_TERMS, needs) ? name##_SUM_COUNT : 0)
 #define COUNT_CAPILLARY(name, needs) +(IS_IN(CAPILLARY_TERMS, needs) ? name##_SUM_COUNT : 0)
 #define COUNT_COMPRESSIBLE(name, needs) +(IS_IN(COMPRESSIBLE_TERMS, needs) ? name##_SUM_COUNT : 0)
+#define COUNT_POROUS(name, needs) +(IS_IN(POROUS_TERMS, needs) ? name##_SUM_COUNT : 0)
 #define COUNT_GENERAL(name, needs) +name##_SUM_COUNT
 
 // Makes all that a stage over pairs consists of. Its sums are the force's, and then its terms'.
@@ -62,12 +63,14 @@ COMPOSE(sheared_strain, strain, STRAIN_TERMS, SHEARED);
 COMPOSE(heated_strain, strain, STRAIN_TERMS, HEATED);
 COMPOSE(capillary_strain, strain, STRAIN_TERMS, CAPILLARY);
 COMPOSE(compressible_strain, strain, STRAIN_TERMS, COMPRESSIBLE);
+COMPOSE(porous_strain, strain, STRAIN_TERMS, POROUS);
 COMPOSE(general_strain, strain, STRAIN_TERMS, GENERAL);
 COMPOSE(fluid_stress, stress, STRESS_TERMS, PLAIN);
 COMPOSE(corrected_stress, stress, STRESS_TERMS, CORRECTED);
 COMPOSE(sheared_stress, stress, STRESS_TERMS, SHEARED);
 COMPOSE(capillary_stress, stress, STRESS_TERMS, CAPILLARY);
 COMPOSE(compressible_stress, stress, STRESS_TERMS, COMPRESSIBLE);
+COMPOSE(porous_stress, stress, STRESS_TERMS, POROUS);
 COMPOSE(general_stress, stress, STRESS_TERMS, GENERAL);
 
 #endif

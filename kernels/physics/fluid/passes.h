@@ -14,10 +14,11 @@
 #include "kernels/physics/terms/table.h"
 
 #define FEATURES_OF_TERM(name, needs) | (needs)
-#define strain_FEATURES (WITH_COMPRESSIBLE | WITH_UNEQUAL_VOLUMES STRAIN_TERMS(FEATURES_OF_TERM))
+#define strain_FEATURES                                                                            \
+    (WITH_COMPRESSIBLE | WITH_UNEQUAL_VOLUMES | WITH_RESAMPLING STRAIN_TERMS(FEATURES_OF_TERM))
 // A solid's drag takes each particle's own viscosity.
 #define stress_FEATURES                                                                            \
-    (WITH_COMPRESSIBLE | WITH_UNEQUAL_VOLUMES | WITH_RESAMPLING |                                  \
+    (WITH_COMPRESSIBLE | WITH_UNEQUAL_VOLUMES | WITH_RESAMPLING | WITH_PORES |                     \
      WITH_TURBULENCE STRESS_TERMS(FEATURES_OF_TERM))
 
 // The named combinations hold just the terms that their scenes need. The general one holds all, and
@@ -28,6 +29,7 @@
 #define HEATED_TERMS WITH_HEAT
 #define CAPILLARY_TERMS WITH_SURFACE_TENSION
 #define COMPRESSIBLE_TERMS WITH_COMPRESSIBLE
+#define POROUS_TERMS (WITH_PORES | WITH_UNEQUAL_VOLUMES | WITH_RESAMPLING)
 #define GENERAL_TERMS (~(Features)0)
 
 // `of_pass` are the features of a pass's terms.
@@ -35,7 +37,8 @@ static inline Features combination_for(const SolverModel *model, Features of_pas
     const Features needed = model->features & of_pass;
     const bool is_named = needed == PLAIN_TERMS || needed == CORRECTED_TERMS ||
                           needed == SHEARED_TERMS || needed == HEATED_TERMS ||
-                          needed == CAPILLARY_TERMS || needed == COMPRESSIBLE_TERMS;
+                          needed == CAPILLARY_TERMS || needed == COMPRESSIBLE_TERMS ||
+                          needed == POROUS_TERMS;
     return is_named ? needed : GENERAL_TERMS;
 }
 
@@ -59,6 +62,11 @@ DEVICE_INLINE Features active_terms(const View *view, Features compiled) {
 #define TERM_FINISH(name, needs)                                                                   \
     if (IS_IN(active_terms(view, compiled), needs))                                                \
         name##_finish(view, i, &sums->name, &update);
+
+// Soil with pores is no boundary.
+DEVICE_INLINE bool passes_over(const View *view, Neighbors j, Features features) {
+    return j.with == FLUID_SOLID && (features & WITH_PORES) && !view->has_interface;
+}
 
 // --- The strain pass ---
 
@@ -84,10 +92,12 @@ static inline void strain_declare(Stage *stage, const SolverModel *model, Featur
     stage->gathers[SET_FLUID] =
         motion | BIT_OF(FLUID_VOLUME) | BIT_OF(SUMMED_VOLUME) | BIT_OF(ADDED_SHARE);
     stage->gathers[SET_WALL] = motion;
-    stage->gathers[SET_SOLID] = BIT_OF(MIDWAY) | BIT_OF(INTERFACE_VELOCITY);
-    stage->writes = BIT_OF(VISCOUS) | DRIFT_WRITES;
+    stage->writes = BIT_OF(VISCOUS) | BIT_OF(PORE_PRESSURE) | DRIFT_WRITES;
     stage->finish_reads = BIT_OF(POSITION) | BIT_OF(PRESSURE) | BIT_OF(INTERIOR);
     STRAIN_TERMS(TERM_DECLARE)
+    stage->gathers[SET_SOLID] = has_interface(model) ? stage->gathers[SET_SOLID] | BIT_OF(MIDWAY) |
+                                                           BIT_OF(INTERFACE_VELOCITY)
+                                                     : 0;
     stage->sums_name = "fluid_strain";
     stage->update_name = "pressure_update";
     stage->name = compiled == CORRECTED_TERMS ? "refined_strain" : stage->sums_name;
@@ -126,7 +136,9 @@ DEVICE_INLINE PairTerms begin_terms(const View *view, const FluidParticle *own, 
 DEVICE_INLINE void strain_pair(const View *view, const strain_Self *self, Neighbors j,
                                strain_Lanes *sums, Features compiled) {
     const Features features = self->particle.features;
-    const bool is_weighted = compiled == GENERAL_TERMS;
+    if (passes_over(view, j, features))
+        return;
+    const bool is_weighted = compiled & WITH_PORES; // as the general combination is too
     Wide3 force = wide3_of(real3(0, 0, 0));
     PairTerms terms =
         begin_terms(view, &self->particle, j, FIELD_MIDWAY, is_weighted ? &force : &sums->force);
@@ -147,6 +159,8 @@ DEVICE_INLINE void strain_pair(const View *view, const strain_Self *self, Neighb
     terms.relative_velocity = wide3_minus(terms.velocity, self->velocity);
     terms.stretching = wide3_dot(terms.relative_velocity, terms.pair.d);
     terms.radial_velocity = terms.stretching * terms.pair.per_q;
+    if (features & WITH_PORES)
+        meet_in_pores(view, &self->pores, &terms);
     STRAIN_TERMS(TERM_PAIR)
     if (is_weighted)
         accumulate(&sums->force, terms.force_weight, force);
@@ -167,6 +181,9 @@ DEVICE_INLINE void strain_finish(const View *view, uint32_t i, const strain_Sums
     view->of[SET_FLUID].viscous[i] = quad(viscous, update.interior * update.stirring_speed);
     if (has_opening_flag(view, i, HAS_GIVEN_PRESSURE))
         update.pressure = view->of[SET_FLUID].pressure[i] = view->of[SET_FLUID].midway[i].w;
+    if (update.features & WITH_PORES)
+        view->of[SET_FLUID].pore_pressure[i] =
+            (real)shown_pressure(view->of[SET_FLUID].pressure[i], update.pressure);
     drift(view, SET_FLUID, i, update.pressure);
 }
 
@@ -192,12 +209,14 @@ static inline void stress_declare(Stage *stage, const SolverModel *model, Featur
     stage->gathers[SET_FLUID] =
         BIT_OF(POINT) | BIT_OF(FLUID_VOLUME) | BIT_OF(SUMMED_VOLUME) | BIT_OF(ADDED_SHARE);
     stage->gathers[SET_WALL] = WALL_DISC_FIELDS;
-    stage->gathers[SET_SOLID] = INTERFACE_DISC_FIELDS;
     stage->writes = KICK_WRITES | BIT_OF(POSITION) | BIT_OF(PRESSURE) | BIT_OF(WALL_REACTION) |
-                    BIT_OF(INTERFACE_REACTION) | BIT_OF(INTERFACE_PARTNER);
+                    BIT_OF(INTERFACE_REACTION) | BIT_OF(INTERFACE_PARTNER) | BIT_OF(SEEPAGE_FORCE) |
+                    BIT_OF(EXCESS_GRADIENT);
     stage->finish_reads = KICK_READS | BIT_OF(VISCOUS) | BIT_OF(PRESSURE);
     stage->reduces = true;
     STRESS_TERMS(TERM_DECLARE)
+    stage->gathers[SET_SOLID] =
+        has_interface(model) ? stage->gathers[SET_SOLID] | INTERFACE_DISC_FIELDS : 0;
     stage->sums_name = "fluid_stress";
     stage->update_name = "fluid_integration";
     stage->name = compiled == CORRECTED_TERMS ? "refined_stress" : stage->sums_name;
@@ -220,6 +239,8 @@ DEVICE_INLINE stress_Self stress_load(const View *view, uint32_t i, Features com
 
 DEVICE_INLINE void stress_pair(const View *view, const stress_Self *self, Neighbors j,
                                stress_Lanes *sums, Features compiled) {
+    if (passes_over(view, j, self->particle.features))
+        return;
     const bool at_boundary = interaction_info(j.with).other != SET_FLUID;
     PairTerms terms =
         begin_terms(view, &self->particle, j,
@@ -247,10 +268,12 @@ DEVICE_INLINE Real3 fluid_acceleration(const View *view, uint32_t i, const Stres
 DEVICE_INLINE Real3 fluid_kick(const View *view, uint32_t i, const StressUpdate *update,
                                Reductions *reductions) {
     Real3 acceleration = fluid_acceleration(view, i, update);
+    if (update->features & WITH_PORES)
+        acceleration = drag_in_pores(view, i, update, acceleration);
     report_acceleration(view, SET_FLUID, acceleration, reductions);
     if (view->features & WITH_SEAMS)
         acceleration = follow_squeeze(view, i, acceleration);
-    if (view->features & WITH_COUPLING)
+    if (view->has_interface)
         acceleration = constrain_by_solids(view, i, acceleration, update->may_penetrate);
     return kick_within_walls(view, FLUID_WALL, i, acceleration, update->may_penetrate, reductions)
         .velocity;
@@ -344,6 +367,8 @@ DEVICE_INLINE void stress_finish(const View *view, uint32_t i, const stress_Sums
     update.body_force = real3_scale(update.body_force, mobility);
     if (update.features & WITH_RINGS)
         update.pressure_force.x *= radial_mobility(view, SET_FLUID, i);
+    if (update.features & WITH_PORES)
+        update.mach = real_max(update.mach, seepage_mach(view, i));
     const Real3 velocity = fluid_kick(view, i, &update, reductions);
     set_fluid_velocity(view, i, velocity);
     apply_shift(view, i, &update, velocity);

@@ -63,7 +63,10 @@ static inline void resampling_plan_declare(Stage *stage, const SolverModel *mode
     declare_for_resampling(stage, model, BIT_OF(SPLIT_OFFSET) | BIT_OF(MERGE_PARTNER));
     stage->gathers[SET_FLUID] = BIT_OF(POINT) | BIT_OF(FORMER_STATE) | BIT_OF(ID) | BIT_OF(PART);
     stage->gathers[SET_WALL] = BIT_OF(POINT);
-    stage->gathers[SET_SOLID] = BIT_OF(INTERFACE_POINT);
+    if (has_interface(model))
+        stage->gathers[SET_SOLID] =
+            BIT_OF(INTERFACE_POINT) |
+            (model->features & WITH_WET_SOIL ? BIT_OF(INTERFACE_VELOCITY) : 0);
     stage->update_name = "resampling_choice";
 }
 
@@ -82,10 +85,14 @@ DEVICE_INLINE resampling_plan_Self resampling_plan_load(const View *view, uint32
 
 DEVICE_INLINE void resampling_plan_pair(const View *view, const resampling_plan_Self *self,
                                         Neighbors j, resampling_plan_Lanes *sums) {
+    if (j.with == FLUID_SOLID && !view->has_interface)
+        return;
     const bool is_fluid = interaction_info(j.with).other == SET_FLUID;
     const Pair pair =
         pair_with(view, j, is_fluid ? FIELD_POINT : boundary_field(j.with, FIELD_POINT), self->at);
-    const wide nearness = pair.slope * pair.slope;
+    wide nearness = pair.slope * pair.slope;
+    if (j.with == FLUID_SOLID && (view->features & WITH_WET_SOIL))
+        nearness *= gather_boundary_motion(view, j).fraction;
     const Wide3 direction = wide3_scale(pair.d, pair.per_q);
     accumulate_moment(&sums->crowding, nearness, direction);
     sums->nearness += nearness;
@@ -221,7 +228,8 @@ DEVICE_INLINE void resize(const View *view, uint32_t i, Real3 move, real rest,
     const Real3 velocity = xyz(fluid->velocity[i]);
     const Vec3 position = fluid->position[i] = vec3_add(fluid->position[i], vec3_of(move));
     fluid->rest_volume[i] = rest;
-    fluid->summed_volume[i] = rest * view->unit_volume / cell_volume(view, SET_FLUID, i);
+    fluid->summed_volume[i] = rest * view->unit_volume /
+                              (cell_volume(view, SET_FLUID, i) * pore_share(view, SET_FLUID, i));
     fluid->midway[i] =
         point_at(view, vec3_add_scaled(position, 0.5 * view->clock->dt, vec3_of(velocity)),
                  fluid->midway[i].w);

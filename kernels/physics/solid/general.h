@@ -85,12 +85,19 @@ DEVICE_INLINE void general_solid_strain_pair(const View *view,
                                              const general_solid_strain_Self *self, Neighbors j,
                                              general_solid_strain_Lanes *sums) {
     const solid_strain_Self *own = &self->common;
-    if (j.with == SOLID_WALL || (j.with == SOLID_SOLID && !self->branches)) {
-        solid_strain_Self unbonded = *own;
-        unbonded.branches = false;
-        solid_strain_pair(view, &unbonded, j, &sums->common);
+    if (j.with == SOLID_WALL) {
+        solid_strain_pair(view, own, j, &sums->common);
         return;
     }
+    if (j.with == SOLID_SOLID && !self->branches) {
+        const Pair pair = pair_with(view, j, FIELD_MIDWAY, own->at);
+        const SolidMotion other = gather_solid_motion(view, j);
+        add_solid_to_fit(&sums->common, unless_suspended(other.bond, pair.slope), pair.d,
+                         wide3_minus(other.velocity, own->velocity), pair.w - own->at.w);
+        return;
+    }
+    if (own->bond == SUSPENDED_BOND)
+        return;
     if (j.with == SOLID_OTHER_SOLID && !(self->hydrodynamic > 0))
         return;
     const Pair pair = vapor_pair(view, j, FIELD_MIDWAY, own->at, FIELD_SMOOTHING, self->growth);
@@ -116,7 +123,7 @@ DEVICE_INLINE void general_solid_strain_pair(const View *view,
     } else if (own->branches) {
         slope = bonded_slope(view, &pair, j, own->origin, own->bond, other.bond);
     }
-    slope *= section;
+    slope = unless_suspended(other.bond, slope * section);
     if (view->features & WITH_UNLIKE_SOLIDS) {
         sums->plain_weight += slope;
         slope *= weld_share(GATHER_PARAMETER(view, j, weld_modulus), wide_of(self->kind.modulus));
@@ -244,7 +251,8 @@ DEVICE_INLINE void take_cracks(const View *view, const general_solid_stress_Self
 DEVICE_INLINE void take_welded(const View *view, const general_solid_stress_Self *self,
                                const Pair *pair, Neighbors j, Gradient *own, Gradient *other,
                                general_solid_stress_Lanes *sums) {
-    own->slope = other->slope = traction_slope(view, &self->common, pair, j);
+    own->slope = other->slope =
+        unless_suspended(pair->w, traction_slope(view, &self->common, pair, j));
     if (view->features & WITH_CRACKS)
         take_cracks(view, self, pair, j, own, other, &sums->common.force);
     if (view->features & WITH_HYPERELASTIC)
@@ -270,16 +278,17 @@ DEVICE_INLINE void general_solid_stress_pair(const View *view,
     const solid_stress_Self *common = &self->common;
     const bool is_welded = j.with == SOLID_SOLID;
     if (is_welded && !self->branches) {
-        solid_stress_Self unbonded = *common;
-        unbonded.branches = false;
-        solid_stress_pair(view, &unbonded, j, &sums->common);
+        const Pair pair = pair_with(view, j, FIELD_POINT, common->at);
+        add_tractions(view, common, pair.d, unless_suspended(pair.w, pair.slope), j, &sums->common);
         return;
     }
+    if (is_welded && common->at.w == SUSPENDED_BOND)
+        return;
     const bool fits_differ =
         j.with != SOLID_WALL &&
-        (self->growth > 0 ||
-         (view->features &
-          (is_welded ? WITH_UNLIKE_SOLIDS | WITH_REFERENCE | WITH_RINGS : WITH_SHOCKS)));
+        (self->growth > 0 || (view->features & (is_welded ? WITH_UNLIKE_SOLIDS | WITH_REFERENCE |
+                                                                WITH_RINGS | WITH_WET_SOIL
+                                                          : WITH_SHOCKS)));
     if (!fits_differ || !is_welded)
         solid_stress_pair(view, common, j, &sums->common);
     if (!fits_differ)

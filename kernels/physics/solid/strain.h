@@ -74,10 +74,10 @@ DEVICE_INLINE real shock_viscosity(const View *view, real h, const Fit *fit, rea
 
 // Pa/s
 DEVICE_INLINE real soil_pressure_diffusion(const View *view, const BodyParameters *soil,
-                                           const solid_strain_Sums *sums, Tensor strain_rate) {
+                                           real density, const solid_strain_Sums *sums,
+                                           Tensor strain_rate) {
     const real speed = view->h * REAL(sqrt)(tensor_contract(strain_rate, strain_rate));
-    const real head =
-        (real)soil->density * view->h * real3_dot(view->head_gravity, sums->mean_offset);
+    const real head = density * view->h * real3_dot(view->head_gravity, sums->mean_offset);
     return 2 * view->gradient * (sums->pressure_diffusion - head) *
            real_min(R(SOIL_DIFFUSION) * speed, R(MOST_SOIL_DIFFUSION) * (real)soil->sound_speed);
 }
@@ -186,7 +186,10 @@ DEVICE_INLINE real update_stress(const View *view, uint32_t i, const BodyParamet
     if (material->traits & GRANULAR)
         raise_pressure(material, &state,
                        dt * (1 - unmixed) *
-                           soil_pressure_diffusion(view, material, sums, strain_rate));
+                           soil_pressure_diffusion(
+                               view, material,
+                               effective_density(view, i, is_general ? view->features : ALWAYS),
+                               sums, strain_rate));
     const real former_flow = state.plastic_strain;
     Tensor whole_rate = strain_rate;
     if (is_general)
@@ -262,8 +265,10 @@ DEVICE_INLINE Tensor strain_by_rate(const View *view, uint32_t i, const solid_st
         fit.gradient.at[2][2] = hoop_rate(view, SET_SOLID, i, (real)step_of(view, SET_SOLID));
         fit.correction.at[2][2] = 1, fit.is_of_ring = true;
     }
-    if (view->features & WITH_COUPLING)
-        view->of[SET_SOLID].interface_normal[i] = interface_normal(view, fit.offset);
+    if (view->features & WITH_COUPLING) // Water passes the surface of porous soil.
+        view->of[SET_SOLID].interface_normal[i] = interface_normal(
+            view,
+            real3_scale(fit.offset, is_general && is_porous(view, i, view->features) ? 0 : 1));
     Tensor gradient = fit.gradient;
     gradient.at[2][2] = update_stress(view, i, material, sums, &fit, unmixed,
                                       weld_weight * clamp_weight(view, i), is_general);

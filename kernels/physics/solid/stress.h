@@ -9,6 +9,8 @@
 #define SPUME_KERNELS_PHYSICS_SOLID_STRESS_H
 
 #include "kernels/physics/boundary/soil_boundary.h"
+#include "kernels/physics/pores/erosion.h"
+#include "kernels/physics/pores/rubble.h"
 #include "kernels/physics/solid/contact.h"
 #include "kernels/physics/solid/cracks.h"
 #include "kernels/physics/solid/loading.h"
@@ -79,10 +81,9 @@ DEVICE_INLINE wide traction_slope(const View *view, const solid_stress_Self *sel
                           : pair->slope;
 }
 
-DEVICE_INLINE void add_tractions(const View *view, const solid_stress_Self *self, const Pair *pair,
-                                 Neighbors j, solid_stress_Lanes *sums) {
-    const wide slope = traction_slope(view, self, pair, j);
-    const Wide3 gradient = wide3_scale(pair->d, slope);
+DEVICE_INLINE void add_tractions(const View *view, const solid_stress_Self *self, Wide3 d,
+                                 wide slope, Neighbors j, solid_stress_Lanes *sums) {
+    const Wide3 gradient = wide3_scale(d, slope);
     add_traction_row(gather_quad(view, j, FIELD_TRACTION_X, 0), self->traction[0], slope, gradient,
                      &sums->stress.row[0], &sums->force.x);
     add_traction_row(gather_quad(view, j, FIELD_TRACTION_Y, 0), self->traction[1], slope, gradient,
@@ -110,10 +111,10 @@ DEVICE_INLINE void add_wall_to_solid(const View *view, const solid_stress_Self *
     const wide slope = self->features & WITH_RINGS
                            ? pair->slope * mean_radius(self->curvature, pair->d)
                            : pair->slope;
-    accumulate(&sums->force, slope * wall.fraction,
-               soil_wall_traction(view, &stress, wide_of((real)soil->density),
-                                  wide_of((real)soil->per_contact_stress), pair->d, normal.v,
-                                  no_slip));
+    accumulate(
+        &sums->force, slope * wall.fraction,
+        soil_wall_traction(view, &stress, wide_of(effective_density(view, self->i, self->features)),
+                           wide_of((real)soil->per_contact_stress), pair->d, normal.v, no_slip));
 }
 
 DEVICE_INLINE void solid_stress_pair(const View *view, const solid_stress_Self *self, Neighbors j,
@@ -121,7 +122,7 @@ DEVICE_INLINE void solid_stress_pair(const View *view, const solid_stress_Self *
     const Pair pair = pair_with(
         view, j, j.with == SOLID_WALL ? boundary_points(view, j.with) : FIELD_POINT, self->at);
     if (j.with == SOLID_SOLID)
-        add_tractions(view, self, &pair, j, sums);
+        add_tractions(view, self, pair.d, traction_slope(view, self, &pair, j), j, sums);
     else if (j.with == SOLID_OTHER_SOLID)
         add_contact_force(view, self->i, &pair, j, self->features, &sums->force);
     else
@@ -207,8 +208,12 @@ DEVICE_INLINE void move_solid(const View *view, uint32_t i, const solid_stress_S
     force = real3_add_scaled(force, clamped ? 0 : -mass * (real)material->damping,
                              xyz(solid->velocity[i]));
     Real3 unheld = real3_add_scaled(view->gravity, 1 / mass, force);
+    if (is_porous(view, i, features))
+        unheld = real3_scale(unheld, mass / (mass + solid->interface_load[i].w));
     if (features & WITH_RINGS)
         unheld.x *= radial_mobility(view, SET_SOLID, i);
+    if (features & WITH_RUBBLE)
+        unheld = rest_on_rubble(view, i, unheld);
     const Hold loose = {none, none, false}, hold = is_general ? hold_of(view, i) : loose;
     Real3 gripping;
     const Kick kick =
@@ -219,8 +224,9 @@ DEVICE_INLINE void move_solid(const View *view, uint32_t i, const solid_stress_S
     if (!(material->traits & GRANULAR))
         store_wall_push(view, i, kick.push);
     set_solid_velocity(view, i, kick.velocity,
-                       clamped      ? -1
-                       : lagrangian ? 1
+                       clamped                           ? -1
+                       : lagrangian                      ? 1
+                       : is_suspended(view, i, features) ? SUSPENDED_BOND
                        : is_general && can_crack(view, i)
                            ? (real)(solid->history[i].y < 1)
                            : bond_strength(view, i) * (is_general && (view->features & WITH_SHOCKS)

@@ -13,6 +13,7 @@ typedef struct {
     Polyline hardening;                        // stress against plastic strain, or no knots
     real spacing;                              // m
     real strain_rate;                          // 1/s: equivalent, of the deviator
+    real viscosity;                            // Pa s, of a soil that flows with its water
     real volume;                               // over the volume at rest, without cracks
     real pressure, von_mises;
     Tensor deviator;                          // It is scaled to `von_mises` in the end,

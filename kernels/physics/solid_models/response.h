@@ -55,6 +55,7 @@ HOST_DEVICE_INLINE MaterialPoint trial_point(const BodyParameters *part, const S
     point.bulk_modulus = bulk;
     point.spacing = (real)part->spacing;
     point.strain_rate = 0;
+    point.viscosity = (real)part->sediment.viscosity;
     point.volume = state->volume;
     point.pressure = closed < state->gap ? real_min(pressure, 0) : pressure - bulk * closed;
     point.deviator = deviator;

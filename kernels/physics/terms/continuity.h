@@ -11,6 +11,7 @@
 #ifndef SPUME_KERNELS_PHYSICS_TERMS_CONTINUITY_H
 #define SPUME_KERNELS_PHYSICS_TERMS_CONTINUITY_H
 
+#include "kernels/physics/pores/state.h"
 #include "kernels/physics/terms/term.h"
 
 #define DENSITY_DIFFUSION 0.1 // delta: the usual value of delta-SPH (Marrone et al. 2011)
@@ -68,10 +69,18 @@ DEVICE_INLINE void continuity_pair(const View *view, const continuity_Self *self
     // Between rings, the weight of the neighbour's radius makes it the adjoint of the force.
     sums->divergence +=
         share * (2 * terms->mean_radius - 1) * pair->slope * terms->fraction * terms->stretching;
-    if (terms->j.with == FLUID_FLUID)
-        sums->pressure_diffusion += pair->slope * terms->mean_radius *
-                                    (pair->w - terms->own->at.w - pair->d.x * self->head.x -
-                                     pair->d.y * self->head.y - pair->d.z * self->head.z);
+    if (terms->j.with != FLUID_FLUID)
+        return;
+    wide difference = pair->w - terms->own->at.w - pair->d.x * self->head.x -
+                      pair->d.y * self->head.y - pair->d.z * self->head.z;
+    if (terms->own->features & WITH_PORES)
+        difference = terms->diffusing * (difference - terms->excess_rise);
+    sums->pressure_diffusion += pair->slope * terms->mean_radius * difference;
+}
+
+DEVICE_INLINE real stirred_share(real stirring_over_sound) {
+    return real_clamp(
+        (stirring_over_sound - R(CALM_STIRRING)) / R(VIOLENT_STIRRING - CALM_STIRRING), 0, 1);
 }
 
 // The stored pressure goes on below the limit on tension, down to minus this. It remembers the gap,
@@ -92,9 +101,14 @@ DEVICE_INLINE void continuity_finish(const View *view, uint32_t i, const continu
     real *pressure = &view->of[SET_FLUID].pressure[i];
     const real c = (real)fluid->sound_speed;
     real divergence = unsqueezed_share(view, i) * view->gradient * sums->divergence;
+    const bool has_pores = update->features & WITH_PORES;
     if (update->features & WITH_RINGS)
-        divergence +=
-            unsqueezed_share(view, i) * hoop_rate(view, SET_FLUID, i, (real)view->clock->dt);
+        divergence += unsqueezed_share(view, i) *
+                      (has_pores ? view->of[SET_FLUID].mixture_velocity[i].x /
+                                       ring_radius(view, SET_FLUID, i, 0)
+                                 : hoop_rate(view, SET_FLUID, i, (real)view->clock->dt));
+    if (has_pores)
+        divergence /= pore_state(view, i).storage;
     update->divergence = divergence;
     if (has_energy(view, i, update->features))
         return;
@@ -105,13 +119,14 @@ DEVICE_INLINE void continuity_finish(const View *view, uint32_t i, const continu
         divergence = real_max(divergence, real_max(uncrowded * uncrowded * divergence, -most));
         update->compression = real_min(update->compression, R(MOST_RING_RELAXATION) * most);
     }
-    const real violence = real_clamp((update->stirring_speed / c - R(CALM_STIRRING)) /
-                                         R(VIOLENT_STIRRING - CALM_STIRRING),
-                                     0, 1);
-    const real diffusion = R(2 * DENSITY_DIFFUSION) * (1 + violence) *
+    const real stirred = stirred_share(update->stirring_speed / c);
+    // A sudden load sets saturated soil ringing too.
+    const real violence = has_pores ? real_max(stirred, inside_matrix(view, i)) : stirred;
+    const real diffusion = R(2 * DENSITY_DIFFUSION) * (1 + stirred) *
                            (1 - update->withheld_diffusion) * c * view->gradient * uncrowded *
                            sums->pressure_diffusion;
-    const real rate = update->state.modulus * (update->compression - divergence) + diffusion;
+    const real rate = update->state.modulus * (update->compression - divergence) +
+                      (has_pores ? diffusion / pore_state(view, i).storage : diffusion);
     const real limit = tension_limit(fluid, interior_of(view, i));
     *pressure =
         real_max(*pressure + (real)view->clock->dt * rate, -lowest_pressure(view, i, update));

@@ -20,6 +20,7 @@
 #ifndef SPUME_KERNELS_PHYSICS_TERMS_PRESSURE_FORCE_H
 #define SPUME_KERNELS_PHYSICS_TERMS_PRESSURE_FORCE_H
 
+#include "kernels/physics/pores/state.h"
 #include "kernels/physics/terms/term.h"
 
 static inline void pressure_force_declare(Stage *stage, const SolverModel *model) {
@@ -35,6 +36,7 @@ typedef struct {
     Real3 head;     // the rise in pressure over an offset of h that is left out
     real least;     // pressure of a boundary
     real lightness; // 1 or 0
+    real nearness;  // to a matrix
     Approach approach;
 } pressure_force_Self;
 
@@ -55,7 +57,9 @@ DEVICE_INLINE pressure_force_Self pressure_force_load(const View *view,
     const pressure_force_Self self = {
         pressure + 2 * ((real)fluid->background_pressure - interior * standing),
         real3_scale(view->head_gravity, interior * density * view->h),
-        -tension_limit(fluid, interior_of(view, particle->i)), lightness,
+        -tension_limit(fluid, interior_of(view, particle->i)),
+        lightness,
+        matrix_nearness(view, particle->i, particle->features),
         approach_of(view, SET_FLUID, particle->i)};
     return self;
 }
@@ -70,13 +74,16 @@ DEVICE_INLINE wide neighbor_pressure(const View *view, const pressure_force_Self
                    : pair->w;
     const wide theirs = terms->at_boundary ? at_least(pair->w, self->least)
                                            : own + inertia_share(view, terms) * (pair->w - own);
-    if (!(terms->own->features & WITH_COMPRESSIBLE))
+    const bool is_by_matrix = terms->j.with == FLUID_WALL && (terms->own->features & WITH_PORES);
+    if (!(terms->own->features & WITH_COMPRESSIBLE) && !is_by_matrix)
         return theirs;
     const real density = (real)parameters_of(view, SET_FLUID, terms->own->i)->density /
-                         fluid_volume(view, terms->own->i, WITH_COMPRESSIBLE);
+                         fluid_volume(view, terms->own->i, terms->own->features);
     const wide mirrored = own + density * view->h * wide3_along(pair->d, view->head_gravity);
     const wide share =
-        self->lightness * (terms->at_boundary ? wide_of(1) : unlikeness(view, terms));
+        is_by_matrix
+            ? wide_of(real_max(self->lightness, self->nearness))
+            : self->lightness * (terms->at_boundary ? wide_of(1) : unlikeness(view, terms));
     return share * mirrored + (1 - share) * theirs;
 }
 

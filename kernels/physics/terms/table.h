@@ -7,6 +7,7 @@
 #include "kernels/physics/terms/gradient_correction.h"
 #include "kernels/physics/terms/heat.h"
 #include "kernels/physics/terms/light_interface.h"
+#include "kernels/physics/terms/pores.h"
 #include "kernels/physics/terms/pressure_force.h"
 #include "kernels/physics/terms/ring.h"
 #include "kernels/physics/terms/shear_rate.h"
@@ -26,6 +27,7 @@
     X(volume_correction, ALWAYS)                                                                   \
     X(shear_rate, WITH_TURBULENCE)                                                                 \
     X(wall_friction, WITH_WALL_LAW)                                                                \
+    X(pores, WITH_PORES)                                                                           \
     X(turbulence, WITH_TURBULENCE)                                                                 \
     X(surface_stress, WITH_CORRECTED_FLUID)                                                        \
     X(shear_stress, WITH_RHEOLOGY)                                                                 \

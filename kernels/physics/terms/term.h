@@ -37,7 +37,9 @@ typedef struct {
     wide force_weight; // that what is added to `force` gets in the end
     Real3 own_velocity;
     Wide3 relative_velocity; // the neighbour's less the particle's
-    wide stretching;         // its product with the offset d
+    wide stretching;         // its product with the offset d; with pores, the mixture's
+    wide diffusing;          // with pores: the share of the density diffusion that acts
+    wide excess_rise;        // and the difference of pressure that it leaves out
     wide radial_velocity;    // positive where they part
     wide on_surface;         // from 0 to 1
     bool is_viscous;         // some fluid is

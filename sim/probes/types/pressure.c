@@ -13,6 +13,8 @@ static double resolved_share(const double *of) {
 
 static double pressure_at(const Sample *sample) {
     const double *of = sample->of;
+    if (!is_wet(sample) && of[SAMPLE_POROUS] > fmax(impermeable_fill(sample), LEAST_FILL))
+        return 0; // Its pores hold air.
     if (!is_wet(sample))
         return of[SAMPLE_SOLID_PRESSURE] * per_fill(of[SAMPLE_SOLID] - of[SAMPLE_RIGID]);
     // Like a sensor's face, a point that is partly dry reads the mean over its wet and dry parts.

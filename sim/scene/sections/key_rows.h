@@ -37,6 +37,7 @@ static const Range acute = {0, 90, false, true, "of degrees, from 0 to below 90"
 static const Range contact_angles = {0, 180, false, false, "of degrees, from 0 to 180"};
 static const Range positive = {0, INFINITY, true, false, "above 0"};
 static const Range not_negative = {0, INFINITY, false, false, "0 or more"};
+static const Range open_fraction = {0, 1, true, true, "above 0 and below 1"};
 static const Range fraction = {0, 1, false, false, "from 0 to 1"};
 
 #endif

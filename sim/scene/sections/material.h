@@ -5,7 +5,7 @@
 #include "kernels/data/sets.h"
 #include "kernels/data/solid_eos.h"
 #include "kernels/data/traits.h"
-#include "sim/scene/sections/common.h"
+#include "sim/scene/sections/porous.h"
 
 // The solids come last, in the order of kernels/physics/solid_models/table.h. Once it is read, a
 // gas is a fluid with its own equation of state.
@@ -39,6 +39,7 @@ typedef struct {
     double spall_strength; // 0 for none
     Polyline hardening;
     bool is_rubber_by_preset;
+    ScenePores pores;
 } SceneMaterial;
 
 // The value of one of the model's own keys, or 0 if it has no such key.

@@ -33,6 +33,7 @@
     X(LINE, line, SceneLine, lines)                                                                \
     X(LOAD, load, SceneLoad, loads)                                                                \
     X(ABSORBER, absorber, SceneAbsorber, absorbers)                                                \
+    X(POROUS, porous, ScenePorous, porous_regions)                                                 \
     X(PROBE, probe, SceneProbe, probes)                                                            \
     X(GRID, grid, SceneGrid, grids)                                                                \
     X(MAP, map, SceneMap, maps)

@@ -1,0 +1,36 @@
+// Rubble and soil, as the water in their pores meets them.
+#ifndef SPUME_KERNELS_DATA_POROUS_H
+#define SPUME_KERNELS_DATA_POROUS_H
+
+#include "neighbor/grid.h"
+
+// A flux q through it takes the pressure gradient (viscous mu + inertial rho |q|) q.
+typedef struct {
+    double porosity; // 0 for what lets no water in
+    double viscous;  // 1/m2
+    double inertial; // 1/m
+} PorousMedium;
+
+// Ergun's (1952) coefficients.
+#define ERGUN_VISCOUS 150.0
+#define ERGUN_INERTIAL 1.75
+
+// Of a soil's grains in the scene's densest fluid. See physics/pores/erosion.h.
+typedef struct {
+    double shields_stress;  // Pa at a Shields number of 1
+    double critical_stress; // Pa
+    double pickup;          // 1/s, over (the stress beyond that one)^1.5
+    double step_length;     // m
+    double settling_rate;   // 1/s: the grains' acceleration in still water, over their final speed
+    double viscosity;       // Pa s, of the soil as it flows
+} Sediment;
+
+// Fixed rubble. The share of a kernel that it fills is tabulated, with a spacing between the nodes.
+typedef struct {
+    PorousMedium medium;
+    Vec3 low;
+    uint32_t nodes[3];
+    size_t first; // of its shares, which run along x first
+} PorousRegion;
+
+#endif
