@@ -11,9 +11,46 @@
 #define CAPILLARY_AREA 30e-6 // m2
 #define NOTABLE_FRINGE 0.25  // of a soil's height
 
+#define CLEAR_SPACINGS 6.5    // between an opening and grains
+#define FEWEST_GRAINS 3.0     // across a body
+#define DENSEST_GRAINS 3500.0 // kg/m3: only ores have more
+
+static void warn_of_near_openings(const Setup *setup, const Scene *scene, Box grains,
+                                  const char *name, Report *report) {
+    FOR_EACH (opening, setup->openings, setup->model.opening_count) {
+        const Box plane = plane_bounds(&opening->plane, 0, 0, scene->dimensions);
+        const Vec3 gap =
+            vec3_max(vec3_sub(plane.low, grains.high), vec3_sub(grains.low, plane.high));
+        if (vec3_largest(gap) < CLEAR_SPACINGS * scene->spacing)
+            warn_of_part(
+                scene, (int)opening->part, report,
+                "is near the grains of '%s'. Where it touches them, the flow can be 15%% wrong, "
+                "and "
+                "what is counted at the opening 50%%; leave %.3g m of open water between them",
+                name, 10 * scene->spacing);
+    }
+}
+
+static void warn_of_grains(const Setup *setup, const Scene *scene, int body, Report *report) {
+    const Box own = setup->samples[body].bounds;
+    const double size = scene_material_of(scene, body)->pores.grain_size;
+    if (FEWEST_GRAINS * size > scene->spacing + vec3_get(box_size(own), scene->dimensions - 1))
+        warn_of_part(
+            scene, body, report,
+            "is only a few grains high, at a grain_size of %g m; is a unit such as mm missing?",
+            size);
+    if (grain_density(&setup->parts[body]) > DENSEST_GRAINS)
+        warn_of_part(
+            scene, body, report,
+            "has grains of %.4g kg/m3; its density must be that of the dry soil with its pores",
+            grain_density(&setup->parts[body]));
+    warn_of_near_openings(setup, scene, own, scene->bodies[body].name, report);
+}
+
 static void warn_of_rubble(const Setup *setup, const Scene *scene, Report *report) {
     FOR_EACH (region, scene->porous_regions, scene->porous_count) {
         const Solid solid = solid_from_shape(&region->shape, scene, NULL);
+        warn_of_near_openings(setup, scene, solid_bounds(&solid), region->name, report);
         if (solid_thinness(&solid, THINNEST_RUBBLE * scene->spacing).fraction > NOTABLE_FRACTION)
             remark(report,
                    "%s:%d: [porous %s] is thinner than %g spacings in places, where it resists too "
@@ -87,8 +124,10 @@ void warn_of_pores(const Setup *setup, const Scene *scene, Report *report) {
             remark(report, "%s: %s", scene->path, row->limit);
     warn_of_rubble(setup, scene, report);
     for (int body = 0; body < scene->body_count; body++)
-        if (setup->parts[body].medium.porosity > 0)
+        if (setup->parts[body].medium.porosity > 0) {
+            warn_of_grains(setup, scene, body, report);
             warn_of_wet_soil(setup, scene, body, report);
+        }
 }
 
 bool wet_soil_covers_floor(const Setup *setup, const Scene *scene) {

@@ -159,6 +159,19 @@ typedef struct {
     double head;   // Pa at which the water goes over it; infinite in a duct
 } Obstacle;
 
+// An opening that is set in a tank's wall has a roof too, but the water stands higher than that.
+static bool is_in_duct(const Setup *setup, const Scene *scene, const Opening *opening) {
+    const int up = scene->dimensions - 1;
+    const double roof = vec3_get(plane_bounds(&opening->plane, 0, 0, scene->dimensions).high, up);
+    bool is_ducted = opening->has_roof;
+    for (int b = 0; b < scene_first_opening(scene) && is_ducted; b++) {
+        const Solid solid = solid_from_shape(&scene->bodies[b].shape, scene, NULL);
+        is_ducted = setup->parts[b].set != SET_FLUID ||
+                    vec3_get(solid_bounds(&solid).high, up) < roof + 2 * scene->spacing;
+    }
+    return is_ducted;
+}
+
 // `k` counts the regions of rubble, and then the bodies. A soil is in the way only where it fills a
 // duct's whole section.
 static Obstacle obstacle_before(const Setup *setup, const Scene *scene, const Opening *opening,
@@ -177,7 +190,8 @@ static Obstacle obstacle_before(const Setup *setup, const Scene *scene, const Op
         seen = box_with(
             seen, plane_coordinates(plane, vec3_sub(box_corner(drawn, corner), plane->center)));
     const double top = vec3_get(drawn.high, scene->dimensions - 1);
-    const bool can_rise = opening->gravity > 0 && opening->row_rise > 0 && !opening->has_roof;
+    const bool can_rise =
+        opening->gravity > 0 && opening->row_rise > 0 && !is_in_duct(setup, scene, opening);
     const bool spans = fmin(-seen.low.y, seen.high.y) > plane->half_height - scene->spacing &&
                        (scene->dimensions == 2 ||
                         fmin(-seen.low.x, seen.high.x) > plane->half_width - scene->spacing);

@@ -141,7 +141,9 @@ static void warn_of_blast(const Setup *setup, const Scene *scene, int body, Repo
     const BodyParameters *part = &setup->parts[body];
     if (part->has_energy && part->eos == EOS_gas && scene->bodies[body].pressure.length > 0 &&
         setup->model.first_sound_speed >
-            FIRST_SHOCK * (STRONG_BLAST * part->sound_speed + setup->expected_speed))
+            FIRST_SHOCK *
+                (STRONG_BLAST * sqrt(gamma_of(part) * scene->ambient_pressure / part->density) +
+                 setup->expected_speed))
         warn_of_part(scene, body, report,
                      "sets off a strong blast. Its peak is spread over %.2g m, and the pressure "
                      "behind it is over 3%% low until it has run about %.2g m",

@@ -81,6 +81,16 @@ static void a_bed_starts_in_balance_at_any_water_table(void **state) {
     }
 }
 
+static void still_water_leaves_a_dry_bed_whole(void **state) {
+    Rig *rig = rig_open(backend_of(state), LAYER, "body.lake.min=0 0.2", NULL);
+    for (int k = 1; k <= 4; k++) {
+        const Totals now = rig_read(rig, 0.04 * k).all;
+        assert_near(now.of[TOTAL_SUSPENDED], 0, 0);
+        assert_between(now.of[TOTAL_HIGH + 1], 0.24, 0.256);
+    }
+    rig_close(rig);
+}
+
 static void a_load_passes_from_the_water_to_the_grains(void **state) {
     skip_under_asan();
     Rig *rig = rig_open(backend_of(state),
@@ -169,6 +179,10 @@ static void what_pores_cannot_be_right_for_is_told(void **state) {
         {TANK STONES POOL, "porous.stones.max=0.13 0.3", "nowhere two spacings thick"},
         {TANK STONES POOL, "material.water.yield_stress=10", "no yield stress holds it"},
         {TANK STONES POOL, "material.water.surface_tension=0.07", "no capillary suction"},
+        {LAYER, "material.sand.grain_size=0.4", "only a few grains high"},
+        {LAYER, "material.sand.density=2650", "grains of 4077 kg/m3"},
+        {TANK STONES POOL "[outlet end]\nmin = 0.1 0\nmax = 0.1 0.2\nnormal = -1 0\n", NULL,
+         "near the grains of 'stones'"},
         {WET_SCENE, NULL, "would pass through the stones"},
     };
     FOR_EACH (row, cases, COUNT_OF(cases))
@@ -183,6 +197,7 @@ int main(void) {
         ON_BOTH(water_takes_up_only_the_pores),
         ON_BOTH_AND_TILES(a_bed_starts_in_balance_at_any_water_table),
         ON_BOTH_AND_TILES(a_load_passes_from_the_water_to_the_grains),
+        ON_BOTH(still_water_leaves_a_dry_bed_whole),
         ON_BOTH(fine_soil_does_not_shorten_the_step),
         ON_BOTH(sheared_soil_tends_to_its_critical_porosity),
         ON_BOTH(a_bed_moves_only_beyond_shields_threshold),

@@ -85,7 +85,7 @@ static const Trial trials[] = {
     {"friction_angle", "30", "20", NULL}, {"dilation_angle", NULL, "10", NULL}, {"cohesion", NULL, "1e3", NULL},
     {"tensile_strength", "2e3", "1e3", "cohesion=5e3;"}, {"fracture_energy", "10", "1", NULL}, {"compressive_strength", NULL, "1e4", NULL},
     {"tillotson", NULL, "1000 2e7 1e7 0.5 1 5 5 1e4 1e4 1e5", "eos=tillotson;tillotson=1000 1.5e7 1e7 0.5 1 5 5 1e4 1e4 1e5;"},
-    {"porous.porosity", "0.4", "0.3", NULL}, {"porous.grain_size", "0.01", "0.02", NULL},
+    {"porous.porosity", "0.4", "0.3", NULL}, {"porous.grain_size", "0.01", "0.02", NULL}, {"porous.where", NULL, "y<0.04", NULL},
     {"porosity", NULL, "0.3", PORES}, {"critical_porosity", NULL, "0.3", PORES},
     {"grain_size", NULL, "0.02", PORES}, {"hydraulic_conductivity", NULL, "0.01", PORES},
     {"geometry", NULL, "plane_stress", NULL},

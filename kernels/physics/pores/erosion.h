@@ -31,6 +31,8 @@ DEVICE_INLINE bool is_suspended(const View *view, uint32_t i, Features features)
 
 // Of its kernel: with less water, a particle falls as soil does.
 #define LEAST_WETNESS 0.15
+// With less, the water lies on one side only, as on a dry bed, and sees little of the ground.
+#define IMMERSED 0.8
 
 // What the water around a soil particle tells it.
 typedef struct {
@@ -58,7 +60,7 @@ DEVICE_INLINE bool leaves_bed(const View *view, uint32_t i, const Surroundings *
     const real exposure =
         (R(SHELTERED_GROUND) - around->ground) / R(SHELTERED_GROUND - SURFACE_GROUND);
     const real rate = (real)sediment->pickup * excess * REAL(sqrt)(excess) * exposure;
-    return around->ground < R(LONE_GROUND) ||
+    return (around->ground < R(LONE_GROUND) && around->wetness > R(IMMERSED)) ||
            chance_of(view->of[SET_SOLID].id[i], view->clock->step) < (double)rate * view->clock->dt;
 }
 

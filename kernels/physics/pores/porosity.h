@@ -33,8 +33,9 @@ static inline void porosity_declare(Stage *stage, const SolverModel *model) {
     S(Scalar, bed)                                                                                 \
     S(Vector, velocity)                                                                            \
     S(Scalar, grains)                                                                              \
-    S(Scalar, viscous) S(Scalar, inertial) S(Vector, gradient) S(Scalar, suspended)                \
-        S(Vector, suspended_flux) S(Scalar, suspended_drag)
+    S(Scalar, viscous)                                                                             \
+    S(Scalar, inertial)                                                                            \
+    S(Vector, gradient) S(Scalar, suspended) S(Vector, suspended_flux) S(Scalar, suspended_drag)
 DECLARE_SUMS(porosity);
 
 typedef struct {

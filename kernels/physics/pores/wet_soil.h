@@ -68,8 +68,10 @@ static inline void seepage_load_declare(Stage *stage, const SolverModel *model) 
     S(Scalar, added_density)                                                                       \
     S(Scalar, water)                                                                               \
     S(Scalar, pressure)                                                                            \
-    S(Scalar, wall) S(Scalar, ground) S(Scalar, area) S(Scalar, stress) S(Vector, gradient)        \
-        S(Vector, ground_gradient) S(Vector, current) S(Vector, bed_velocity)
+    S(Scalar, wall)                                                                                \
+    S(Scalar, ground)                                                                              \
+    S(Scalar, area) S(Scalar, stress) S(Vector, gradient) S(Vector, ground_gradient)               \
+        S(Vector, current) S(Vector, bed_velocity)
 DECLARE_SUMS(seepage_load);
 
 typedef struct {
