@@ -208,7 +208,7 @@ def judge_slope(outputs: Sequence[Output], _: Path) -> Findings:
 
 # --- Rondon's columns ---
 
-DENSE = {
+DENSE: dict[str, float | str] = {
     "material.beads.density": 1525,
     "material.beads.porosity": 0.39,
     "body.column.max": "0.06 0.042",

@@ -63,15 +63,12 @@ static inline void seepage_load_declare(Stage *stage, const SolverModel *model) 
 }
 
 // Only a suspended particle sums the last four.
-#define seepage_load_SUMS(S)                                                                       \
-    S(Vector, force)                                                                               \
-    S(Scalar, added_density)                                                                       \
-    S(Scalar, water)                                                                               \
-    S(Scalar, pressure)                                                                            \
-    S(Scalar, wall)                                                                                \
-    S(Scalar, ground)                                                                              \
-    S(Scalar, area) S(Scalar, stress) S(Vector, gradient) S(Vector, ground_gradient)               \
-        S(Vector, current) S(Vector, bed_velocity)
+// clang-format off
+#define seepage_load_SUMS(S) \
+    S(Vector, force) S(Scalar, added_density) S(Scalar, water) S(Scalar, pressure) S(Scalar, wall) \
+    S(Scalar, ground) S(Scalar, area) S(Scalar, stress) \
+    S(Vector, gradient) S(Vector, ground_gradient) S(Vector, current) S(Vector, bed_velocity)
+// clang-format on
 DECLARE_SUMS(seepage_load);
 
 typedef struct {
