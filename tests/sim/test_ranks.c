@@ -114,6 +114,7 @@ static void each_material_agrees_after_200_steps(void **state) {
 }
 
 static void every_scene_agrees_in_all_its_output(void **state) {
+    skip_under_asan();
     const Backend backend = begin(state);
     Mismatch most = {0};
     for (int k = 0; k < SCENE_COUNT; k++) {

@@ -19,7 +19,7 @@ static Verdict assert_agrees(Rig *rig, uint64_t step) {
 }
 
 static void every_scene_agrees(void **state) {
-    skip_under_asan(); // The tests of ranks and of resuming take every scene through it.
+    skip_under_asan(); // The test of resuming takes every scene through it.
     const Backend backend = backend_of(state);
     for (size_t s = 0; s < SCENE_COUNT; s++) {
         assert_agrees(rig_open(backend, EVERY_SCENE[s], NULL), 25);
