@@ -11,6 +11,8 @@ typedef struct {
     double inertial; // 1/m
 } PorousMedium;
 
+#define LEAST_POROSITY 0.1 // a scene may give no less, and packed grains leave no less
+
 // Ergun's (1952) coefficients.
 #define ERGUN_VISCOUS 150.0
 #define ERGUN_INERTIAL 1.75

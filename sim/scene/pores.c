@@ -1,15 +1,15 @@
 #include "sim/scene/pores.h"
 
-// Of a [porous] or a soil. kernels/physics/pores/state.h gives water no less room than the first.
-#define LEAST_PORES 0.1
+#include "kernels/data/porous.h"
+
 #define LARGEST_STONE 10.0 // m
 
 Status pores_check(const Reading *reading, const Section *section, const ScenePores *pores) {
-    if (pores->porosity < LEAST_PORES)
+    if (pores->porosity < LEAST_POROSITY)
         return fail_at(reading->report, section_origin(section, "porosity"),
                        "'porosity' is %g, and must be at least %g; for tight rock or concrete, "
                        "give it that, and its true 'hydraulic_conductivity'",
-                       pores->porosity, LEAST_PORES);
+                       pores->porosity, LEAST_POROSITY);
     if (pores->grain_size > LARGEST_STONE)
         return fail_at(reading->report, section_origin(section, "grain_size"),
                        "'grain_size' is %g m; if that is in millimetres, write %g mm",

@@ -7,8 +7,6 @@
 
 #include "kernels/physics/particle.h"
 
-#define LEAST_POROSITY 0.1
-
 // A fluid particle's MIXTURE_VELOCITY is the flux of water and grains together, which has no
 // divergence. Its fourth is the matrix's share of its kernel.
 //
