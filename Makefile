@@ -103,6 +103,7 @@ Options
   AVX=2              leave out only AVX-512
   DOUBLE=0           leave out precision = double, which halves the build
   DOUBLE=cpu         leave it out only on the GPU
+  SHARDS=N           compile the GPU's stages in N parts side by side; 6 by default
   DEBUG=1            add debugging information
   SANITIZE=1         build for the CPU only, with ASan and UBSan
   WERROR=1           make warnings in the product's source errors

@@ -19,10 +19,16 @@ SIMD_VARIANTS := $(foreach set,$(INSTRUCTION_SETS),$(addprefix $(set)-,mixed $(C
 variant_flags = $(foreach word,$(subst -, ,$1),$(FLAGS_$(word)))
 objects = $(foreach variant,$1,$(patsubst %,$(BUILD)/objects/$(variant)/%.o,$2))
 
+# See kernels/backend/shards.cuh.
+SHARD_VARIANTS := $(foreach shard,$(SHARD_NAMES),$(addsuffix -$(shard),mixed $(GPU_DOUBLE)))
+STAGES_CU := $(filter kernels/backend/stages%,$(PRODUCT_CU))
+DRIVER_CU := $(filter kernels/backend/driver%,$(PRODUCT_CU))
+
 # The slowest come first, so that they do not end the build alone.
 LIBRARY_OBJECTS := \
-    $(call objects,mixed $(GPU_DOUBLE),$(filter kernels/backend/driver%,$(PRODUCT_CU))) \
-    $(call objects,plain,$(filter-out kernels/backend/driver%,$(PRODUCT_CU))) \
+    $(call objects,$(SHARD_VARIANTS),$(STAGES_CU)) \
+    $(call objects,plain,$(filter-out $(STAGES_CU) $(DRIVER_CU),$(PRODUCT_CU))) \
+    $(call objects,mixed $(GPU_DOUBLE),$(DRIVER_CU)) \
     $(call objects,$(SIMD_VARIANTS),$(filter kernels/%,$(SIMD_C))) \
     $(call objects,$(INSTRUCTION_SETS),$(filter-out kernels/%,$(SIMD_C))) \
     $(call objects,plain,$(PLAIN_C) mk/openmp.c) $(call objects,mpi,$(MPI_C)) \
@@ -83,11 +89,12 @@ $(BUILD)/objects/$1/%.cu.o: %.cu $(SETTINGS)/cuda
 	$(Q)$$(NVCC) $$(CUDA_FLAGS) $$(CUDA_ERRORS) $(call variant_flags,$1) $$(NVCCFLAGS) \
 	    $$(DEPENDENCY_FLAGS) -c $$< -o $$@
 endef
-$(foreach variant,plain mpi $(PRECISIONS) $(INSTRUCTION_SETS) $(SIMD_VARIANTS),\
+$(foreach variant,plain mpi $(PRECISIONS) $(INSTRUCTION_SETS) $(SIMD_VARIANTS) $(SHARD_VARIANTS),\
     $(eval $(call variant_rules,$(variant))))
 
 # A float's quotient or root may then be two bits out, which saves a twentieth of a step.
-$(call objects,plain,kernels/backend/tile_pass.cu) $(call objects,mixed,kernels/backend/driver_cuda.cu): \
+$(call objects,plain,kernels/backend/tile_pass.cu) $(call objects,mixed,$(DRIVER_CU)) \
+    $(call objects,$(addprefix mixed-,$(SHARD_NAMES)),$(STAGES_CU)): \
     private CUDA_FLAGS += -prec-div=false -prec-sqrt=false
 
 $(TEST_OBJECTS) $(SUPPORT_OBJECTS): $(BUILD)/objects/test/%.o: % $(SETTINGS)/c $(SETTINGS)/cmocka \

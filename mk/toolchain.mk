@@ -77,8 +77,13 @@ ifneq ($(NVCC),)
 
 NEWEST_ARCH := $(lastword $(shell printf '%s\n' $(CUDA_ARCH) | sort -n))
 
+SHARDS ?= 6
+SHARD_NAMES := $(addprefix shard,$(shell seq 0 $$(($(SHARDS) - 1))))
+$(foreach name,$(SHARD_NAMES),$(eval FLAGS_$(name) := -DSPUME_SHARD=$(name:shard%=%)))
+
 CUDA_ERRORS := $(if $(C_ERRORS),-Werror all-warnings -Xcompiler -Werror)
-CUDA_FLAGS := -std=c++17 -O3 -lineinfo $(DEFINES) -Xcompiler -fPIC,-Wall,-Wextra \
+CUDA_FLAGS := -std=c++17 -O3 -lineinfo $(DEFINES) -DSPUME_SHARDS=$(SHARDS) \
+    -Xcompiler -fPIC,-Wall,-Wextra \
     --threads 0 -Wno-deprecated-gpu-targets -Xfatbin -compress-all $(if $(filter 1,$(DEBUG)),-g) \
     $(foreach arch,$(CUDA_ARCH),-gencode arch=compute_$(arch),code=sm_$(arch)) \
     -gencode arch=compute_$(NEWEST_ARCH),code=compute_$(NEWEST_ARCH)

@@ -57,6 +57,7 @@ check "lists in tiles" "$build/tests/neighbor/test_lists" "*(GPU tile*"
 check "the local skin" "$build/tests/kernels/test_list_upkeep" "*seams*GPU tile*"
 check "partly filled blocks" "$build/tests/kernels/test_partial_blocks"
 check "inlets and outlets" "$build/tests/kernels/test_openings" "layers*GPU t*"
+check "erosion" "$build/tests/kernels/test_pores" "the_wet*GPU*"
 check "steering" "$build/tests/sim/test_steering" "a_steered*GPU*"
 check "a large mechanism" "$build/tests/kernels/test_joints" "a_long*GPU*"
 for kernel in tile team block; do
@@ -79,6 +80,7 @@ for kernel in tile team; do
     check_scene $kernel validation/two_materials 0.001
     check_scene $kernel crater 0.003 --steps 30
     check_scene $kernel shattering_plate 0.002
+    check_scene $kernel validation/pipe_scour 0.01 --steps 30
 done
 check_scene tile wave_raft 0.03
 check_scene tile mixer 0.012

@@ -85,7 +85,23 @@ DEVICE_INLINE RealMatrix unpack_Matrix(const real *from) {
     enum { prefix##_SUM_COUNT = 0 SUMS(COUNT_SUM) }
 #define DECLARE_SUMS(prefix) DECLARE_SUMS_OF(prefix, prefix##_SUMS)
 
-// Likewise for the sums of `base`, as the member `common`, and then those of `prefix_SUMS`.
+// For a stage whose Self and sums are those of `base`.
+#define SHARE_SUMS(prefix, base)                                                                   \
+    typedef base##_Self prefix##_Self;                                                             \
+    typedef base##_Lanes prefix##_Lanes;                                                           \
+    typedef base##_Sums prefix##_Sums;                                                             \
+    DEVICE_INLINE wide *prefix##_pack(const base##_Lanes *lanes, wide *to) {                       \
+        return base##_pack(lanes, to);                                                             \
+    }                                                                                              \
+    DEVICE_INLINE const real *prefix##_unpack(const real *from, base##_Sums *sums) {               \
+        return base##_unpack(from, sums);                                                          \
+    }                                                                                              \
+    static inline SumInfo *prefix##_describe(SumInfo *info) {                                      \
+        return base##_describe(info);                                                              \
+    }                                                                                              \
+    enum { prefix##_SUM_COUNT = base##_SUM_COUNT }
+
+// For the sums of `base`, as the member `common`, and then those of `prefix_SUMS`.
 #define EXTEND_SUMS(prefix, base)                                                                  \
     typedef struct {                                                                               \
         base##_Lanes common;                                                                       \

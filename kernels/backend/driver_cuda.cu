@@ -1,9 +1,29 @@
 // The CUDA driver. Every call only queues work on the device's stream.
-#include "kernels/backend/stages.cuh"
+#include "kernels/backend/reductions.cuh"
+#include "kernels/backend/shards.cuh"
+#include "kernels/backend/stage_types.cuh"
+#include "kernels/backend/tile_shape.h"
 #include "kernels/observe/observe.h"
 #include "kernels/observe/totals.h"
 
+#include <cub/block/block_reduce.cuh>
+#include <cub/warp/warp_reduce.cuh>
+#include <utility>
+
 namespace {
+
+template <int... SHARDS> Launcher shard_of(int stage, std::integer_sequence<int, SHARDS...>) {
+    static constexpr Launcher shards[] = {run_in_shard<real, SHARDS>...};
+    return shards[stage % SPUME_SHARDS];
+}
+
+Status run_stage(const State *state, StageRun launch, Report *report) {
+    if (launch.stage->kind == OVER_PAIRS && launch.layout == LAYOUT_TILE)
+        return tile_pass_run(state, launch, report);
+    const Launcher shard =
+        shard_of(launch.stage->id, std::make_integer_sequence<int, SPUME_SHARDS>());
+    return shard(state, launch, report);
+}
 
 // A warp for each point.
 __global__ void __launch_bounds__(WARP)

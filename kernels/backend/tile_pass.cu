@@ -26,6 +26,12 @@ __global__ void find_turns(Rows rows, uint32_t *turns) {
         turns[rows.index[global_thread()]] = global_thread();
 }
 
+// The segment that is longest for a pass. Water and soil overlap, and so have whole kernels of the
+// other.
+template <typename Physics> constexpr int LONG_SEGMENT = 0;
+template <> constexpr int LONG_SEGMENT<porosity_stage> = FLUID_SOLID - FLUID_FLUID;
+template <> constexpr int LONG_SEGMENT<seepage_load_stage> = SOLID_FLUID - SOLID_SOLID;
+
 // Calls visit(segment, interaction) for those that a stage meets.
 template <typename Physics, typename Visit>
 __device__ __forceinline__ void each_segment(Visit visit) {
@@ -88,7 +94,7 @@ __device__ __forceinline__ void walk(const uint32_t *next, uint32_t rounds, Roun
     }
 }
 
-// Called by a whole warp. `first` is the first round of the first segment. It works on copies of
+// Called by a whole warp. `first` is the first round of the long segment. It works on copies of
 // the kernel's parameters: the compiler would leave what it computes from the parameters themselves
 // inside the loops. Each segment reads anew where it lies, so that the others hold no registers
 // meanwhile.
@@ -111,11 +117,12 @@ __device__ __forceinline__ void sum_row(const View view, const PlaneTable planes
         const auto add = [&](uint32_t place) INLINE_LAMBDA {
             Physics::pair(&view, &self, {place, with, &halo}, &lanes);
         };
-        constexpr int UNROLLED = int(segment) == 0 ? ROUND_ENTRIES : 2;
-        const Round coming = segment == 0 ? first : load_round_to_keep(next);
+        constexpr bool IS_LONG = int(segment) == LONG_SEGMENT<Physics>;
+        constexpr int UNROLLED = IS_LONG ? ROUND_ENTRIES : 2;
+        const Round coming = IS_LONG ? first : load_round_to_keep(next);
         // Each copy of the loop knows the answer, and has no branch between its gathers.
-        if constexpr (MAY_BRANCH<typename Physics::Self> && int(segment) == 0)
-            if (self.branches)
+        if constexpr (MAY_BRANCH<typename Physics::Self>)
+            if (IS_LONG && self.branches)
                 return walk<UNROLLED>(next, rounds, coming, add);
         walk<UNROLLED>(next, rounds, coming, add);
     });
@@ -145,8 +152,9 @@ __global__ void __launch_bounds__(TILE_THREADS_AT_ONCE(Physics::set, Physics::su
     __pipeline_commit();
     halo.center = center_of(view, Physics::set, tile);
     Round first = {};
-    if ((Physics::meets & MEETS(interaction_at(Physics::set, 0))) && warp.rounds[0] > 0)
-        first = load_round(own_word(pass.pool, warp.line[0]));
+    constexpr int LONG = LONG_SEGMENT<Physics>;
+    if ((Physics::meets & MEETS(interaction_at(Physics::set, LONG))) && warp.rounds[LONG] > 0)
+        first = load_round(own_word(pass.pool, warp.line[LONG]));
     const typename Physics::Self self = Physics::load(&view, i);
     if (threadIdx.x == 0)
         staged_tile.halo = halo, staged_tile.pool = pass.pool;

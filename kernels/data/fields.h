@@ -82,7 +82,7 @@ enum {
     X(MIXTURE_VELOCITY,   mixture_velocity,   Quad,     1, OF_FLUID, WITH_PORES, DERIVED) /* and the next: see physics/pores/state.h */ \
     X(MATRIX_VELOCITY,    matrix_velocity,    Quad,     1, OF_FLUID, WITH_PORES, CARRIED) /* w: the drag, 1/s */ \
     X(EXCESS_GRADIENT,    excess_gradient,    Quad,     1, OF_FLUID, WITH_PORES, CARRIED) /* see physics/terms/pores.h */ \
-    X(BED_NORMAL,         bed_normal,         Quad,     1, OF_FLUID, WITH_PORES, DERIVED) /* out of the matrix, near its surface */ \
+    X(BED_NORMAL,         bed_normal,         Quad,     1, OF_FLUID, WITH_PORES, DERIVED) /* out of the matrix, near its surface; w: an OuterFlow's current */ \
     X(PORE_STATE,         pore_state,         Quad,     1, OF_FLUID, WITH_PORES, DERIVED | NO_VECTOR) /* a PoreState */ \
     X(BED_LAYER,          bed_layer,          Quad,     1, OF_FLUID, WITH_PORES, DERIVED | NO_VECTOR) /* y, y_0 and u* of the wall law; w: see physics/pores/state.h */ \
     X(SEEPAGE_FORCE,      seepage_force,      Quad,     1, OF_FLUID, WITH_WET_SOIL, DERIVED) /* w: the density that the drag adds */ \

@@ -141,7 +141,16 @@ typedef struct {
 
 // The particles add to these sums in fixed point, so that their order does not count. They are 0
 // between steps.
-enum { SUM_WEIGHT, SUM_SPEED, SUM_PRESSURE, SUM_INTERIOR, SUM_SOLID, SUM_SOLID_SPEED, CELL_SUMS };
+enum {
+    SUM_WEIGHT,
+    SUM_SPEED,
+    SUM_PRESSURE,
+    SUM_INTERIOR,
+    SUM_SOLID,
+    SUM_SOLID_SPEED,
+    SUM_DRAG,
+    CELL_SUMS
+};
 // A column has the first three, with the pressure as a head; and then these. The last is the
 // rest volume that has left, less that which has entered.
 enum { SUM_EXPOSED = SUM_INTERIOR, SUM_ENTERED, SUM_LEFT, SUM_DRAWN, COLUMN_SUMS };

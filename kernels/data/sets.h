@@ -61,7 +61,10 @@ enum {
 // With any of these, solids take the passes of physics/solid/general.h.
 #define GENERAL_SOLID_FEATURES                                                                     \
     (WITH_REFERENCE | WITH_UNLIKE_SOLIDS | WITH_GRIPS | WITH_SURFACE_LOADS | WITH_RIGID_BONDS |    \
-     WITH_SHOCKS | WITH_PLANE_STRESS | WITH_RINGS | WITH_WET_SOIL | WITH_RUBBLE)
+     WITH_SHOCKS | WITH_PLANE_STRESS | WITH_RINGS)
+// Without those but with any of these, they take the passes of physics/solid/porous.h.
+#define POROUS_SOLID_FEATURES (WITH_WET_SOIL | WITH_RUBBLE)
+#define ALL_FEATURES (~(Features)0)
 
 // With any of these, the fluid gains and loses particles.
 #define CHANGING_FLUID_FEATURES (WITH_OPENINGS | WITH_RESAMPLING)

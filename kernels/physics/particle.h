@@ -152,6 +152,11 @@ DEVICE_INLINE wide unless_suspended(wide bond, wide value) {
     return where_less(bond, wide_of(SUSPENDED_BOND), value);
 }
 
+DEVICE_INLINE wide unless_either_suspended(real own, wide theirs, wide value) {
+    return where_less(theirs, wide_of(own == SUSPENDED_BOND ? -SUSPENDED_BOND : SUSPENDED_BOND),
+                      value);
+}
+
 DEVICE_INLINE real bond_of(const View *view, uint32_t i) {
     return view->of[SET_SOLID].velocity[i].w;
 }

@@ -34,6 +34,7 @@
 #include "kernels/physics/rigid/constraints.h"
 #include "kernels/physics/rigid/joints.h"
 #include "kernels/physics/solid/general.h"
+#include "kernels/physics/solid/porous.h"
 
 // clang-format off
 #define ALL_OF_FLUID (MEETS(FLUID_FLUID) | MEETS(FLUID_OTHER_FLUID) | MEETS(FLUID_WALL) | MEETS(FLUID_SOLID))
@@ -62,6 +63,7 @@
     X(flow_by_drift,      PARTICLES, EACH_STEP,       SET_FLUID, 0) \
     X(signals,            SIGNALS,   EACH_SUBSTEP,    SET_SOLID, 0) \
     X(solid_strain,       PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_WALL)) \
+    X(porous_solid_strain, PAIRS,    EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_WALL)) \
     X(general_solid_strain, PAIRS,   EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
     X(solid_contact,      PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_OTHER_SOLID)) \
     X(strained_volume,    PARTICLES, EACH_STEP,       SET_FLUID, 0) \
@@ -87,6 +89,7 @@
     X(wetted_area,        PAIRS,     EACH_STEP,       SET_SOLID, ALL_OF_SOLID) \
     X(seepage_load,       PAIRS,     EACH_STEP,       SET_SOLID, MEETS(SOLID_WALL) | MEETS(SOLID_FLUID)) \
     X(solid_stress,       PAIRS,     EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
+    X(porous_solid_stress, PAIRS,    EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
     X(general_solid_stress, PAIRS,   EACH_SUBSTEP,    SET_SOLID, MEETS(SOLID_SOLID) | MEETS(SOLID_OTHER_SOLID) | MEETS(SOLID_WALL)) \
     X(joint_rows,         MECHANISMS, EACH_SUBSTEP,   SET_SOLID, 0) \
     X(lines,              LINES,     EACH_SUBSTEP,    SET_SOLID, 0) \

@@ -24,7 +24,7 @@
 extern "C" {
 #endif
 
-#define SPUME_VERSION "0.1.0"
+#define SPUME_VERSION "0.2.0"
 
 /* Of the library that is loaded. */
 const char *spume_version(void);

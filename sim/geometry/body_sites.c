@@ -307,6 +307,12 @@ static Status refuse_empty(const Geometry *geometry, int index, const Sites *sit
             body->name, scene_part_title(scene, last->part).text,
             last->part < scene->body_count ? "" : ". A container needs hollow = yes");
     const Box box = geometry->body_bounds[index];
+    if ((scene_material_of(scene, index)->traits & GRANULAR) &&
+        rubble_holds(geometry, box_center(box)))
+        return fail_at(report, origin,
+                       "[body %s] holds no particle, since a [porous] takes its place; a soil that "
+                       "water enters needs only a 'porosity' in its [material]",
+                       body->name);
     if (mirrors_near(&scene->mirrors, box.low, scene->spacing / 2) &
         mirrors_near(&scene->mirrors, box.high, scene->spacing / 2))
         return fail_at(report, origin,

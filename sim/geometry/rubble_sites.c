@@ -1,5 +1,6 @@
-// Tabulates the share of a kernel that each [porous] region fills. Walls take no part in that
-// share, so rubble that is drawn up to a floor leaves no gap under it. A later region wins.
+// Tabulates the share of a kernel that each [porous] region fills. Walls and the lanes of openings
+// take no part in that share, so rubble that is drawn up to them leaves no gap. A later region
+// wins.
 #include "base/memory.h"
 #include "sim/geometry/period.h"
 #include "sim/geometry/scene_geometry.h"
@@ -24,10 +25,29 @@ static size_t node_count(const PorousRegion *region) {
     return (size_t)region->nodes[0] * region->nodes[1] * region->nodes[2];
 }
 
+#define FARTHEST_RUBBLE 3.0 // from the walls and bodies, over their size
+
+static Status refuse_remote(const Geometry *geometry, const ScenePorous *region, Box drawn,
+                            Report *report) {
+    const Scene *scene = geometry->scene;
+    if (scene->wall_count == 0 || geometry->body_tree.count == 0)
+        return STATUS_OK;
+    const Box rest = box_union(geometry->wall_tree.nodes[0].box, geometry->body_tree.nodes[0].box);
+    const double gap =
+        vec3_largest(vec3_max(vec3_sub(drawn.low, rest.high), vec3_sub(rest.low, drawn.high)));
+    if (gap > FARTHEST_RUBBLE * vec3_length(box_size(rest)))
+        return fail_at(
+            report, (Origin){.path = scene->path, .line = region->line},
+            "[porous %s] lies %.3g m from every wall and body; is a unit such as mm missing?",
+            region->name, gap);
+    return STATUS_OK;
+}
+
 static Status place_nodes(const Rubble *rubble, int r, PorousRegion *region, Report *report) {
     const Scene *scene = rubble->geometry->scene;
     const Solid *solid = &rubble->solids[r];
     const Box drawn = mirrors_clip(&scene->mirrors, period_clip(scene, solid_bounds(solid)), 0);
+    TRY(refuse_remote(rubble->geometry, &scene->porous_regions[r], drawn, report));
     double count = 1;
     for (int a = 0; a < 3; a++) {
         const double origin = vec3_get(scene->lattice_origin, a);
@@ -59,6 +79,17 @@ static double cell_share(const Scene *scene, const Solid *solid, Vec3 at) {
     return share > 0 && solid_where_holds(solid, at) ? share : 0;
 }
 
+static bool is_in_lane(const Geometry *geometry, Vec3 at) {
+    const Scene *scene = geometry->scene;
+    FOR_EACH (opening, geometry->openings, geometry->openings ? scene_opening_count(scene) : 0) {
+        const Vec3 place = plane_coordinates(&opening->plane, vec3_sub(at, opening->plane.center));
+        if (place.z < 0 && place.z > -MARGIN * scene->spacing &&
+            plane_covers(&opening->plane, place, REACH * scene->spacing))
+            return true;
+    }
+    return false;
+}
+
 static void fill_nodes(const Rubble *rubble, int r, const PorousRegion *region) {
     const Scene *scene = rubble->geometry->scene;
     const uint32_t *nodes = region->nodes;
@@ -73,7 +104,8 @@ static void fill_nodes(const Rubble *rubble, int r, const PorousRegion *region) 
         double share = cell_share(scene, &rubble->solids[r], at), taken = 0;
         for (int later = r + 1; later < scene->porous_count && share > 0; later++)
             taken += cell_share(scene, &rubble->solids[later], at);
-        rubble->room[n] = wall == NONE || scene->walls[wall].motion.moves;
+        rubble->room[n] =
+            (wall == NONE || scene->walls[wall].motion.moves) && !is_in_lane(rubble->geometry, at);
         rubble->filled[n] = rubble->room[n] * (float)fmax(fmin(share, 1 - taken), 0);
     }
 }
@@ -136,6 +168,9 @@ Status sample_rubble(const Geometry *geometry, RubbleSites *sites, Report *repor
     const size_t count = (size_t)geometry->scene->porous_count;
     if (count == 0)
         return STATUS_OK;
+    free(sites->regions);
+    free(sites->shares);
+    *sites = (RubbleSites){0};
     Rubble rubble = {.geometry = geometry};
     Status status = NEW(sites->regions, count, report);
     ATTEMPT(status, NEW(rubble.solids, count, report));

@@ -102,7 +102,9 @@ static Status sample_all(Sites *sites, Geometry *geometry, Problems *problems) {
     for (int i = scene_first_opening(scene); i < scene->body_count; i++)
         TRY(problems_take(problems, scene->bodies[i].line,
                           sample_opening(geometry, i, sites, report)));
-    return STATUS_OK;
+    geometry->openings = sites->openings;
+    // Only now is it known which way they face.
+    return sites->opening_count > 0 ? sample_rubble(geometry, &sites->rubble, report) : STATUS_OK;
 }
 
 Status sites_sample(Sites *sites, const Scene *scene, double support, Ranks *ranks,

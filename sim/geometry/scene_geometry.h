@@ -19,13 +19,15 @@ typedef struct {
     Octree *octrees;              // for each body
     Pool *pools;                  // likewise
     const RubbleSites *rubble;
-    double *taken; // for each part: sites of the body that is being sampled
+    const OpeningSites *openings; // NULL until they are sampled
+    double *taken;                // for each part: sites of the body that is being sampled
 } Geometry;
 
 Status sample_body(const Geometry *geometry, int index, Sites *sites, Report *report);
 // The first wall that holds a point at time 0, or NONE.
 int wall_at_start(const Geometry *geometry, Vec3 point);
 
+// It replaces any tables that `sites` has.
 Status sample_rubble(const Geometry *geometry, RubbleSites *sites, Report *report);
 bool rubble_holds(const Geometry *geometry, Vec3 point);
 Status sample_wall(const Geometry *geometry, int index, WallSites *sites, Report *report);

@@ -100,9 +100,10 @@ static void warn_of_erosion(Warned *warned, const Totals *totals, double time, R
     if (warned->of_erosion || totals->of[TOTAL_SUSPENDED] < NOTABLE_EROSION)
         return;
     remark(report,
-           "Warning: at t = %g s, a current carries soil. That follows a formula for bed load, and "
-           "eddies keep no grains aloft, so trust the shape of a scour more than its pace, which "
-           "can be several times too slow.",
+           "Warning: at t = %g s, a current carries soil. That follows a formula for the load in a "
+           "steady current, "
+           "which may be twice too high or too low, and so may the pace of a scour. Silt that "
+           "stays aloft is not mixed through the water.",
            time);
     warned->of_erosion = true;
 }

@@ -86,6 +86,13 @@ static Status read_entry(SectionReader *reader, const Entry *entry) {
         return refuse_unknown(reader, entry);
     if (key->needs_3d && reading->dimensions == 2)
         return refuse_in_plane(reading, entry);
+    if (!suits(key, reader->variant) && reader->section->kind == SECTION_MATERIAL &&
+        strcmp(key->name, "porosity") == 0)
+        return fail_at(
+            reading->report, entry->origin,
+            "water enters only a soil of model = mohr_coulomb, and %s has model = %s; give it "
+            "that model, or leave 'porosity' out",
+            reader->section->title, reader->selector->words->available[reader->variant]);
     if (!suits(key, reader->variant))
         return fail_at(reading->report, entry->origin,
                        "'%s' does not apply to %s = %s; leave it out. %s takes %s", key->name,

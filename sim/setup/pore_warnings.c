@@ -11,23 +11,27 @@
 #define CAPILLARY_AREA 30e-6 // m2
 #define NOTABLE_FRINGE 0.25  // of a soil's height
 
-#define CLEAR_SPACINGS 6.5    // between an opening and grains
+#define CLEAR_SPACINGS 3.0    // between an opening and grains
 #define FEWEST_GRAINS 3.0     // across a body
 #define DENSEST_GRAINS 3500.0 // kg/m3: only ores have more
 
+// Rubble that reaches an opening goes on in its lanes, so only a face just in front of it matters.
 static void warn_of_near_openings(const Setup *setup, const Scene *scene, Box grains,
-                                  const char *name, Report *report) {
+                                  bool is_rubble, const char *name, Report *report) {
     FOR_EACH (opening, setup->openings, setup->model.opening_count) {
         const Box plane = plane_bounds(&opening->plane, 0, 0, scene->dimensions);
-        const Vec3 gap =
+        const Vec3 gaps =
             vec3_max(vec3_sub(plane.low, grains.high), vec3_sub(grains.low, plane.high));
-        if (vec3_largest(gap) < CLEAR_SPACINGS * scene->spacing)
+        const double gap =
+            vec3_largest(scene->dimensions == 2 ? vec3_with(gaps, 2, -INFINITY) : gaps) /
+            scene->spacing;
+        if (gap < CLEAR_SPACINGS && (!is_rubble || gap > 0.25))
             warn_of_part(
                 scene, (int)opening->part, report,
-                "is near the grains of '%s'. Where it touches them, the flow can be 15%% wrong, "
-                "and "
-                "what is counted at the opening 50%%; leave %.3g m of open water between them",
-                name, 10 * scene->spacing);
+                "is just beside the face of '%s', so the flow through it can be 15%% wrong; "
+                "%sleave %.3g m of open water between them",
+                name, is_rubble ? "draw that up to the opening, or " : "",
+                (CLEAR_SPACINGS + 1) * scene->spacing);
     }
 }
 
@@ -44,13 +48,13 @@ static void warn_of_grains(const Setup *setup, const Scene *scene, int body, Rep
             scene, body, report,
             "has grains of %.4g kg/m3; its density must be that of the dry soil with its pores",
             grain_density(&setup->parts[body]));
-    warn_of_near_openings(setup, scene, own, scene->bodies[body].name, report);
+    warn_of_near_openings(setup, scene, own, false, scene->bodies[body].name, report);
 }
 
 static void warn_of_rubble(const Setup *setup, const Scene *scene, Report *report) {
     FOR_EACH (region, scene->porous_regions, scene->porous_count) {
         const Solid solid = solid_from_shape(&region->shape, scene, NULL);
-        warn_of_near_openings(setup, scene, solid_bounds(&solid), region->name, report);
+        warn_of_near_openings(setup, scene, solid_bounds(&solid), true, region->name, report);
         if (solid_thinness(&solid, THINNEST_RUBBLE * scene->spacing).fraction > NOTABLE_FRACTION)
             remark(report,
                    "%s:%d: [porous %s] is thinner than %g spacings in places, where it resists too "

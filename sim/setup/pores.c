@@ -83,6 +83,9 @@ static Sediment sediment_of(const Setup *setup, const Scene *scene, int body) {
         COHESIVE_THRESHOLD * material_constant(scene_material_of(scene, body), "cohesion");
     sediment.pickup = 8 / (sqrt(liquid->density) * weight * sediment.step_length *
                            (1 - soil->medium.porosity) * scene->spacing);
+    sediment.turbulent_stress =
+        liquid->density * pow(TURBULENT_SPACING * diffusivity / scene->spacing, 2);
+    sediment.per_suspending_stress = 1 / (liquid->density * settling * settling);
     sediment.settling_rate = weight / (grain_density(soil) * settling);
     return sediment;
 }

@@ -191,7 +191,9 @@ void prestress_solid(HostParticles *host, const BodyParameters *part, size_t i,
         host_set(host, SET_SOLID, FIELD_STRESS, i, k, stress[k]);
         j2 += k < 3 ? 0.5 * (stress[k] - mean) * (stress[k] - mean) : stress[k] * stress[k];
     }
-    host_set(host, SET_SOLID, FIELD_VOLUME, i, 0, exp(mean / part->bulk_modulus));
+    // A soil has its given porosity as it lies.
+    host_set(host, SET_SOLID, FIELD_VOLUME, i, 0,
+             part->medium.porosity > 0 ? 1 : exp(mean / part->bulk_modulus));
     host_set(host, SET_SOLID, FIELD_ENERGY, i, 0,
              0.5 * (mean * mean / part->bulk_modulus + j2 / part->shear_modulus));
 }

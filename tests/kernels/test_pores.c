@@ -55,6 +55,52 @@ static void water_takes_up_only_the_pores(void **state) {
     rig_close(rig);
 }
 
+#define AQUIFER                                                                                    \
+    "[simulation]\ndimensions = 2\nspacing = 0.5\nend_time = 20\n" WATER                           \
+    "[wall floor]\nshape = box\nmin = 3 -2\nmax = 13 0\n[wall roof]\nshape = box\nmin = 3 4\nmax " \
+    "= 13 6\n"                                                                                     \
+    "[outlet well]\nmin = 3 0\nmax = 3 4\npressure = 50 kPa\n"                                     \
+    "[probe drawn]\ntype = flow\nof = well\n[probe middle]\ntype = flow\nmin = 8 0\nmax = 8 4\n"
+#define GROUND_WATER "[body fill]\nmaterial = water\nshape = box\nmin = 3 0\nmax = 13 4\n"
+#define GRAVEL                                                                                     \
+    "[porous gravel]\nshape = box\nmin = 3 0\nmax = 13 4\nporosity = "                             \
+    "0.25\nhydraulic_conductivity = 0.2\n"
+#define RIVER "[outlet river]\nmin = 13 0\nmax = 13 4\npressure = 69.62 kPa\n"
+
+// The heads differ by 2 m. Around an axis, the flow is Thiem's.
+static void openings_work_in_rubble(void **state) {
+    skip_under_asan();
+    const struct {
+        const char *scene, *setting;
+        double flow;
+    } aquifers[] = {{AQUIFER GRAVEL GROUND_WATER RIVER, NULL, 0.2 * 4 * 2 / 10},
+                    {AQUIFER GRAVEL GROUND_WATER RIVER, "simulation.geometry=axisymmetric",
+                     2 * PI * 0.2 * 4 * 2 / log(13.0 / 3)},
+                    {AQUIFER GRAVEL GROUND_WATER
+                     "[inlet pump]\nmaterial = water\nmin = 13 0\nmax = 13 4\nflow = 0.3\n",
+                     NULL, 0.3}};
+    FOR_EACH (row, aquifers, COUNT_OF(aquifers)) {
+        Rig *rig = rig_open(backend_of(state), row->scene, row->setting, NULL);
+        const Outcome mean = rig_read_mean(rig, 8, 18);
+        assert_within(fabs(mean.probes[0]), row->flow, 0.04);
+        assert_within(fabs(mean.probes[2]), row->flow, 0.04);
+        rig_close(rig);
+    }
+}
+
+// Its weight has squeezed it by 4%, and it still has the conductivity that it was given.
+static void soil_has_its_porosity_as_it_lies(void **state) {
+    skip_under_asan();
+    Rig *rig =
+        rig_open(backend_of(state),
+                 AQUIFER SAND "hydraulic_conductivity = 0.2\ncohesion = 1e5\n"
+                              "[body plug]\nmaterial = sand\nshape = box\nmin = 5.5 0\nmax = 10.5 "
+                              "4\nclamp_min = 0 0\nclamp_max = 20 4\n" GROUND_WATER RIVER,
+                 "material.sand.youngs_modulus=4e5", NULL);
+    assert_within(fabs(rig_read_mean(rig, 8, 18).probes[2]), 0.2 * 4 * 2 / 5, 0.06);
+    rig_close(rig);
+}
+
 #define LAYER                                                                                      \
     "[simulation]\ndimensions = 2\nspacing = 0.01\nend_time = 1\nperiodic_x = 0 0.08\n" WATER SAND \
     "hydraulic_conductivity = 0.002\n[wall base]\nshape = box\nmin = -1 -1\nmax = 1 0\nslip = "    \
@@ -153,7 +199,7 @@ static void a_bed_moves_only_beyond_shields_threshold(void **state) {
                    "body.river.velocity_x=0.06/0.41*log(1+max(y,0)/8.3e-5)", NULL);
     const Outcome end = rig_read(rig, 1);
     const double load = (end.probes[0] - 0.075) * 0.025 * 0.65;
-    assert_between(load / (8 * pow(0.23 - 0.031, 1.5) * sqrt(1.615 * 9.81 * 1e-9)), 0.2, 2);
+    assert_between(load / (8 * pow(0.23 - 0.031, 1.5) * sqrt(1.615 * 9.81 * 1e-9)), 0.6, 2.5);
     assert_near(end.probes[1], -0.0125, 5e-4);
     rig_close(rig);
 }
@@ -181,8 +227,16 @@ static void what_pores_cannot_be_right_for_is_told(void **state) {
         {TANK STONES POOL, "material.water.surface_tension=0.07", "no capillary suction"},
         {LAYER, "material.sand.grain_size=0.4", "only a few grains high"},
         {LAYER, "material.sand.density=2650", "grains of 4077 kg/m3"},
-        {TANK STONES POOL "[outlet end]\nmin = 0.1 0\nmax = 0.1 0.2\nnormal = -1 0\n", NULL,
-         "near the grains of 'stones'"},
+        {TANK STONES POOL "[outlet end]\nmin = 0.11 0\nmax = 0.11 0.2\nnormal = -1 0\n", NULL,
+         "just beside the face of 'stones'"},
+        {TANK POOL "[porous far]\nshape = box\nmin = 120 0\nmax = 240 300\nporosity = "
+                   "0.4\ngrain_size = 0.02\n",
+         NULL, "from every wall and body"},
+        {LAYER "[porous bed2]\nshape = box\nmin = 0 0\nmax = 0.08 0.2\nporosity = 0.4\ngrain_size "
+               "= 0.02\n",
+         NULL, "a [porous] takes its place"},
+        {TANK POOL "[material dune]\npreset = sand\nporosity = 0.4\n", NULL,
+         "only a soil of model = mohr_coulomb"},
         {WET_SCENE, NULL, "would pass through the stones"},
     };
     FOR_EACH (row, cases, COUNT_OF(cases))
@@ -195,6 +249,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH_AND_TILES(rubble_passes_erguns_flux),
         ON_BOTH(water_takes_up_only_the_pores),
+        ON_BOTH_AND_TILES(openings_work_in_rubble),
+        ON_BOTH(soil_has_its_porosity_as_it_lies),
         ON_BOTH_AND_TILES(a_bed_starts_in_balance_at_any_water_table),
         ON_BOTH_AND_TILES(a_load_passes_from_the_water_to_the_grains),
         ON_BOTH(still_water_leaves_a_dry_bed_whole),

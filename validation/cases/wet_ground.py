@@ -259,6 +259,36 @@ def judge_calm_bed(outputs: Sequence[Output], _: Path) -> Findings:
     return Findings(checks, [Panel("time, s", "movement, mm", [Curve("Spume", moved)])])
 
 
+FRICTION_VELOCITIES = (0.028, 0.043)  # m/s
+SAND_SIZE, SETTLING_SPEED, CRITICAL_SHIELDS = 0.36e-3, 0.053, 0.034
+
+
+def live_bed_run(friction: float) -> Run:
+    return Run(
+        "validation/sand_bed",
+        {
+            "simulation.gravity": f"{friction**2 / 0.1} -9.81",
+            "body.water.velocity_x": f"(y > 0) * {friction} / 0.41 * log(1 + max(y, 0) / 3e-5)",
+        },
+    )
+
+
+def judge_live_bed(outputs: Sequence[Output], _: Path) -> Findings:
+    """The bed's treatment is calibrated on these flows, so they only guard against a change."""
+    weight = SUNKEN_SAND / (1 - POROSITY) / WATER * GRAVITY * SAND_SIZE
+    checks, curves = [], []
+    for run, friction in zip(outputs, FRICTION_VELOCITIES, strict=True):
+        shields = friction**2 / weight
+        bed_load = 8 * (shields - CRITICAL_SHIELDS) ** 1.5 * math.sqrt(weight) * SAND_SIZE
+        load = bed_load * (1 + (friction / SETTLING_SPEED) ** 2)
+        carried = run.probes["bed.x"].scaled(0.04 * (1 - POROSITY) / load, run.probes["bed.x"].y[0])
+        ratio = (carried.at(10) - carried.at(3)) / 7
+        label = f"a Shields number of {shields:.2f}"
+        checks.append(Check(f"load over its formula's, at {label}", ratio, "", 0.5, 2))
+        curves.append(Curve(label, carried))
+    return Findings(checks, [Panel("time, s", "sand carried over the formula's load, s", curves)])
+
+
 PIPE, FIRST_BED, BED_FLOOR = 0.05, -0.025, -0.1
 
 
@@ -322,6 +352,13 @@ FULL = [
         "A bed at half of Shields' stress",
         [Run("validation/sand_bed")],
         judge_calm_bed,
+        colour="speed",
+    ),
+    Case(
+        "live_bed",
+        "The load of a uniform current",
+        list(map(live_bed_run, FRICTION_VELOCITIES)),
+        judge_live_bed,
         colour="speed",
     ),
     Case(

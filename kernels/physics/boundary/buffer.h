@@ -5,6 +5,7 @@
 
 #include "kernels/physics/boundary/opening.h"
 #include "kernels/physics/eos/shock.h"
+#include "kernels/physics/pores/state.h"
 
 #define SAMPLED_DEPTH 2.0 // spacings in front of the plane, from which the cells take the flow
 
@@ -73,10 +74,29 @@ DEVICE_INLINE void opening_crossing_apply(const View *view, StageItem item,
     fluid->opening[item.i] = tag / OPENING_FLAGS * OPENING_FLAGS;
 }
 
+// 1/s: the matrix's drag on it, over its flux.
+DEVICE_INLINE double drag_of_flux(const View *view, uint32_t i) {
+    const Arrays *fluid = &view->of[SET_FLUID];
+    return view->features & WITH_PORES ? fluid->matrix_velocity[i].w / fluid->porosity[i] : 0;
+}
+
+// The flux at a lane's site over that at a ring. Open water speeds its lane up by itself, but the
+// matrix's drag leaves it no time to.
+DEVICE_INLINE double radial_spread(const View *view, const Opening *opening, uint32_t i,
+                                   Vec3 site) {
+    if (!(view->features & WITH_RINGS) || !(view->features & WITH_PORES) ||
+        fabs(opening->plane.normal.x) < 0.5)
+        return 1;
+    return 1 + inside_matrix(view, i) *
+                   (fmin(fmax(view->of[SET_FLUID].position[i].x / site.x, 0.5), 2.0) - 1);
+}
+
 static inline void opening_sample_declare(Stage *stage, const SolverModel *model) {
     declare_for_openings(stage, model, 0);
     stage->primes_cells = true;
 }
+
+#define MOST_SAMPLED_DRAG 1e7 // over c / spacing: the sums have no room for more
 
 DEVICE_INLINE void add_to_lane(const View *view, const Opening *opening, uint32_t i, uint32_t lane,
                                double weight) {
@@ -86,19 +106,24 @@ DEVICE_INLINE void add_to_lane(const View *view, const Opening *opening, uint32_
     const BodyParameters *own = fluid_of(view, opening);
     const OpeningCell *cell = &view->opening_cells[lane];
     const Vec3 to_site = space_nearest(&view->space, vec3_sub(cell->site, fluid->position[i]));
-    const double speed =
-        -vec3_dot(vec3_of(xyz(fluid->velocity[i])), opening->plane.normal) / own->sound_speed;
-    const double pressure =
-        fluid->midway[i].w + own->density * vec3_dot(opening->head_gravity, to_site);
+    const double porosity = pore_share(view, SET_FLUID, i), drag = drag_of_flux(view, i);
+    const double inward = porosity * radial_spread(view, opening, i, cell->site) *
+                          vec3_dot(vec3_of(xyz(fluid->velocity[i])), opening->plane.normal);
+    const double speed = -inward / own->sound_speed;
+    const Vec3 gradient =
+        vec3_add_scaled(opening->head_gravity, -drag * inward, opening->plane.normal);
+    const double pressure = fluid->midway[i].w + own->density * vec3_dot(gradient, to_site);
     const double head = pressure + own->density * opening->gravity *
                                        (height_of(view, cell->site) - opening->bottom);
     int64_t *sums = cell_sums(view, lane), *column = column_sums(view, cell->column);
     const double in_cell = weight * summed_volume(view, SET_FLUID, i, view->features);
-    const double in_column = weight * rest_volume(view, SET_FLUID, i, view->features);
+    const double in_column = weight * rest_volume(view, SET_FLUID, i, view->features) / porosity;
     add_to_sum(sums + SUM_WEIGHT, in_cell);
     add_to_sum(sums + SUM_SPEED, in_cell * speed);
     add_to_sum(sums + SUM_PRESSURE, in_cell * pressure / own->bulk_modulus);
     add_to_sum(sums + SUM_INTERIOR, in_cell * fluid->interior[i]);
+    add_to_sum(sums + SUM_DRAG,
+               in_cell * fmin(drag * opening->spacing / own->sound_speed, MOST_SAMPLED_DRAG));
     add_to_sum(column + SUM_WEIGHT, in_column);
     add_to_sum(column + SUM_SPEED, in_column * speed);
     add_to_sum(column + SUM_PRESSURE, in_column * head / own->bulk_modulus);
@@ -174,16 +199,24 @@ DEVICE_INLINE void take_cell_state(const View *view, const Opening *opening, uin
         opening->kind == OPENING_FREE
             ? 0
             : fluid_of(view, opening)->density * vec3_dot(opening->head_gravity, from_site);
+    // Seepage goes on losing head as it does in front of the plane.
+    const double seepage = fmax(cell->interior, 0.0) * fluid_of(view, opening)->density *
+                           drag_of_flux(view, i) *
+                           (vec3_dot(cell->velocity, opening->plane.normal) + cell->gain) *
+                           vec3_dot(from_site, opening->plane.normal);
     fluid->interior[i] = (real)cell->interior;
-    fluid->pressure[i] = (real)(cell->pressure + head);
+    fluid->pressure[i] = (real)(cell->pressure + head - seepage);
     fluid->pressure[i] = limited_pressure(view, i);
     if (has_energy(view, i, view->features))
         fluid->shock_state[i] = unshocked_state(fluid_of(view, opening), fluid->pressure[i]);
+    const Vec3 velocity = vec3_scale(
+        cell->velocity, 1 / (pore_share(view, SET_FLUID, i) *
+                             radial_spread(view, opening, i, view->opening_cells[lane].site)));
     set_fluid_velocity(
         view, i,
         real3_of(opening->kind == OPENING_LEVEL
-                     ? vec3_add(cell->velocity, sinking_velocity(view, opening, lane, from_site))
-                     : cell->velocity));
+                     ? vec3_add(velocity, sinking_velocity(view, opening, lane, from_site))
+                     : velocity));
 }
 
 static inline void buffer_declare(Stage *stage, const SolverModel *model) {

@@ -91,14 +91,15 @@ DEVICE_INLINE void lane_filling_apply(const View *view, StageItem item, Reductio
     fluid->group[i] = fluid_of(view, opening)->group;
     fluid->opening[i] = opening_tag(view, cell->opening, true);
     fluid->position[i] = vec3_add_scaled(cell->site, -depth, opening->plane.normal);
+    if (view->features & WITH_PORES)
+        fluid->porosity[i] = rubble_at(view, cell->site).porosity;
     take_cell_state(view, opening, i, lane);
     if (view->features & WITH_UNEQUAL_VOLUMES) {
         const double radius = fmax(cell->site.x / view->spacing, LEAST_RADIUS);
-        fluid->rest_volume[i] = view->features & WITH_RINGS ? (real)radius : 1;
+        fluid->rest_volume[i] =
+            (view->features & WITH_RINGS ? (real)radius : 1) * pore_share(view, SET_FLUID, i);
         fluid->summed_volume[i] = 1;
     }
-    if (view->features & WITH_PORES)
-        fluid->porosity[i] = 1;
     if (view->features & WITH_HEAT) {
         take_opening_temperature(view, opening, i);
         fluid->conductivity[i] = (real)fluid_of(view, opening)->conductivity;

@@ -1,9 +1,12 @@
 // What the stages of inlets and outlets share. data/opening.h has their cells.
+//
+// In pores, the speeds of cells and columns are fluxes: the porosity times the water's own speed.
 #ifndef SPUME_KERNELS_PHYSICS_BOUNDARY_OPENING_H
 #define SPUME_KERNELS_PHYSICS_BOUNDARY_OPENING_H
 
 #include "base/atomic.h"
 #include "kernels/physics/placement.h"
+#include "kernels/physics/pores/rubble.h"
 
 static inline void declare_for_openings(Stage *stage, const SolverModel *model, FieldSet writes) {
     stage->runs = model->features & WITH_OPENINGS;
@@ -25,6 +28,15 @@ DEVICE_INLINE const Opening *opening_of(const View *view, uint32_t tag) {
 
 DEVICE_INLINE Vec3 coordinates_at(const View *view, const Plane *plane, Vec3 position) {
     return plane_coordinates(plane, space_nearest(&view->space, vec3_sub(position, plane->center)));
+}
+
+// A buffer's particle meets the rubble that is at its plane, so that its lane is even.
+DEVICE_INLINE Vec3 position_outside_buffer(const View *view, uint32_t i) {
+    const Vec3 position = view->of[SET_FLUID].position[i];
+    if (!has_opening_flag(view, i, IN_BUFFER))
+        return position;
+    const Plane *plane = &opening_of(view, view->of[SET_FLUID].opening[i])->plane;
+    return vec3_add_scaled(position, -coordinates_at(view, plane, position).z, plane->normal);
 }
 
 // In cells, from the middle of the first.

@@ -4,6 +4,7 @@
 #define SPUME_KERNELS_PHYSICS_BOUNDARY_OPENING_CELLS_H
 
 #include "kernels/physics/boundary/opening.h"
+#include "kernels/physics/pores/state.h"
 
 // Of what fluid all over would weigh in a cell's sums. They differ, so that a lane does not
 // flicker.
@@ -12,7 +13,8 @@
 
 typedef struct {
     double wetness, speed, pressure, interior;
-    bool has_solid; // in its lane; the speed is then the solid's
+    double drag, porosity; // of rubble in its lane; the first in 1/s
+    bool has_solid;        // in its lane; the speed is then the solid's
 } CellMeans;
 
 // It empties the sums.
@@ -23,11 +25,16 @@ DEVICE_INLINE CellMeans take_means(const View *view, const Opening *opening, uin
     const bool has_solid = sums[SUM_SOLID] > 0;
     const double speed = has_solid ? (double)sums[SUM_SOLID_SPEED] / (double)sums[SUM_SOLID]
                                    : sum_value(sums[SUM_SPEED]) * per_weight;
-    const CellMeans means = {
-        weight * (double)view->volume / (opening->spacing * view->opening_cells[cell].area),
-        speed * fluid->sound_speed,
-        sum_value(sums[SUM_PRESSURE]) * per_weight * fluid->bulk_modulus,
-        weight > 0 ? sum_value(sums[SUM_INTERIOR]) * per_weight : -1, has_solid};
+    const AllRubble rubble = rubble_at(view, view->opening_cells[cell].site);
+    const CellMeans means = {weight * (double)view->volume /
+                                 (opening->spacing * view->opening_cells[cell].area),
+                             speed * fluid->sound_speed,
+                             sum_value(sums[SUM_PRESSURE]) * per_weight * fluid->bulk_modulus,
+                             weight > 0 ? sum_value(sums[SUM_INTERIOR]) * per_weight : -1,
+                             inside_share(rubble.share) * sum_value(sums[SUM_DRAG]) * per_weight *
+                                 fluid->sound_speed / opening->spacing,
+                             rubble.porosity,
+                             has_solid};
     for (int k = 0; k < CELL_SUMS; k++)
         sums[k] = 0;
     return means;
@@ -85,6 +92,7 @@ DEVICE_INLINE double lane_gain(const View *view, const Opening *opening, CellMea
         means.pressure - (opening->kind == OPENING_LEVEL ? fmax(pressure, 0.0) : pressure);
     const double resistance =
         fabs(means.speed) + LANE_DAMPING * fluid->sound_speed +
+        means.drag * LANE_INERTIA * opening->spacing +
         8 * (fluid->viscosity + fluid->apparent_viscosity) / (fluid->density * opening->spacing);
     return (gain + rate * drop / fluid->density) / (1 + rate * resistance);
 }
@@ -151,7 +159,8 @@ DEVICE_INLINE void opening_cells_apply(const View *view, StageItem item, Reducti
     else
         prescribe_pressure(view, opening, item.i, means, &state);
     if (state.demand == LANE_FILLED)
-        state.travel += vec3_dot(state.velocity, opening->plane.normal) * view->clock->dt_next;
+        state.travel +=
+            vec3_dot(state.velocity, opening->plane.normal) * view->clock->dt_next / means.porosity;
     if (state.travel > (state.is_filled > 0 ? LANE_TRAVEL : EMPTY_LANE_TRAVEL) * opening->spacing)
         reductions_raise(reductions, MAX_EVENT, EVENT_SET_CHANGE);
     view->opening.cells[item.i] = state;

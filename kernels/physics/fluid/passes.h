@@ -30,7 +30,7 @@
 #define CAPILLARY_TERMS WITH_SURFACE_TENSION
 #define COMPRESSIBLE_TERMS WITH_COMPRESSIBLE
 #define POROUS_TERMS (WITH_PORES | WITH_UNEQUAL_VOLUMES | WITH_RESAMPLING)
-#define GENERAL_TERMS (~(Features)0)
+#define GENERAL_TERMS ALL_FEATURES
 
 // `of_pass` are the features of a pass's terms.
 static inline Features combination_for(const SolverModel *model, Features of_pass) {

@@ -3,7 +3,7 @@
 // The bed load is Meyer-Peter and Mueller's (1948), q = 8 (theta - theta_c)^1.5 sqrt((s - 1) g
 // d^3). As in Einstein's (1950) picture, particles are picked up by chance at the rate q / step
 // length, and each then travels that length along the bed. So the load does not depend on the
-// spacing.
+// spacing. Suspension lengthens the steps.
 //
 // The fourth of FORMER_VELOCITY is the metres that a suspended particle has left to go. It is 0 in
 // the bed, and LANDING during the step that brings it to rest.
@@ -62,6 +62,13 @@ DEVICE_INLINE bool leaves_bed(const View *view, uint32_t i, const Surroundings *
     const real rate = (real)sediment->pickup * excess * REAL(sqrt)(excess) * exposure;
     return (around->ground < R(LONE_GROUND) && around->wetness > R(IMMERSED)) ||
            chance_of(view->of[SET_SOLID].id[i], view->clock->step) < (double)rate * view->clock->dt;
+}
+
+// m. Eddies keep grains aloft for longer as u* outgrows their settling speed w, which adds
+// (u* / w)^2 times the bed load. So the load grows as Engelund and Hansen's (1967) does.
+DEVICE_INLINE real step_length(const Sediment *sediment, real stress) {
+    const real of_eddies = real_max(stress - (real)sediment->turbulent_stress, 0);
+    return (real)sediment->step_length * (1 + of_eddies * (real)sediment->per_suspending_stress);
 }
 
 // Of a suspended particle: the next value of what it has left to go.

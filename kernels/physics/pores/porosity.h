@@ -8,9 +8,8 @@
 #define SPUME_KERNELS_PHYSICS_PORES_POROSITY_H
 
 #include "kernels/physics/boundary/opening.h"
-#include "kernels/physics/boundary/wall_law.h"
+#include "kernels/physics/pores/bed_layer.h"
 #include "kernels/physics/pores/rubble.h"
-#include "kernels/physics/pores/state.h"
 #include "kernels/physics/ring.h"
 #include "kernels/physics/terms/continuity.h"
 
@@ -71,15 +70,6 @@ DEVICE_INLINE void porosity_pair(const View *view, const porosity_Self *self, Ne
     sums->suspended_drag += suspended * grains.viscous;
 }
 
-// The matrix around a fluid particle.
-typedef struct {
-    real share;  // of the room in its kernel that boundaries leave
-    real grains; // likewise
-    real viscous, inertial;
-    Real3 velocity;
-    Real3 gradient; // of the share, 1/m
-} Matrix;
-
 // `unit` turns a sum of weights into a share.
 DEVICE_INLINE Matrix matrix_around(const View *view, uint32_t i, const porosity_Sums *sums,
                                    real unit) {
@@ -89,9 +79,10 @@ DEVICE_INLINE Matrix matrix_around(const View *view, uint32_t i, const porosity_
                      unit * sums->inertial,
                      real3_scale(sums->velocity, unit),
                      real3_scale(sums->gradient, view->gradient)};
+    const Vec3 position = position_outside_buffer(view, i);
     for (uint32_t r = 0; r < view->porous_count; r++) {
         const PorousRegion *region = &view->porous_regions[r];
-        const Vec3 at = place_in_rubble(view, region, view->of[SET_FLUID].position[i]);
+        const Vec3 at = place_in_rubble(view, region, position);
         const real share = rubble_share(view, region, at);
         matrix.share += share;
         matrix.grains += share * (1 - (real)region->medium.porosity);
@@ -105,68 +96,6 @@ DEVICE_INLINE Matrix matrix_around(const View *view, uint32_t i, const porosity_
     matrix.viscous *= per_share, matrix.inertial *= per_share;
     matrix.velocity = real3_scale(matrix.velocity, per_share);
     return matrix;
-}
-
-// An opening's lanes hold whole particles. So the grains' room fades out over these spacings in
-// front of it, and their drag stays.
-#define NEAREST_GRAINS 1.0
-#define GRAINS_FADE 3.0
-
-DEVICE_INLINE real share_before_openings(const View *view, uint32_t i) {
-    real share = 1;
-    for (uint32_t k = 0; k < view->opening_count; k++) {
-        const Opening *opening = &view->openings[k];
-        const Vec3 at = coordinates_at(view, &opening->plane, view->of[SET_FLUID].position[i]);
-        if (at.z > -2 * opening->depth && plane_covers(&opening->plane, at, 0))
-            share = real_min(share,
-                             ((real)at.z / view->spacing - R(NEAREST_GRAINS)) * R(1 / GRAINS_FADE));
-    }
-    return real_max(share, 0);
-}
-
-// A flat bed fills 1 / (1 + exp(this y / h)) of a kernel at the height y.
-#define SHARE_STEEPNESS 3.1
-#define NEAR_SHARE 0.02 // two layers above a bed have more
-#define BURIED_SHARE 0.8
-#define GRAIN_ROUGHNESS 2.5 // Nikuradse's roughness over the grain size (Engelund 1970)
-
-typedef struct {
-    real area;  // of the matrix's surface, 1/m
-    Quad layer; // for BED_LAYER
-    Real3 normal;
-    Real3 kick; // m/s that its friction gives the particle
-} BedFriction;
-
-// Water above the matrix meets it as a rough wall: see terms/wall_friction.h.
-DEVICE_INLINE BedFriction bed_friction(const View *view, uint32_t i, const Matrix *matrix,
-                                       Real3 slip) {
-    BedFriction friction = ZEROED;
-    if (!(matrix->share > R(1e-4)))
-        return friction;
-    const real share = real_min(matrix->share, R(0.5));
-    const real height = real_max(view->h * R(1 / SHARE_STEEPNESS) * REAL(log)(1 / share - 1),
-                                 R(0.25) * view->spacing);
-    const real grains = real_min(matrix->grains / matrix->share, R(1 - LEAST_POROSITY)),
-               pores = 1 - grains;
-    const real size = matrix->inertial > 0
-                          ? R(ERGUN_INERTIAL) * grains / (pores * pores * pores * matrix->inertial)
-                          : 0;
-    const real rough_length = real_min(R(GRAIN_ROUGHNESS / SAND_GRAIN) * size, 4 * view->h);
-    const real slope = REAL(sqrt)(real3_dot(matrix->gradient, matrix->gradient));
-    friction.normal = real3_scale(matrix->gradient,
-                                  matrix->share < R(BURIED_SHARE) && slope > 0 ? -1 / slope : 0);
-    slip = real3_add_scaled(slip, -real3_dot(slip, friction.normal), friction.normal);
-    const BodyParameters *fluid = parameters_of(view, SET_FLUID, i);
-    const real speed = REAL(sqrt)(real3_dot(slip, slip));
-    const real found = friction_velocity(speed, height, rough_length,
-                                         (real)(fluid->pore_viscosity / fluid->density));
-    friction.area = 2 * slope * (1 - inside_share(matrix->share));
-    friction.layer =
-        quad(real3(height, rough_length, found),
-             real_min(matrix->share * R(1 / NEAR_SHARE), 1) * (1 - inside_share(matrix->share)));
-    const real rate = friction.area * found * found / (speed + R(1e-20)) * (real)view->clock->dt;
-    friction.kick = real3_scale(slip, -rate / (1 + rate));
-    return friction;
 }
 
 // Of a kick's slip, the share that a drag of this rate takes away.
@@ -205,9 +134,7 @@ DEVICE_INLINE void porosity_finish(const View *view, uint32_t i, const porosity_
     const Matrix matrix = matrix_around(view, i, sums, unit);
 
     const real all_grains = matrix.grains + unit * sums->suspended;
-    const real counted = all_grains > 0 ? share_before_openings(view, i) *
-                                              real_min(R(1 - LEAST_POROSITY) / all_grains, 1)
-                                        : 0;
+    const real counted = all_grains > 0 ? real_min(R(1 - LEAST_POROSITY) / all_grains, 1) : 0;
     const real porosity = 1 - counted * all_grains;
     take_pore_volume(view, i, porosity);
 

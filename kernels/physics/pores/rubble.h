@@ -28,6 +28,22 @@ DEVICE_INLINE real rubble_share(const View *view, const PorousRegion *region, Ve
     return share;
 }
 
+typedef struct {
+    real share, porosity;
+} AllRubble;
+
+DEVICE_INLINE AllRubble rubble_at(const View *view, Vec3 position) {
+    AllRubble all = {0, 1};
+    for (uint32_t r = 0; r < view->porous_count; r++) {
+        const PorousRegion *region = &view->porous_regions[r];
+        const real share = rubble_share(view, region, place_in_rubble(view, region, position));
+        all.share += share;
+        all.porosity -= share * (1 - (real)region->medium.porosity);
+    }
+    all.porosity = real_max(all.porosity, R(LEAST_POROSITY));
+    return all;
+}
+
 // 1/m
 DEVICE_INLINE Real3 rubble_gradient(const View *view, const PorousRegion *region, Vec3 at) {
     Vec3 gradient = {0, 0, 0};

@@ -73,8 +73,8 @@ DECLARE_SUMS(seepage_load);
 
 typedef struct {
     Point at;
-    Real3 head; // the hydrostatic rise in pressure over an offset of h
-    bool is_suspended;
+    Real3 head;    // the hydrostatic rise in pressure over an offset of h
+    bool branches; // it is suspended
 } seepage_load_Self;
 
 DEVICE_INLINE seepage_load_Self seepage_load_load(const View *view, uint32_t i) {
@@ -105,7 +105,7 @@ DEVICE_INLINE void seepage_load_pair(const View *view, const seepage_load_Self *
     sums->ground += water * bed.ground;
     sums->area += area;
     sums->stress += area * bed.stress;
-    if (!self->is_suspended)
+    if (!self->branches)
         return;
     accumulate(&sums->gradient, pair.slope * bed.cells, pair.d);
     accumulate(&sums->ground_gradient, pair.slope * bed.cells * bed.ground, pair.d);
@@ -182,7 +182,8 @@ DEVICE_INLINE void seepage_load_finish(const View *view, uint32_t i, const seepa
         quad(real3_add_scaled(real3_scale(sums->force, volume), added / kick_time(view, SET_FLUID),
                               real3_add_scaled(velocity, -1, xyz(former))),
              added);
-    solid->former_velocity[i] = quad(velocity, leaves ? (real)soil->sediment.step_length : 0);
+    solid->former_velocity[i] =
+        quad(velocity, leaves ? step_length(&soil->sediment, around.stress) : 0);
     if (leaves)
         loosen(view, i);
 }

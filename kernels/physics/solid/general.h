@@ -150,7 +150,7 @@ DEVICE_INLINE void general_solid_strain_finish(const View *view, uint32_t i,
         strain_by_deformation(view, i, &sums->common, weight);
         return;
     }
-    const Tensor gradient = strain_by_rate(view, i, &sums->common, weight, true);
+    const Tensor gradient = strain_by_rate(view, i, &sums->common, weight, ALL_FEATURES);
     if ((view->features & WITH_SURFACE_LOADS) && view->of[SET_SOLID].load_share[i] > 0)
         advance_deformation(view, i, gradient);
 }
@@ -327,7 +327,7 @@ DEVICE_INLINE void general_solid_stress_pair(const View *view,
 DEVICE_INLINE void general_solid_stress_finish(const View *view, uint32_t i,
                                                const general_solid_stress_Sums *sums,
                                                Reductions *reductions) {
-    move_solid(view, i, &sums->common, true, reductions);
+    move_solid(view, i, &sums->common, ALL_FEATURES, reductions);
     if (view->features & WITH_VARYING_H)
         keep_smoothing(view, i, reductions);
     if (!(sums->bond_lengths > 0))

@@ -23,7 +23,7 @@ static inline void solid_strain_declare(Stage *stage, const SolverModel *model) 
     stage->finish_reads = BIT_OF(PART) | BIT_OF(POSITION) | BIT_OF(STRESS) | BIT_OF(VOLUME) |
                           BIT_OF(ENERGY) | BIT_OF(HISTORY) | BIT_OF(HOURGLASS) | BIT_OF(SURFACE) |
                           BIT_OF(WALL_PUSH);
-    stage->runs = !(model->features & GENERAL_SOLID_FEATURES);
+    stage->runs = !(model->features & (GENERAL_SOLID_FEATURES | POROUS_SOLID_FEATURES));
     stage->update_name = "stress_update";
     stage->operations = 97, stage->reals = 60, stage->bytes = 52;
 }
@@ -171,11 +171,12 @@ DEVICE_INLINE void heat_by_shock(const View *view, uint32_t i, const BodyParamet
 }
 
 // Turns the stress to the middle of the step, strains it there, and turns it on to the end. It
-// counts `weight` times. `is_general` is a constant: whether the features of general.h are compiled
-// in. Gives the rate of strain across a sheet.
+// counts `weight` times. `compiled` is a constant: the features beyond the plain pass's that it is
+// to hold. Gives the rate of strain across a sheet.
 DEVICE_INLINE real update_stress(const View *view, uint32_t i, const BodyParameters *material,
                                  const solid_strain_Sums *sums, const Fit *fit, real unmixed,
-                                 real weight, bool is_general) {
+                                 real weight, Features compiled) {
+    const bool is_general = compiled == ALL_FEATURES;
     const Arrays *solid = &view->of[SET_SOLID];
     const real dt = (real)step_of(view, SET_SOLID);
     const Tensor strain_rate = tensor_symmetric(fit->gradient);
@@ -184,12 +185,12 @@ DEVICE_INLINE real update_stress(const View *view, uint32_t i, const BodyParamet
 
     SolidState state = solid_state(view, i, half_turn);
     if (material->traits & GRANULAR)
-        raise_pressure(material, &state,
-                       dt * (1 - unmixed) *
-                           soil_pressure_diffusion(
-                               view, material,
-                               effective_density(view, i, is_general ? view->features : ALWAYS),
-                               sums, strain_rate));
+        raise_pressure(
+            material, &state,
+            dt * (1 - unmixed) *
+                soil_pressure_diffusion(view, material,
+                                        effective_density(view, i, view->features & compiled), sums,
+                                        strain_rate));
     const real former_flow = state.plastic_strain;
     Tensor whole_rate = strain_rate;
     if (is_general)
@@ -213,7 +214,7 @@ DEVICE_INLINE real update_stress(const View *view, uint32_t i, const BodyParamet
         (real)material->density / (bears_shocks && !is_thin ? real_min(state.volume, 1)
                                    : is_thin                ? state.volume
                                                             : 1);
-    const real h = view->h * (1 + smoothing_growth(view, i, is_general ? view->features : 0));
+    const real h = view->h * (1 + smoothing_growth(view, i, view->features & compiled));
     const real viscous = closed * (is_narrow ? R(NARROW_KERNEL_VISCOSITY) : 1) *
                          shock_viscosity(view, h, fit, density, shocked.sound_speed);
     const real shock = is_thin ? real_max(viscous, 0) : viscous;
@@ -248,7 +249,8 @@ DEVICE_INLINE real update_stress(const View *view, uint32_t i, const BodyParamet
 
 // `weld_weight` is 1 except beside a stiffer solid: see weld.h. Gives the velocity gradient.
 DEVICE_INLINE Tensor strain_by_rate(const View *view, uint32_t i, const solid_strain_Sums *sums,
-                                    real weld_weight, bool is_general) {
+                                    real weld_weight, Features compiled) {
+    const bool is_general = compiled == ALL_FEATURES;
     // Found once: after any store, the compiler would have to look it up again.
     const BodyParameters *material = parameters_of(view, SET_SOLID, i);
     const bool bears_shocks = is_general && has_shock_equation(view, i);
@@ -267,11 +269,10 @@ DEVICE_INLINE Tensor strain_by_rate(const View *view, uint32_t i, const solid_st
     }
     if (view->features & WITH_COUPLING) // Water passes the surface of porous soil.
         view->of[SET_SOLID].interface_normal[i] = interface_normal(
-            view,
-            real3_scale(fit.offset, is_general && is_porous(view, i, view->features) ? 0 : 1));
+            view, real3_scale(fit.offset, is_porous(view, i, view->features & compiled) ? 0 : 1));
     Tensor gradient = fit.gradient;
     gradient.at[2][2] = update_stress(view, i, material, sums, &fit, unmixed,
-                                      weld_weight * clamp_weight(view, i), is_general);
+                                      weld_weight * clamp_weight(view, i), compiled);
     if (bears_shocks && (view->features & WITH_VARYING_H))
         stretch_smoothing(view, i, gradient);
     drift(view, SET_SOLID, i, bond_of(view, i));
@@ -284,7 +285,7 @@ DEVICE_INLINE void solid_strain_finish(const View *view, uint32_t i, const solid
     if (is_rigid(view, i))
         rigid_drift(view, i);
     else
-        strain_by_rate(view, i, sums, 1, false);
+        strain_by_rate(view, i, sums, 1, ALWAYS);
 }
 
 #endif

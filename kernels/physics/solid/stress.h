@@ -30,7 +30,7 @@ static inline void solid_stress_declare(Stage *stage, const SolverModel *model) 
                     BIT_OF(WALL_REACTION) | BIT_OF(BODY_LOAD) | BIT_OF(WALL_SPRING) |
                     BIT_OF(WALL_CONTACT) | BIT_OF(SPARE_FRICTION) | BIT_OF(WALL_PUSH) |
                     FORCE_RECORD_WRITES;
-    stage->runs = !(model->features & GENERAL_SOLID_FEATURES);
+    stage->runs = !(model->features & (GENERAL_SOLID_FEATURES | POROUS_SOLID_FEATURES));
     stage->reduces = true;
     stage->update_name = "solid_integration";
     stage->operations = 87, stage->reals = 45, stage->bytes = 52;
@@ -174,13 +174,14 @@ DEVICE_INLINE real hoop_weight(const View *view, uint32_t i, const solid_stress_
                                          (float)(hoop_radius(view, i) / view->spacing));
 }
 
-// `is_general` is a constant: whether the features of general.h are compiled in.
+// `compiled` is a constant: the features beyond the plain pass's that it is to hold.
 DEVICE_INLINE void move_solid(const View *view, uint32_t i, const solid_stress_Sums *sums,
-                              bool is_general, Reductions *reductions) {
+                              Features compiled, Reductions *reductions) {
+    const bool is_general = compiled == ALL_FEATURES;
     const Arrays *solid = &view->of[SET_SOLID];
     const BodyParameters *material = parameters_of(view, SET_SOLID, i);
     const Real3 none = {0, 0, 0};
-    const Features features = is_general ? view->features : ALWAYS;
+    const Features features = view->features & compiled;
     const real own_volume = volume_at_rest(view, SET_SOLID, i, features);
     Real3 touch =
         real3_scale(real3_add_scaled(tensor_apply(sums->stress, real3(1, 1, 1)), 1, sums->force),
@@ -248,7 +249,7 @@ DEVICE_INLINE void move_solid(const View *view, uint32_t i, const solid_stress_S
 
 DEVICE_INLINE void solid_stress_finish(const View *view, uint32_t i, const solid_stress_Sums *sums,
                                        Reductions *reductions) {
-    move_solid(view, i, sums, false, reductions);
+    move_solid(view, i, sums, ALWAYS, reductions);
 }
 
 #endif

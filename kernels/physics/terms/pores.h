@@ -14,7 +14,7 @@
 static inline void pores_declare(Stage *stage, const SolverModel *model) {
     (void)model;
     stage->gathers[SET_FLUID] |= BIT_OF(MIXTURE_VELOCITY) | BIT_OF(EXCESS_GRADIENT);
-    stage->writes |= BIT_OF(BED_STATE);
+    stage->writes |= BIT_OF(BED_STATE) | BIT_OF(BED_NORMAL) | BIT_OF(SEEPAGE_FORCE);
 }
 
 // Of the neighbours that are further from the matrix. The first weighs the others.
@@ -87,44 +87,13 @@ DEVICE_INLINE void pores_pair(const View *view, const pores_Self *self, const Pa
     accumulate(&sums->outer_velocity, weight, terms->relative_velocity);
 }
 
-// Shifting swaps particles between the current and the still water in the matrix, so the nearest
-// layers lag behind the wall law. The stress on the matrix therefore follows from the water beyond
-// them, and from this many times the particle's lag behind that. The value is calibrated on a
-// uniform flow, whose stress is known. Where there is no water beyond, the particle itself counts.
-#define LAG_GAIN 1.6
-#define OWN_WEIGHT 0.05
-
-DEVICE_INLINE Real3 slip_along_matrix(const View *view, uint32_t i, Real3 velocity) {
+// By this force for each volume around the particle, over the fluid's density.
+DEVICE_INLINE void push_soil(const View *view, uint32_t i, Real3 force) {
     const Arrays *fluid = &view->of[SET_FLUID];
-    const Real3 normal = xyz(fluid->bed_normal[i]),
-                slip = real3_add_scaled(velocity, -1, xyz(fluid->matrix_velocity[i]));
-    return real3_add_scaled(slip, -real3_dot(slip, normal), normal);
-}
-
-// m/s
-typedef struct {
-    real of_eddies, of_bed;
-} FrictionVelocities;
-
-DEVICE_INLINE FrictionVelocities outer_friction(const View *view, uint32_t i,
-                                                const pores_Sums *sums) {
-    const BodyParameters *part = parameters_of(view, SET_FLUID, i);
-    const real diffusivity = (real)(part->pore_viscosity / part->density);
-    const Quad layer = view->of[SET_FLUID].bed_layer[i];
-    const Real3 velocity = xyz(view->of[SET_FLUID].velocity[i]);
-    const real per_weight = 1 / (sums->outer_weight + R(OWN_WEIGHT));
-    const Real3 outer =
-        slip_along_matrix(view, i, real3_add_scaled(velocity, per_weight, sums->outer_velocity));
-    const real speed = REAL(sqrt)(real3_dot(outer, outer)),
-               height = layer.x + view->h * per_weight * sums->outer_height;
-    const real first = friction_velocity(speed, height, layer.y, diffusivity);
-    const real own =
-        real_max(real3_dot(slip_along_matrix(view, i, velocity), outer) / (speed + R(1e-20)), 0);
-    const real lag =
-        real_max(real_min(law_speed(first, layer.x, layer.y, diffusivity), speed) - own, 0);
-    const FrictionVelocities found = {
-        first, friction_velocity(speed + R(LAG_GAIN) * lag, height, layer.y, diffusivity)};
-    return found;
+    const real density = pore_state(view, i).per_soil *
+                         (real)parameters_of(view, SET_FLUID, i)->density * fluid->summed_volume[i];
+    const Quad so_far = fluid->seepage_force[i];
+    fluid->seepage_force[i] = quad(real3_add_scaled(xyz(so_far), density, force), so_far.w);
 }
 
 DEVICE_INLINE void pores_finish(const View *view, uint32_t i, const pores_Sums *sums,
@@ -134,13 +103,18 @@ DEVICE_INLINE void pores_finish(const View *view, uint32_t i, const pores_Sums *
     const Quad layer = fluid->bed_layer[i];
     if (!(layer.x > 0))
         return;
-    const FrictionVelocities friction = outer_friction(view, i, sums);
+    const OuterFlow outer =
+        outer_flow(view, i, sums->outer_weight, sums->outer_height, sums->outer_velocity);
     if (update->wall_height == 0 || layer.x < update->wall_height)
         update->wall_height = layer.x, update->rough_length = layer.y,
-        update->friction_velocity = friction.of_eddies;
-    if (view->features & WITH_WET_SOIL)
-        fluid->bed_state[i].w =
-            (real)parameters_of(view, SET_FLUID, i)->density * friction.of_bed * friction.of_bed;
+        update->friction_velocity = outer.friction_of_eddies;
+    update->acceleration = real3_add_scaled(update->acceleration, 1, outer.forcing);
+    fluid->bed_normal[i].w = outer.current;
+    if (!(view->features & WITH_WET_SOIL))
+        return;
+    push_soil(view, i, real3_scale(outer.forcing, -fluid->porosity[i]));
+    fluid->bed_state[i].w = (real)parameters_of(view, SET_FLUID, i)->density *
+                            outer.friction_of_bed * outer.friction_of_bed;
 }
 
 // Seepage is slow, but may take a high pressure. So that counts as the speed that it would give.
@@ -165,15 +139,6 @@ DEVICE_INLINE void store_excess_gradient(const View *view, uint32_t i, Real3 pus
              1 - pore_state(view, i).storage * (1 - (1 - stirred) * ratio / (1 + ratio)));
 }
 
-// By this force for each volume around the particle, over the fluid's density.
-DEVICE_INLINE void push_soil(const View *view, uint32_t i, Real3 force) {
-    const Arrays *fluid = &view->of[SET_FLUID];
-    const real density = pore_state(view, i).per_soil *
-                         (real)parameters_of(view, SET_FLUID, i)->density * fluid->summed_volume[i];
-    const Quad so_far = fluid->seepage_force[i];
-    fluid->seepage_force[i] = quad(real3_add_scaled(xyz(so_far), density, force), so_far.w);
-}
-
 // In the kick: gives the acceleration with the matrix's drag. The soil gets the reaction, and its
 // share of the pressure's gradient.
 DEVICE_INLINE Real3 drag_in_pores(const View *view, uint32_t i, const StressUpdate *update,
@@ -183,7 +148,7 @@ DEVICE_INLINE Real3 drag_in_pores(const View *view, uint32_t i, const StressUpda
     const Quad matrix = fluid->matrix_velocity[i];
     const Real3 slip = real3_add_scaled(real3_add_scaled(xyz(fluid->velocity[i]), -1, xyz(matrix)),
                                         time, acceleration);
-    const Real3 drag = real3_scale(slip, -matrix.w / (1 + matrix.w * time));
+    const Real3 drag = drag_by_surface(view, i, slip, time);
     const Real3 pushing = real3_add_scaled(
         real3_add_scaled(update->pressure_force, 1, update->body_force), -1, view->gravity);
     store_excess_gradient(view, i, pushing);

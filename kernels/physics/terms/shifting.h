@@ -90,11 +90,11 @@ DEVICE_INLINE shifting_Self shifting_load(const View *view, const FluidParticle 
     return self;
 }
 
-// The spacing over that of particles of this many cells. In 3-D, the power 5/16 stands for 1/3.
+// The spacing over that of particles of this many cells. In 3-D, a parabola stands for the power
+// 2/3.
 DEVICE_INLINE wide relative_fineness(const View *view, wide cells) {
-    const wide fineness = inverse_root(cells), fourth_root = inverse_root(fineness);
-    return view->dimensions == 2 ? fineness
-                                 : 1 / (fourth_root * inverse_root(inverse_root(fourth_root)));
+    const wide flat = inverse_root(cells);
+    return view->dimensions == 2 ? flat : R(0.25) + flat * (R(5.0 / 6) - R(1.0 / 12) * flat);
 }
 
 // Where particles differ in size, the sharp kernel takes the pair's. Otherwise the small ones would

@@ -31,7 +31,8 @@ static const Key keys[] = {
      .meaning = "whether the frames have the rigid bodies' drawn surfaces, beside their particles"},
     {"fields", VALUE_ARRAYS, AT(scene.fields), .fallback = "default", .may_change = true,
      .meaning = "the frames' arrays, besides id and body: a list out of velocity, density, pressure, stress, von_mises, "
-                "plastic_strain, damage, temperature, fragment, vorticity, neighbors, free_surface, wall_pressure, default and all"},
+                "plastic_strain, damage, temperature, fragment, mass, vorticity, neighbors, free_surface, wall_pressure, "
+                "shear_rate, viscosity, porosity, pore_pressure, shields, default and all"},
     {0},
 };
 // clang-format on

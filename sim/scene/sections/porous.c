@@ -8,7 +8,7 @@ static const Key keys[] = {
     {"porosity", VALUE_NUMBER, AT(porous.pores.porosity), AS_NUMBER, &open_fraction, .example = "0.4",
      .meaning = "the pores' share of its volume"},
     {"grain_size", VALUE_NUMBER, AT(porous.pores.grain_size), AS_LENGTH, &positive, .example = "0.02",
-     .meaning = "the median diameter of its stones"},
+     .meaning = "the median diameter of its stones; hydraulic_conductivity may stand in its place"},
     {"hydraulic_conductivity", VALUE_NUMBER, AT(porous.pores.hydraulic_conductivity), AS_SPEED, &positive,
      .replaces = "grain_size", .meaning = "the flux of the scene's liquid at a hydraulic gradient of 1; alone, it gives Darcy's law"},
     {0},

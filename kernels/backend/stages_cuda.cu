@@ -1,10 +1,6 @@
 // Stages on the GPU: a kernel template for each kind, and the physics as its parameter.
-#ifndef SPUME_KERNELS_BACKEND_STAGES_CUH
-#define SPUME_KERNELS_BACKEND_STAGES_CUH
-
 #include "kernels/backend/pair_pass.cuh"
-#include "kernels/backend/reductions.cuh"
-#include "kernels/backend/tile_shape.h"
+#include "kernels/backend/shards.cuh"
 
 namespace {
 
@@ -42,7 +38,7 @@ Status launch_each(const State *state, StageRun launch, Report *report) {
 }
 
 struct AddLoads {
-    __device__ RigidLoad operator()(RigidLoad a, const RigidLoad &b) const {
+    template <typename Load> __device__ Load operator()(Load a, const Load &b) const {
 #pragma unroll
         for (int k = 0; k < LOAD_SUMS; k++)
             a.of[k] += b.of[k];
@@ -104,17 +100,21 @@ Status launch_stage(const State *state, StageRun launch, Report *report) {
         return launch_each<Physics>(state, launch, report);
 }
 
-Status run_stage(const State *state, StageRun launch, Report *report) {
-    static Status (*const launchers[STAGE_COUNT])(const State *, StageRun, Report *) = {
-#define X(name, kind, ...) launch_stage<name##_stage, OVER_##kind>,
-        STAGES(X)
-#undef X
-    };
-    if (launch.stage->kind == OVER_PAIRS && launch.layout == LAYOUT_TILE)
-        return tile_pass_run(state, launch, report);
-    return launchers[launch.stage->id](state, launch, report);
+template <int ID, typename Physics, StageKind KIND> constexpr Launcher launcher_of() {
+    if constexpr (ID % SPUME_SHARDS == SPUME_SHARD)
+        return launch_stage<Physics, KIND>;
+    else
+        return nullptr;
 }
 
 } // namespace
 
-#endif
+template <>
+Status run_in_shard<real, SPUME_SHARD>(const State *state, StageRun launch, Report *report) {
+    static constexpr Launcher launchers[STAGE_COUNT] = {
+#define X(name, kind, ...) launcher_of<STAGE_##name, name##_stage, OVER_##kind>(),
+        STAGES(X)
+#undef X
+    };
+    return launchers[launch.stage->id](state, launch, report);
+}
