@@ -32,6 +32,12 @@ template <typename Physics> constexpr int LONG_SEGMENT = 0;
 template <> constexpr int LONG_SEGMENT<porosity_stage> = FLUID_SOLID - FLUID_FLUID;
 template <> constexpr int LONG_SEGMENT<seepage_load_stage> = SOLID_FLUID - SOLID_SOLID;
 
+// The loop for particles with bonds gives the others the same bits. So a warp that has both kinds
+// runs only that loop, and not each in turn.
+template <typename Self>
+constexpr bool BRANCH_SERVES_ALL =
+    std::is_same_v<Self, solid_strain_Self> || std::is_same_v<Self, solid_stress_Self>;
+
 // Calls visit(segment, interaction) for those that a stage meets.
 template <typename Physics, typename Visit>
 __device__ __forceinline__ void each_segment(Visit visit) {
@@ -155,7 +161,9 @@ __global__ void __launch_bounds__(TILE_THREADS_AT_ONCE(Physics::set, Physics::su
     constexpr int LONG = LONG_SEGMENT<Physics>;
     if ((Physics::meets & MEETS(interaction_at(Physics::set, LONG))) && warp.rounds[LONG] > 0)
         first = load_round(own_word(pass.pool, warp.line[LONG]));
-    const typename Physics::Self self = Physics::load(&view, i);
+    typename Physics::Self self = Physics::load(&view, i);
+    if constexpr (BRANCH_SERVES_ALL<typename Physics::Self>)
+        self.branches = __any_sync(WHOLE_WARP, self.branches);
     if (threadIdx.x == 0)
         staged_tile.halo = halo, staged_tile.pool = pass.pool;
     if (threadIdx.x % WARP == 0)

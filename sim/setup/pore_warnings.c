@@ -28,8 +28,8 @@ static void warn_of_near_openings(const Setup *setup, const Scene *scene, Box gr
         if (gap < CLEAR_SPACINGS && (!is_rubble || gap > 0.25))
             warn_of_part(
                 scene, (int)opening->part, report,
-                "is just beside the face of '%s', so the flow through it can be 15%% wrong; "
-                "%sleave %.3g m of open water between them",
+                "is just beside the face of '%s', so the flow can be 15%% wrong, and what is "
+                "counted at the opening 60%%; %sleave %.3g m of open water between them",
                 name, is_rubble ? "draw that up to the opening, or " : "",
                 (CLEAR_SPACINGS + 1) * scene->spacing);
     }

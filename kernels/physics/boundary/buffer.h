@@ -5,7 +5,6 @@
 
 #include "kernels/physics/boundary/opening.h"
 #include "kernels/physics/eos/shock.h"
-#include "kernels/physics/pores/state.h"
 
 #define SAMPLED_DEPTH 2.0 // spacings in front of the plane, from which the cells take the flow
 
@@ -74,21 +73,25 @@ DEVICE_INLINE void opening_crossing_apply(const View *view, StageItem item,
     fluid->opening[item.i] = tag / OPENING_FLAGS * OPENING_FLAGS;
 }
 
-// 1/s: the matrix's drag on it, over its flux.
-DEVICE_INLINE double drag_of_flux(const View *view, uint32_t i) {
-    const Arrays *fluid = &view->of[SET_FLUID];
-    return view->features & WITH_PORES ? fluid->matrix_velocity[i].w / fluid->porosity[i] : 0;
-}
+// Of a particle in or before a lane that is deep in rubble.
+typedef struct {
+    double drag;   // 1/s, over its flux
+    double spread; // the flux at the lane's site over its own, which differ for a ring
+} Seepage;
 
-// The flux at a lane's site over that at a ring. Open water speeds its lane up by itself, but the
-// matrix's drag leaves it no time to.
-DEVICE_INLINE double radial_spread(const View *view, const Opening *opening, uint32_t i,
-                                   Vec3 site) {
-    if (!(view->features & WITH_RINGS) || !(view->features & WITH_PORES) ||
-        fabs(opening->plane.normal.x) < 0.5)
-        return 1;
-    return 1 + inside_matrix(view, i) *
-                   (fmin(fmax(view->of[SET_FLUID].position[i].x / site.x, 0.5), 2.0) - 1);
+// Open water brings a converging flow's lanes up to speed by itself, but the drag would not let it.
+DEVICE_INLINE Seepage seepage_at_lane(const View *view, const Opening *opening, uint32_t i,
+                                      uint32_t lane) {
+    Seepage seepage = {0, 1};
+    if (!(view->features & WITH_RUBBLE))
+        return seepage;
+    const Arrays *fluid = &view->of[SET_FLUID];
+    const Vec3 site = view->opening_cells[lane].site;
+    const double buried = rubble_at(view, site).buried;
+    seepage.drag = buried * fluid->matrix_velocity[i].w / fluid->porosity[i];
+    if ((view->features & WITH_RINGS) && fabs(opening->plane.normal.x) > 0.5)
+        seepage.spread += buried * (fmin(fmax(fluid->position[i].x / site.x, 0.5), 2.0) - 1);
+    return seepage;
 }
 
 static inline void opening_sample_declare(Stage *stage, const SolverModel *model) {
@@ -106,12 +109,13 @@ DEVICE_INLINE void add_to_lane(const View *view, const Opening *opening, uint32_
     const BodyParameters *own = fluid_of(view, opening);
     const OpeningCell *cell = &view->opening_cells[lane];
     const Vec3 to_site = space_nearest(&view->space, vec3_sub(cell->site, fluid->position[i]));
-    const double porosity = pore_share(view, SET_FLUID, i), drag = drag_of_flux(view, i);
-    const double inward = porosity * radial_spread(view, opening, i, cell->site) *
+    const double porosity = pore_share(view, SET_FLUID, i);
+    const Seepage seepage = seepage_at_lane(view, opening, i, lane);
+    const double inward = porosity * seepage.spread *
                           vec3_dot(vec3_of(xyz(fluid->velocity[i])), opening->plane.normal);
     const double speed = -inward / own->sound_speed;
     const Vec3 gradient =
-        vec3_add_scaled(opening->head_gravity, -drag * inward, opening->plane.normal);
+        vec3_add_scaled(opening->head_gravity, -seepage.drag * inward, opening->plane.normal);
     const double pressure = fluid->midway[i].w + own->density * vec3_dot(gradient, to_site);
     const double head = pressure + own->density * opening->gravity *
                                        (height_of(view, cell->site) - opening->bottom);
@@ -122,8 +126,8 @@ DEVICE_INLINE void add_to_lane(const View *view, const Opening *opening, uint32_
     add_to_sum(sums + SUM_SPEED, in_cell * speed);
     add_to_sum(sums + SUM_PRESSURE, in_cell * pressure / own->bulk_modulus);
     add_to_sum(sums + SUM_INTERIOR, in_cell * fluid->interior[i]);
-    add_to_sum(sums + SUM_DRAG,
-               in_cell * fmin(drag * opening->spacing / own->sound_speed, MOST_SAMPLED_DRAG));
+    add_to_sum(sums + SUM_DRAG, in_cell * fmin(seepage.drag * opening->spacing / own->sound_speed,
+                                               MOST_SAMPLED_DRAG));
     add_to_sum(column + SUM_WEIGHT, in_column);
     add_to_sum(column + SUM_SPEED, in_column * speed);
     add_to_sum(column + SUM_PRESSURE, in_column * head / own->bulk_modulus);
@@ -199,19 +203,19 @@ DEVICE_INLINE void take_cell_state(const View *view, const Opening *opening, uin
         opening->kind == OPENING_FREE
             ? 0
             : fluid_of(view, opening)->density * vec3_dot(opening->head_gravity, from_site);
+    const Seepage seepage = seepage_at_lane(view, opening, i, lane);
     // Seepage goes on losing head as it does in front of the plane.
-    const double seepage = fmax(cell->interior, 0.0) * fluid_of(view, opening)->density *
-                           drag_of_flux(view, i) *
-                           (vec3_dot(cell->velocity, opening->plane.normal) + cell->gain) *
-                           vec3_dot(from_site, opening->plane.normal);
+    const double lost = fmax(cell->interior, 0.0) * fluid_of(view, opening)->density *
+                        seepage.drag *
+                        (vec3_dot(cell->velocity, opening->plane.normal) + cell->gain) *
+                        vec3_dot(from_site, opening->plane.normal);
     fluid->interior[i] = (real)cell->interior;
-    fluid->pressure[i] = (real)(cell->pressure + head - seepage);
+    fluid->pressure[i] = (real)(cell->pressure + head - lost);
     fluid->pressure[i] = limited_pressure(view, i);
     if (has_energy(view, i, view->features))
         fluid->shock_state[i] = unshocked_state(fluid_of(view, opening), fluid->pressure[i]);
-    const Vec3 velocity = vec3_scale(
-        cell->velocity, 1 / (pore_share(view, SET_FLUID, i) *
-                             radial_spread(view, opening, i, view->opening_cells[lane].site)));
+    const Vec3 velocity =
+        vec3_scale(cell->velocity, 1 / (pore_share(view, SET_FLUID, i) * seepage.spread));
     set_fluid_velocity(
         view, i,
         real3_of(opening->kind == OPENING_LEVEL

@@ -4,7 +4,6 @@
 #define SPUME_KERNELS_PHYSICS_BOUNDARY_OPENING_CELLS_H
 
 #include "kernels/physics/boundary/opening.h"
-#include "kernels/physics/pores/state.h"
 
 // Of what fluid all over would weigh in a cell's sums. They differ, so that a lane does not
 // flicker.
@@ -25,16 +24,14 @@ DEVICE_INLINE CellMeans take_means(const View *view, const Opening *opening, uin
     const bool has_solid = sums[SUM_SOLID] > 0;
     const double speed = has_solid ? (double)sums[SUM_SOLID_SPEED] / (double)sums[SUM_SOLID]
                                    : sum_value(sums[SUM_SPEED]) * per_weight;
-    const AllRubble rubble = rubble_at(view, view->opening_cells[cell].site);
-    const CellMeans means = {weight * (double)view->volume /
-                                 (opening->spacing * view->opening_cells[cell].area),
-                             speed * fluid->sound_speed,
-                             sum_value(sums[SUM_PRESSURE]) * per_weight * fluid->bulk_modulus,
-                             weight > 0 ? sum_value(sums[SUM_INTERIOR]) * per_weight : -1,
-                             inside_share(rubble.share) * sum_value(sums[SUM_DRAG]) * per_weight *
-                                 fluid->sound_speed / opening->spacing,
-                             rubble.porosity,
-                             has_solid};
+    const CellMeans means = {
+        weight * (double)view->volume / (opening->spacing * view->opening_cells[cell].area),
+        speed * fluid->sound_speed,
+        sum_value(sums[SUM_PRESSURE]) * per_weight * fluid->bulk_modulus,
+        weight > 0 ? sum_value(sums[SUM_INTERIOR]) * per_weight : -1,
+        sum_value(sums[SUM_DRAG]) * per_weight * fluid->sound_speed / opening->spacing,
+        rubble_at(view, view->opening_cells[cell].site).porosity,
+        has_solid};
     for (int k = 0; k < CELL_SUMS; k++)
         sums[k] = 0;
     return means;

@@ -212,7 +212,9 @@ static inline void stress_declare(Stage *stage, const SolverModel *model, Featur
     stage->writes = KICK_WRITES | BIT_OF(POSITION) | BIT_OF(PRESSURE) | BIT_OF(WALL_REACTION) |
                     BIT_OF(INTERFACE_REACTION) | BIT_OF(INTERFACE_PARTNER) | BIT_OF(SEEPAGE_FORCE) |
                     BIT_OF(EXCESS_GRADIENT);
-    stage->finish_reads = KICK_READS | BIT_OF(VISCOUS) | BIT_OF(PRESSURE);
+    stage->finish_reads = KICK_READS | BIT_OF(VISCOUS) | BIT_OF(PRESSURE) |
+                          BIT_OF(MATRIX_VELOCITY) | BIT_OF(PORE_STATE) | BIT_OF(SEEPAGE_FORCE) |
+                          BIT_OF(POROSITY);
     stage->reduces = true;
     STRESS_TERMS(TERM_DECLARE)
     stage->gathers[SET_SOLID] =

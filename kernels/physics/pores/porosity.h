@@ -23,6 +23,8 @@ static inline void porosity_declare(Stage *stage, const SolverModel *model) {
                     BIT_OF(VELOCITY) | BIT_OF(MIXTURE_VELOCITY) | BIT_OF(MATRIX_VELOCITY) |
                     BIT_OF(PORE_STATE) | BIT_OF(BED_LAYER) | BIT_OF(BED_NORMAL) |
                     BIT_OF(SEEPAGE_FORCE) | BIT_OF(BED_STATE);
+    stage->finish_reads =
+        BIT_OF(VELOCITY) | BIT_OF(MATRIX_VELOCITY) | BIT_OF(REST_VOLUME) | BIT_OF(OPENING);
     stage->update_name = "porosity_update";
 }
 
@@ -39,16 +41,18 @@ DECLARE_SUMS(porosity);
 
 typedef struct {
     Point at;
+    bool branches; // the scene has wet soil
 } porosity_Self;
 
 DEVICE_INLINE porosity_Self porosity_load(const View *view, uint32_t i) {
-    const porosity_Self self = {view->of[SET_FLUID].midway[i]};
+    const porosity_Self self = {view->of[SET_FLUID].midway[i],
+                                (view->features & WITH_WET_SOIL) != 0};
     return self;
 }
 
 DEVICE_INLINE void porosity_pair(const View *view, const porosity_Self *self, Neighbors j,
                                  porosity_Lanes *sums) {
-    if (!(view->features & WITH_WET_SOIL))
+    if (!self->branches)
         return;
     const Pair pair = pair_with(view, j, FIELD_MIDWAY, self->at);
     const BoundaryMotion motion = gather_boundary_motion(view, j);

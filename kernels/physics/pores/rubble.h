@@ -29,18 +29,22 @@ DEVICE_INLINE real rubble_share(const View *view, const PorousRegion *region, Ve
 }
 
 typedef struct {
-    real share, porosity;
+    real porosity;
+    real buried; // from 0 to 1: so deep that no current reaches the water within a spacing
 } AllRubble;
 
+#define DEEP_SHARE 0.95
+
 DEVICE_INLINE AllRubble rubble_at(const View *view, Vec3 position) {
-    AllRubble all = {0, 1};
+    real filled = 0, grains = 0;
     for (uint32_t r = 0; r < view->porous_count; r++) {
         const PorousRegion *region = &view->porous_regions[r];
         const real share = rubble_share(view, region, place_in_rubble(view, region, position));
-        all.share += share;
-        all.porosity -= share * (1 - (real)region->medium.porosity);
+        filled += share;
+        grains += share * (1 - (real)region->medium.porosity);
     }
-    all.porosity = real_max(all.porosity, R(LEAST_POROSITY));
+    const AllRubble all = {real_max(1 - grains, R(LEAST_POROSITY)),
+                           real_clamp((filled - R(DEEP_SHARE)) * R(1 / (1 - DEEP_SHARE)), 0, 1)};
     return all;
 }
 

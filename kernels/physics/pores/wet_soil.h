@@ -59,6 +59,8 @@ static inline void seepage_load_declare(Stage *stage, const SolverModel *model) 
                     BIT_OF(PORE_PRESSURE) | BIT_OF(SHIELDS) | BIT_OF(STRESS) | BIT_OF(VOLUME) |
                     BIT_OF(HISTORY) | BIT_OF(HOURGLASS) |
                     (has_interface(model) ? 0 : BIT_OF(INTERFACE_POINT));
+    stage->finish_reads = BIT_OF(VELOCITY) | BIT_OF(FORMER_VELOCITY) | BIT_OF(VOLUME) |
+                          BIT_OF(HISTORY) | BIT_OF(REST_VOLUME);
     stage->update_name = "seepage_update";
 }
 

@@ -62,11 +62,11 @@ DEVICE_INLINE wide bond_fade(const Pair *pair) {
     return 1 - positive_share(1 - R(BOND_RIM) * pair->taper);
 }
 
-// For a particle that has bonds.
+// Without a `bond` above 0, it gives the plain slope.
 DEVICE_INLINE wide bonded_slope(const View *view, const Pair *pair, Neighbors j, Point origin,
                                 real bond, wide other_bond) {
     const Pair first = pair_with(view, j, FIELD_ORIGIN, origin);
-    return wide_max(pair->slope, first.slope * bond_fade(pair) * bond * other_bond);
+    return wide_max(pair->slope, first.slope * bond_fade(pair) * real_max(bond, 0) * other_bond);
 }
 
 #endif

@@ -57,6 +57,7 @@ DEVICE_INLINE void porous_solid_strain_finish(const View *view, uint32_t i,
 static inline void porous_solid_stress_declare(Stage *stage, const SolverModel *model) {
     solid_stress_declare(stage, model);
     declare_porous(stage, model, "solid_stress");
+    stage->finish_reads |= BIT_OF(INTERFACE_LOAD) | BIT_OF(FORMER_VELOCITY);
 }
 
 SHARE_SUMS(porous_solid_stress, solid_stress);

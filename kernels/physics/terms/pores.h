@@ -14,6 +14,7 @@
 static inline void pores_declare(Stage *stage, const SolverModel *model) {
     (void)model;
     stage->gathers[SET_FLUID] |= BIT_OF(MIXTURE_VELOCITY) | BIT_OF(EXCESS_GRADIENT);
+    stage->finish_reads |= BIT_OF(PORE_STATE) | BIT_OF(BED_LAYER) | BIT_OF(SEEPAGE_FORCE);
     stage->writes |= BIT_OF(BED_STATE) | BIT_OF(BED_NORMAL) | BIT_OF(SEEPAGE_FORCE);
 }
 
