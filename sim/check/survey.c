@@ -11,6 +11,7 @@
 #define GPU_SOLID_PAIR 7.8e-12
 #define GPU_STEP 3.5e-5 // however few the particles
 #define GPU_SUBSTEP 1.5e-5
+#define GPU_PORES_STEP 1.5e-4
 #define CPU_FLUID_PAIR 4.5e-9 // on one core with AVX2
 #define CPU_SOLID_PAIR 7.5e-9
 #define OWN_WORK 40      // a particle's own update, in neighbours
@@ -146,16 +147,19 @@ static void estimate_work(Survey *survey, const Device *cpu) {
                          (model->double_precision ? DOUBLE_COST : 1);
     const double fluid =
         pairs * counts[SET_FLUID] *
-        (model->features & (WITH_RHEOLOGY | WITH_SURFACE_TENSION | WITH_COMPRESSIBLE) ? 1.7
-         : model->features & (WITH_CORRECTED_FLUID | WITH_HEAT)                       ? 1.2
-                                                                                      : 1);
+        (model->features & WITH_PORES                                                   ? 3
+         : model->features & (WITH_RHEOLOGY | WITH_SURFACE_TENSION | WITH_COMPRESSIBLE) ? 1.7
+         : model->features & (WITH_CORRECTED_FLUID | WITH_HEAT)                         ? 1.2
+                                                                                        : 1);
     double solid = 0;
     for (int b = 0; b < survey->scene->body_count; b++)
         if (setup->parts[b].set == SET_SOLID)
             solid += (setup->parts[b].is_rigid ? OWN_WORK : pairs) *
                      (double)setup->samples[b].count * substeps_of(model);
-    survey->gpu_seconds = survey->steps * (GPU_STEP + (substeps_of(model) - 1) * GPU_SUBSTEP +
-                                           fluid * GPU_FLUID_PAIR + solid * GPU_SOLID_PAIR);
+    survey->gpu_seconds =
+        survey->steps *
+        (GPU_STEP + (model->features & WITH_PORES ? GPU_PORES_STEP : 0) +
+         (substeps_of(model) - 1) * GPU_SUBSTEP + fluid * GPU_FLUID_PAIR + solid * GPU_SOLID_PAIR);
     survey->cpu_seconds = survey->steps * (fluid * CPU_FLUID_PAIR + solid * CPU_SOLID_PAIR) *
                           (cpu->isa == ISA_GENERIC ? 2 : 1) / pow(cpu->threads, THREAD_GAIN);
 }
