@@ -11,6 +11,7 @@
 #define CAPILLARY_AREA 30e-6 // m2
 #define NOTABLE_FRINGE 0.25  // of a soil's height
 
+#define LEVEL_FILL 0.85       // of its bounds: a soil that fills less has slopes
 #define CLEAR_SPACINGS 3.0    // between an opening and grains
 #define FEWEST_GRAINS 3.0     // across a body
 #define DENSEST_GRAINS 3500.0 // kg/m3: only ores have more
@@ -100,8 +101,18 @@ static void warn_of_wet_soil(const Setup *setup, const Scene *scene, int body, R
                      "is dry above its water table. Real soil this fine would draw water up by "
                      "about %.2g m, and be stronger for that suction",
                      fringe);
-    if (consolidation_time(setup, body) > DRAINED_SHARE * scene->planned_end &&
-        undrained_share(setup, body) < STIFF_SHARE)
+    if (consolidation_time(setup, body) <= DRAINED_SHARE * scene->planned_end)
+        return;
+    double cells = 1;
+    for (int a = 0; a <= up; a++)
+        cells *= 1 + vec3_get(box_size(own), a) / scene->spacing;
+    if ((double)setup->samples[body].in_all < LEVEL_FILL * cells && vec3_length(scene->gravity) > 0)
+        warn_of_part(
+            scene, body, report,
+            "starts with the stresses of level ground. Where it slopes it first adjusts, which "
+            "can move its pore pressure by a tenth for about %.3g s",
+            consolidation_time(setup, body));
+    if (undrained_share(setup, body) < STIFF_SHARE)
         warn_of_part(scene, body, report,
                      "takes %.3g s to consolidate, and its water is so soft that it takes only "
                      "%.0f%% of a sudden load. If its pore pressure matters, give the fluid a "

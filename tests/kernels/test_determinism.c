@@ -207,7 +207,9 @@ static void output_and_pauses_do_not_change_the_bytes(void **state) {
     }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     // A busy machine must still run the numbers of threads that are asked for.
     if (setenv("OMP_DYNAMIC", "false", 1) != 0)
         return 1;

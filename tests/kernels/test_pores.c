@@ -226,6 +226,7 @@ static void what_pores_cannot_be_right_for_is_told(void **state) {
         {TANK STONES POOL, "material.water.yield_stress=10", "no yield stress holds it"},
         {TANK STONES POOL, "material.water.surface_tension=0.07", "no capillary suction"},
         {LAYER, "material.sand.grain_size=0.4", "only a few grains high"},
+        {LAYER, "body.bed.where=y<2.5*x", "the stresses of level ground"},
         {LAYER, "material.sand.density=2650", "grains of 4077 kg/m3"},
         {TANK STONES POOL "[outlet end]\nmin = 0.11 0\nmax = 0.11 0.2\nnormal = -1 0\n", NULL,
          "just beside the face of 'stones'"},
@@ -245,7 +246,9 @@ static void what_pores_cannot_be_right_for_is_told(void **state) {
     assert_string_equal(said_of(LAYER, "material.sand.hydraulic_conductivity=0.05"), "");
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         ON_BOTH_AND_TILES(rubble_passes_erguns_flux),
         ON_BOTH(water_takes_up_only_the_pores),
