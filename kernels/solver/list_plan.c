@@ -240,6 +240,17 @@ static Status follow_plan(Engine *engine, ListPlan plan, Report *report) {
     return STATUS_OK;
 }
 
+// Water and soil overlap. Were their columns of cells out of line, a tile of the one would stage
+// half as many more of the other, and so have far fewer rows.
+static void share_columns(Engine *engine) {
+    ParticleSet *both[] = {&engine->sets[SET_FLUID], &engine->sets[SET_SOLID]};
+    const Box all = box_union(both[0]->sorted_box, both[1]->sorted_box);
+    const double across = 1.001 * (support_of(engine) + engine_skin(engine, SET_SOLID, SET_FLUID));
+    const double radius = fmax(fmax(both[0]->sorted_radius, both[1]->sorted_radius), across);
+    for (size_t k = 0; k < COUNT_OF(both); k++)
+        both[k]->sorted_box = all, both[k]->sorted_radius = radius;
+}
+
 Status engine_plan_lists(Engine *engine, Report *report) {
     const double bond = BOND_GROWTH * BOND_MARGIN * engine->clock.reductions.of[MAX_BOND];
     engine->clock.reach = fmax(SUPPORT * engine->model.h, bond);
@@ -259,6 +270,8 @@ Status engine_plan_lists(Engine *engine, Report *report) {
         engine->sets[set].sorted_box = with_images(engine, set, box_of_anchors(engine, set, plan));
         engine->sets[set].sorted_radius = 1.001 * (support_of(engine) + skin);
     }
+    if ((engine->model.features & WITH_WET_SOIL) && engine_takes_tiles(engine))
+        share_columns(engine);
     return STATUS_OK;
 }
 
