@@ -293,11 +293,14 @@ PIPE, FIRST_BED, BED_FLOOR = 0.05, -0.025, -0.1
 
 
 def bed_levels(frame: Frame, spacing: float) -> Series:
-    """As if the sand in each strip, half a diameter wide, lay packed on the floor."""
+    """As if the sand around each place lay packed on the floor.
+
+    The weights fall over a whole number of spacings, so that no column of the lattice beats.
+    """
     places = [x for x, _ in soil_points(frame)]
-    middles, width = spread(-2 * PIPE, 6 * PIPE, 32), PIPE / 2
-    counts = [sum(abs(x - middle) < width / 2 for x in places) for middle in middles]
-    return Series(middles, [BED_FLOOR + count * spacing**2 / width for count in counts])
+    middles, reach = spread(-2 * PIPE, 6 * PIPE, 32), round(0.3 * PIPE / spacing) * spacing
+    counts = [sum(max(1 - abs(x - middle) / reach, 0) for x in places) for middle in middles]
+    return Series(middles, [BED_FLOOR + count * spacing**2 / reach for count in counts])
 
 
 def judge_scour(outputs: Sequence[Output], records: Path) -> Findings:
